@@ -1,0 +1,28 @@
+package mcpdb.domain;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receives one result while it is read: either a header and rows, or JSON items. When a method
+ * returns false the sink is full and has noted that more exists, and the driver stops reading.
+ * Offering one more than {@link #maxRows} is therefore how a cut is announced.
+ */
+public interface RowSink {
+  int maxRows();
+
+  /** Starts a table, and forgets the rows of an earlier attempt. */
+  void columns(List<String> names);
+
+  /** One row of the engine's own texts; null is SQL null. The sink keeps the array. */
+  boolean row(@Nullable String[] cells);
+
+  /** One document, hit or reply element, as compact JSON. */
+  boolean item(String json);
+
+  /** Says that more exists, where the driver knows it without reading another row. */
+  void more();
+
+  /** Adds an engine's warning or a remark to the status line. */
+  void note(String text);
+}

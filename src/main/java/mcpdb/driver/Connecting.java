@@ -1,0 +1,171 @@
+package mcpdb.driver;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import javax.net.ssl.SSLException;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Threads;
+import mcpdb.domain.ToolException;
+import mcpdb.domain.UnknownNameException;
+
+/** Opens connections within the connect limit, and words their failures alike on every engine. */
+public final class Connecting {
+  private static final int POLL_MILLIS = 50;
+
+  private Connecting() {}
+
+  /**
+   * Runs {@code opener} on a thread of its own, since no library's time-out covers a name look-up
+   * and a stalled login together. The call's own clock stands still meanwhile. A connection that
+   * arrives too late is closed.
+   *
+   * @param failure words whatever the opener throws, other than a {@link ToolException}
+   */
+  public static <T extends AutoCloseable> T open(
+      Call call,
+      ConnectionTarget target,
+      Callable<T> opener,
+      Function<Throwable, ToolException> failure) {
+    CompletableFuture<T> opened = new CompletableFuture<>();
+    Thread thread = Threads.daemon("connect", () -> deliver(opener, opened));
+    long left = call.pauseClock();
+    int limit = call.limits().connectTimeoutMillis();
+    try {
+      thread.start();
+      long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(limit);
+      while (thread.isAlive() && !call.isStopped() && System.nanoTime() - end < 0) {
+        thread.join(POLL_MILLIS);
+      }
+      if (opened.cancel(false)) {
+        call.checkActive();
+        throw noAnswer(target, " within " + limit + " ms");
+      }
+      return opened.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof ToolException worded
+          ? worded
+          : failure.apply(requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      opened.cancel(false);
+      Thread.currentThread().interrupt();
+      throw noAnswer(target, "");
+    } finally {
+      call.resumeClock(left);
+    }
+  }
+
+  private static <T extends AutoCloseable> void deliver(
+      Callable<T> opener, CompletableFuture<T> opened) {
+    try {
+      T connection = opener.call();
+      if (!opened.complete(connection)) {
+        connection.close();
+      }
+    } catch (Throwable e) {
+      opened.completeExceptionally(e);
+    }
+  }
+
+  /** Words a failure of name, port or TLS, by the causes that the JDK gives for them. */
+  public static ToolException network(ConnectionTarget target, Throwable failure) {
+    Throwable root = failure;
+    boolean tls = false;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof UnknownHostException) {
+        return cannotConnect(
+            "the host name in "
+                + target.address()
+                + " was not found. Check its spelling, and the VPN if it is private.");
+      }
+      if (cause instanceof SocketTimeoutException || cause instanceof NoRouteToHostException) {
+        return noAnswer(target, "");
+      }
+      if (cause instanceof ConnectException) {
+        return cannotConnect(
+            "the port of "
+                + target.address()
+                + " refused the connection. Check the port, and that the server is running.");
+      }
+      tls |= cause instanceof SSLException || cause instanceof CertificateException;
+      root = cause;
+    }
+    String detail = requireNonNullElse(root.getMessage(), "the connection was closed");
+    return tls
+        ? tls(target, detail)
+        : cannotConnect(
+            "the link to "
+                + target.address()
+                + " failed: "
+                + sentence(detail)
+                + " Check that this port speaks "
+                + target.engine()
+                + ", and whether it needs sslmode=require.");
+  }
+
+  public static ToolException tls(ConnectionTarget target, String detail) {
+    return cannotConnect(
+        "TLS with "
+            + target.address()
+            + " failed: "
+            + sentence(detail)
+            + " Check sslmode, sslrootcert and the host name.");
+  }
+
+  public static ToolException login(ConnectionTarget target, String detail) {
+    return cannotConnect(
+        "the login to "
+            + target.address()
+            + " was rejected: "
+            + sentence(detail)
+            + " Check the user and password (DB_PASSWORD).");
+  }
+
+  public static ToolException unknownDatabase(ConnectionTarget target) {
+    return new UnknownNameException(
+        ErrorKind.CANNOT_CONNECT,
+        "the database \""
+            + target.database()
+            + "\" does not exist on "
+            + target.address()
+            + ", or this account cannot open it.",
+        UnknownNameException.Subject.DATABASE,
+        target.database());
+  }
+
+  /** A connection that broke during a read, after the one retry. */
+  public static ToolException lost(ConnectionTarget target) {
+    return cannotConnect(
+        "the link to "
+            + target
+            + " broke during the read, so no rows are shown. Try again; if it recurs, check the server and the network.");
+  }
+
+  public static ToolException cannotConnect(String message) {
+    return new ToolException(ErrorKind.CANNOT_CONNECT, message);
+  }
+
+  private static ToolException noAnswer(ConnectionTarget target, String within) {
+    return cannotConnect(
+        "no answer from "
+            + target.address()
+            + within
+            + ". Check the host and port, the firewall and the VPN (DB_CONNECT_TIMEOUT_MS).");
+  }
+
+  private static String sentence(String text) {
+    return text.endsWith(".") ? text : text + ".";
+  }
+}

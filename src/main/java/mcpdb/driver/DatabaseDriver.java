@@ -1,0 +1,52 @@
+package mcpdb.driver;
+
+import java.util.List;
+import mcpdb.domain.Account;
+import mcpdb.domain.Call;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Database;
+import mcpdb.domain.RowSink;
+import mcpdb.domain.Table;
+
+/**
+ * What every engine can do, for one target. Safe for concurrent calls. Every method that takes a
+ * query validates it first, traces what it sends, and fails with a {@link ToolException}.
+ */
+public interface DatabaseDriver extends AutoCloseable {
+  /**
+   * The product and its version. It asks the server each time, so it proves that the target can be
+   * used.
+   */
+  String version(Call call);
+
+  List<Database> databases(Call call);
+
+  /** Reads the live catalog; nothing is remembered between calls. */
+  Catalog catalog(Call call, CatalogRequest request);
+
+  /**
+   * Reads up to one more than the sink's {@code maxRows} from a table.
+   *
+   * @param spread whether to draw from across the table, where that is cheap, and not from its
+   *     start
+   */
+  void sample(Call call, Table table, boolean spread, RowSink sink);
+
+  Diagnostics diagnostics();
+
+  Account account(Call call);
+
+  /** An identifier as the engine's language needs it: quoted only if it has to be. */
+  default String quote(String identifier) {
+    return identifier;
+  }
+
+  /**
+   * Loads code and opens a connection ahead of the first call. It reads none of the user's data.
+   */
+  default void warmUp(Call call) {}
+
+  @Override
+  void close();
+}

@@ -1,0 +1,106 @@
+package mcpdb.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import mcpdb.domain.Tls;
+import mcpdb.domain.ToolException;
+import mcpdb.domain.UserPaths;
+
+/**
+ * An engine's allowlist of URL options. Names match in any letter case, with or without {@code _}
+ * and {@code -}.
+ */
+public final class UrlOptions {
+  private final Map<String, BiConsumer<TargetDraft, String>> rules = new HashMap<>();
+  private final Set<String> ignored = new HashSet<>();
+
+  /**
+   * The options that mean the same on every server: login, database, {@code sslmode} and {@code
+   * sslrootcert}.
+   */
+  public static UrlOptions forServer() {
+    return new UrlOptions()
+        .rule("user", (draft, value) -> draft.user = value)
+        .rule("password", (draft, value) -> draft.password = value)
+        .rule("database", (draft, value) -> draft.database = value)
+        .rule("sslmode", (draft, value) -> draft.tlsMode = tlsMode(value))
+        .rule(
+            "sslrootcert",
+            (draft, value) ->
+                draft.rootCertificate = value.equals("system") ? null : UserPaths.resolve(value))
+        .alias("user", "username");
+  }
+
+  public UrlOptions rule(String name, BiConsumer<TargetDraft, String> rule) {
+    rules.put(key(name), rule);
+    return this;
+  }
+
+  /** Keeps these in {@link ConnectionTarget#options}, under the spelling given here. */
+  public UrlOptions honour(String... names) {
+    for (String name : names) {
+      rule(name, (draft, value) -> draft.options.put(name, value));
+    }
+    return this;
+  }
+
+  /** Other spellings of an option that already has a rule. */
+  public UrlOptions alias(String name, String... others) {
+    for (String other : others) {
+      rule(other, requireNonNull(rules.get(key(name))));
+    }
+    return this;
+  }
+
+  /** Options that change nothing for a read-only client with its own pool and limits. */
+  public UrlOptions ignore(String... names) {
+    for (String name : names) {
+      ignored.add(key(name));
+    }
+    return this;
+  }
+
+  public boolean knows(String name) {
+    return rules.containsKey(key(name)) || ignored.contains(key(name));
+  }
+
+  /** Returns false if the option is not on the list. */
+  public boolean apply(TargetDraft draft, String name, String value) {
+    BiConsumer<TargetDraft, String> rule = rules.get(key(name));
+    if (rule != null) {
+      rule.accept(draft, value);
+    }
+    return knows(name);
+  }
+
+  public static boolean flag(String name, String value) {
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case "true", "1", "yes", "on", "" -> true;
+      case "false", "0", "no", "off" -> false;
+      default -> throw ToolException.invalid("the URL option " + name + " takes true or false.");
+    };
+  }
+
+  private static Tls.Mode tlsMode(String value) {
+    return switch (key(value)) {
+      case "disable", "disabled" -> Tls.Mode.DISABLE;
+      case "allow", "prefer", "preferred" -> Tls.Mode.PREFER;
+      case "require", "required", "noverify", "trust", "none" -> Tls.Mode.REQUIRE;
+      case "verifyca" -> Tls.Mode.VERIFY_CA;
+      case "verifyfull", "verifyidentity", "strict" -> Tls.Mode.VERIFY_FULL;
+      default ->
+          throw ToolException.invalid(
+              "sslmode takes disable, prefer, require, verify-ca or verify-full.");
+    };
+  }
+
+  private static String key(String name) {
+    return name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * JSON as plain maps, lists, strings and exact numbers, on Jackson's streaming layer, which starts
+ * several times faster than its object mapper.
+ */
+@NullMarked
+package mcpdb.json;
+
+import org.jspecify.annotations.NullMarked;
