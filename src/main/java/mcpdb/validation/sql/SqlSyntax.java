@@ -1,0 +1,154 @@
+package mcpdb.validation.sql;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One dialect's data for the lexer and the rules. Word lists are given as lower-case words between
+ * spaces.
+ */
+public final class SqlSyntax {
+  /** A rule of one dialect over one statement's tokens. It throws {@link ToolException#refused}. */
+  public interface Rule {
+    void check(List<Token> tokens);
+  }
+
+  /** Consecutive words or symbols that no read holds, and the refusal for them. */
+  record Phrase(List<String> words, String refusal) {}
+
+  final Set<Lexical> lexical;
+  final Set<String> firstWords = new LinkedHashSet<>(words("select with"));
+  final Set<String> explainWords = new HashSet<>();
+  final Set<String> explainOptions = new HashSet<>();
+  final Map<String, List<Phrase>> phrases = new HashMap<>();
+  final Map<String, String> deniedFunctions = new HashMap<>();
+  final Map<String, String> deniedPrefixes = new LinkedHashMap<>();
+  final List<Rule> rules = new ArrayList<>();
+  final Set<String> reserved = new HashSet<>();
+  boolean attributeCalls;
+  boolean explainDescribes;
+  private boolean foldsToLowerCase;
+  private char openQuote = '"';
+  private char closeQuote = '"';
+
+  public SqlSyntax(Lexical first, Lexical... rest) {
+    lexical = EnumSet.of(first, rest);
+  }
+
+  /** Words besides SELECT and WITH with which a read can start. */
+  public SqlSyntax firstWords(String list) {
+    firstWords.addAll(words(list));
+    return this;
+  }
+
+  /**
+   * Words that put a statement's plan in place of its rows, and the words that may stand between.
+   */
+  public SqlSyntax explain(String list, String options) {
+    explainWords.addAll(words(list));
+    explainOptions.addAll(words(options));
+    return this;
+  }
+
+  /** The explain words also describe a table, as in {@code DESCRIBE t}. */
+  public SqlSyntax explainDescribes() {
+    explainDescribes = true;
+    return this;
+  }
+
+  /**
+   * Refuses each phrase wherever it stands; the refusal is the phrase followed by {@code reason}.
+   */
+  public SqlSyntax refuse(String reason, String... refusedPhrases) {
+    for (String phrase : refusedPhrases) {
+      List<String> parts = words(phrase);
+      phrases
+          .computeIfAbsent(parts.get(0), first -> new ArrayList<>())
+          .add(new Phrase(parts, phrase.toUpperCase(Locale.ROOT) + " " + reason));
+    }
+    return this;
+  }
+
+  /**
+   * Refuses calls of these functions; {@code effect} completes "the function f …". A name may end
+   * in {@code *}.
+   */
+  public SqlSyntax denyFunctions(String effect, String list) {
+    for (String name : words(list)) {
+      if (name.endsWith("*")) {
+        deniedPrefixes.put(name.substring(0, name.length() - 1), effect);
+      } else {
+        deniedFunctions.put(name, effect);
+      }
+    }
+    return this;
+  }
+
+  /** {@code x.f} can be a call of {@code f(x)}. */
+  public SqlSyntax attributeCalls() {
+    attributeCalls = true;
+    return this;
+  }
+
+  public SqlSyntax rule(Rule rule) {
+    rules.add(rule);
+    return this;
+  }
+
+  /** Words that must be quoted to serve as a name. */
+  public SqlSyntax reserved(String list) {
+    reserved.addAll(words(list));
+    return this;
+  }
+
+  public SqlSyntax quotes(char open, char close) {
+    openQuote = open;
+    closeQuote = close;
+    return this;
+  }
+
+  /** A bare name means its lower-case form, so one with capitals must be quoted. */
+  public SqlSyntax foldsToLowerCase() {
+    foldsToLowerCase = true;
+    return this;
+  }
+
+  public List<Token> tokens(String sql) {
+    return SqlLexer.tokens(sql, lexical);
+  }
+
+  /** The identifier, quoted only if it has to be. */
+  public String quote(String name) {
+    boolean plain = !name.isEmpty() && !reserved.contains(name.toLowerCase(Locale.ROOT));
+    for (int i = 0; plain && i < name.length(); i++) {
+      char c = name.charAt(i);
+      plain =
+          c == '_'
+              || (c >= 'a' && c <= 'z')
+              || (c >= 'A' && c <= 'Z' && !foldsToLowerCase)
+              || (i > 0 && c >= '0' && c <= '9');
+    }
+    if (plain) {
+      return name;
+    }
+    String escaped =
+        lexical.contains(Lexical.BACKSLASH_ESCAPES_IN_NAMES) ? name.replace("\\", "\\\\") : name;
+    String close = String.valueOf(closeQuote);
+    return openQuote + escaped.replace(close, close + close) + close;
+  }
+
+  public static List<String> words(String list) {
+    return Arrays.stream(list.replace('\n', ' ').split(" ", -1))
+        .filter(word -> !word.isEmpty())
+        .toList();
+  }
+}

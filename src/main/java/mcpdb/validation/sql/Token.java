@@ -1,0 +1,48 @@
+package mcpdb.validation.sql;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One token and its place in the text.
+ *
+ * @param text a word with its ASCII letters in lower case, a quoted name or a string without its
+ *     quotes (escapes other than a doubled quote are left in), or anything else as written
+ */
+public record Token(Type type, String text, int start, int end) {
+  /** Stands before the first token and after the last. */
+  public static final Token NONE = new Token(Type.SYMBOL, "", 0, 0);
+
+  /** The kinds of token. Comments and white space make none. */
+  public enum Type {
+    WORD,
+    QUOTED,
+    STRING,
+    NUMBER,
+    VARIABLE,
+    HINT,
+    SYMBOL
+  }
+
+  /** The token at an index, or {@link #NONE} outside the list. */
+  public static Token at(List<Token> tokens, int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index) : NONE;
+  }
+
+  /** Whether this is the given keyword or symbol, and not a quoted text that spells it. */
+  public boolean is(String wordOrSymbol) {
+    return isBare() && text.equals(wordOrSymbol);
+  }
+
+  public boolean isAny(Set<String> wordsOrSymbols) {
+    return isBare() && wordsOrSymbols.contains(text);
+  }
+
+  public boolean isName() {
+    return type == Type.WORD || type == Type.QUOTED;
+  }
+
+  private boolean isBare() {
+    return type == Type.WORD || type == Type.SYMBOL;
+  }
+}
