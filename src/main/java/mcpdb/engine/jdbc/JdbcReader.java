@@ -1,0 +1,187 @@
+package mcpdb.engine.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Connecting;
+import mcpdb.validation.sql.FunctionUse;
+import mcpdb.validation.sql.SqlStatement;
+
+/**
+ * Runs reads on a pooled connection, under layer two. Nothing reaches a SQL engine by another way.
+ */
+public final class JdbcReader implements AutoCloseable {
+  private static final int POOL_SIZE = 3;
+
+  /**
+   * A connection that died while idle fails at once. A later failure may be an administrator ending
+   * the query, which must stay ended.
+   */
+  private static final long RETRY_WITHIN_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private enum Outcome {
+    DONE,
+    DEAD_CONNECTION,
+    TOO_LARGE
+  }
+
+  private final ConnectionTarget target;
+  private final JdbcDialect dialect;
+  private final ConnectionPool pool;
+  private final ConnectionPool reserve;
+
+  JdbcReader(ConnectionTarget target, JdbcDialect dialect) {
+    this.target = target;
+    this.dialect = dialect;
+    this.pool = new ConnectionPool(target, dialect, POOL_SIZE);
+    this.reserve = new ConnectionPool(target, dialect, 1);
+  }
+
+  public SqlResources resources() {
+    return dialect.resources();
+  }
+
+  /** The rows of one of the engine's {@code .sql} resources. */
+  public List<Row> resource(Call call, String name) {
+    return rows(call, dialect.resources().get(name));
+  }
+
+  /** The rows of one of our own statements. */
+  public List<Row> rows(Call call, String sql, String... binds) {
+    List<Row> rows = new ArrayList<>();
+    run(call, List.of(collecting(sql, List.of(binds), rows)));
+    return rows;
+  }
+
+  /**
+   * The rows of {@code sql}, which wraps a user's validated statement, after that statement's
+   * function checks.
+   */
+  public List<Row> guarded(Call call, SqlStatement statement, String sql) {
+    List<Row> rows = new ArrayList<>();
+    guarded(call, List.of(statement), List.of(collecting(sql, List.of(), rows)));
+    return rows;
+  }
+
+  /** Runs reads that hold a user's validated statements, after their function checks. */
+  public void guarded(Call call, List<SqlStatement> statements, List<Read> reads) {
+    Set<FunctionUse> functions = new LinkedHashSet<>();
+    for (SqlStatement statement : statements) {
+      functions.addAll(statement.functions());
+    }
+    List<Read> all =
+        new ArrayList<>(functions.isEmpty() ? List.of() : dialect.functionChecks(functions));
+    all.addAll(reads);
+    run(call, all, statements.size() > 1 ? reads : List.of());
+  }
+
+  /** Runs a user's validated statement to its end, and returns how many rows it gave. */
+  public long drain(Call call, SqlStatement statement) {
+    AtomicLong count = new AtomicLong();
+    Read.Handler counter =
+        rows -> {
+          for (count.set(0); rows.next(); count.incrementAndGet()) {
+            call.checkActive();
+          }
+          return true;
+        };
+    guarded(
+        call,
+        List.of(statement),
+        List.of(new Read(statement.text(), List.of(), 0, counter, warning -> {})));
+    return count.get();
+  }
+
+  /** A read that puts its rows into a list. */
+  public static Read collecting(String sql, List<String> binds, List<Row> into) {
+    return Read.of(
+        sql,
+        binds,
+        rows -> {
+          into.clear();
+          rows.forEach(into::add);
+        });
+  }
+
+  void run(Call call, List<Read> reads) {
+    run(call, reads, List.of());
+  }
+
+  /** A failure of one of the {@code numbered} reads says which it was. */
+  private void run(Call call, List<Read> reads, List<Read> numbered) {
+    ConnectionPool source = call.isUrgent() ? reserve : pool;
+    Outcome outcome = attempt(source, call, reads, numbered, false);
+    if (outcome == Outcome.DEAD_CONNECTION) {
+      outcome = attempt(source, call, reads, numbered, false);
+    }
+    if (outcome == Outcome.TOO_LARGE) {
+      outcome = attempt(source, call, reads, numbered, true);
+    }
+    if (outcome != Outcome.DONE) {
+      throw outcome == Outcome.TOO_LARGE
+          ? ToolException.tooLarge("one row")
+          : Connecting.lost(target);
+    }
+  }
+
+  private Outcome attempt(
+      ConnectionPool source, Call call, List<Read> reads, List<Read> numbered, boolean rowByRow) {
+    Connection pooled = source.borrow(call);
+    long start = System.nanoTime();
+    JdbcSession session = null;
+    boolean reusable = false;
+    try {
+      session = new JdbcSession(pooled.unwrap(Connection.class), dialect, call, rowByRow);
+      call.setRunning(session);
+      dialect.run(session, reads);
+      reusable = true;
+      return Outcome.DONE;
+    } catch (SQLException e) {
+      call.checkActive();
+      if (dialect.isTooLarge(e)) {
+        return Outcome.TOO_LARGE;
+      }
+      if (session == null || dialect.isBroken(e)) {
+        source.dropIdle();
+        if (System.nanoTime() - start > RETRY_WITHIN_NANOS) {
+          throw Connecting.lost(target);
+        }
+        return Outcome.DEAD_CONNECTION;
+      }
+      reusable = true;
+      int position = numbered.indexOf(session.current());
+      ToolException failure = dialect.queryFailure(e, session);
+      throw position < 0
+          ? failure
+          : failure.withHint(
+              "This was statement " + (position + 1) + " of " + numbered.size() + ".");
+    } catch (ToolException e) {
+      reusable = true;
+      throw e;
+    } finally {
+      call.setRunning(null);
+      // A cancellation may still be on its way, and must not hit the next borrower.
+      source.release(
+          pooled, reusable && session != null && !session.isDiscarded() && !call.isStopped());
+    }
+  }
+
+  /** Opens a connection, and leaves it idle. */
+  void connect(Call call) {
+    pool.release(pool.borrow(call), true);
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+    reserve.close();
+  }
+}

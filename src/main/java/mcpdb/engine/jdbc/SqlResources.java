@@ -1,0 +1,53 @@
+package mcpdb.engine.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The {@code .sql} files of an engine's package. Lines that start with {@code --} are not sent. */
+public final class SqlResources {
+  private final Class<?> owner;
+  private final List<String> folders;
+  private final Map<String, Optional<String>> loaded = new ConcurrentHashMap<>();
+
+  /**
+   * A file in the sub-folder {@code variant}, if that is not empty, stands in for the one beside
+   * the class.
+   */
+  public SqlResources(Class<?> owner, String variant) {
+    this.owner = owner;
+    this.folders = variant.isEmpty() ? List.of("") : List.of(variant + "/", "");
+  }
+
+  public String get(String name) {
+    return find(name).orElseThrow();
+  }
+
+  Optional<String> find(String name) {
+    return loaded.computeIfAbsent(name, this::load);
+  }
+
+  private Optional<String> load(String name) {
+    for (String folder : folders) {
+      try (InputStream in = owner.getResourceAsStream(folder + name + ".sql")) {
+        if (in != null) {
+          return Optional.of(
+              new String(in.readAllBytes(), UTF_8)
+                  .lines()
+                  .filter(line -> !line.strip().startsWith("--"))
+                  .collect(joining("\n")));
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return Optional.empty();
+  }
+}

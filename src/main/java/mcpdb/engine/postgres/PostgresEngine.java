@@ -1,0 +1,142 @@
+package mcpdb.engine.postgres;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Tls;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Engine;
+import mcpdb.driver.Family;
+import mcpdb.driver.TargetDraft;
+import mcpdb.driver.UrlOptions;
+import mcpdb.engine.jdbc.JdbcDriver;
+
+/** PostgreSQL's descriptor. */
+public final class PostgresEngine implements Engine {
+  static final String SEARCH_PATH = "search_path";
+
+  @Override
+  public String name() {
+    return "postgresql";
+  }
+
+  @Override
+  public Family family() {
+    return Family.SQL;
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("postgres", "postgresql");
+  }
+
+  @Override
+  public UrlOptions urlOptions() {
+    return UrlOptions.forServer()
+        .alias("database", "dbname")
+        .honour(
+            SEARCH_PATH,
+            "ApplicationName",
+            "channelBinding",
+            "sslNegotiation",
+            "targetServerType",
+            "loadBalanceHosts")
+        .alias(SEARCH_PATH, "currentSchema", "schema")
+        .rule("ssl", PostgresEngine::ssl)
+        .rule(
+            "sslaccept",
+            (draft, value) ->
+                draft.tlsMode = value.equals("strict") ? Tls.Mode.VERIFY_FULL : draft.tlsMode)
+        .rule("target_session_attrs", PostgresEngine::sessionAttributes)
+        .rule("options", PostgresEngine::serverOptions)
+        .ignore(
+            "pgbouncer",
+            "supa",
+            "pool_mode",
+            "connection_limit",
+            "pool_timeout",
+            "connect_timeout",
+            "socket_timeout",
+            "loginTimeout",
+            "statement_cache_size",
+            "prepareThreshold",
+            "preparedStatementCacheQueries",
+            "reWriteBatchedInserts",
+            "stringtype",
+            "tcpKeepAlive",
+            "keepalives",
+            "keepalives_idle",
+            "keepalives_interval",
+            "keepalives_count",
+            "client_encoding",
+            "characterEncoding",
+            "useUnicode",
+            "readOnly",
+            "defaultRowFetchSize",
+            "uselibpqcompat",
+            "workaround",
+            "pool_max_conns",
+            "max_idle_connection_lifetime",
+            "max_connection_lifetime");
+  }
+
+  private static void ssl(TargetDraft draft, String value) {
+    if (draft.tlsMode == null) {
+      draft.tlsMode =
+          value.equals("require")
+              ? Tls.Mode.REQUIRE
+              : UrlOptions.flag("ssl", value) ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE;
+    }
+  }
+
+  private static void sessionAttributes(TargetDraft draft, String value) {
+    draft.options.put(
+        "targetServerType",
+        switch (value) {
+          case "read-write", "primary" -> "primary";
+          case "read-only", "standby" -> "secondary";
+          case "prefer-standby" -> "preferSecondary";
+          default -> value;
+        });
+  }
+
+  /**
+   * Of the server's settings only the search path is taken, beside the endpoint by which hosted
+   * services route.
+   */
+  private static void serverOptions(TargetDraft draft, String value) {
+    Matcher path = Pattern.compile("(?:-c[ +]*|--)search_path=(\\S+)").matcher(value);
+    if (path.matches()) {
+      draft.options.put(SEARCH_PATH, path.group(1));
+    } else if (value.matches("(endpoint|project|reference)=[\\w-]+")) {
+      draft.options.put("options", value);
+    } else {
+      throw ToolException.invalid(
+          "the URL option options takes only -c search_path=… or endpoint=….");
+    }
+  }
+
+  @Override
+  public void complete(TargetDraft draft) {
+    draft.defaultPort(5432);
+    if (draft.user.isEmpty()) {
+      draft.user = System.getProperty("user.name");
+    }
+    if (draft.database.isEmpty()) {
+      draft.database = "postgres";
+    }
+  }
+
+  @Override
+  public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
+    PostgresDialect dialect = new PostgresDialect(target, settings);
+    return new JdbcDriver(
+        target,
+        settings,
+        dialect,
+        reader -> new PostgresInsights(reader, dialect.syntax(), target));
+  }
+}

@@ -1,0 +1,103 @@
+package mcpdb.engine.postgres;
+
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.domain.UnknownNameException;
+import mcpdb.driver.Connecting;
+import mcpdb.engine.jdbc.JdbcSession;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Words PostgreSQL's errors. */
+final class PostgresFailures {
+  private static final Pattern UNKNOWN_NAME =
+      Pattern.compile("(?:relation|column) \"?(.+?)\"? does not exist");
+
+  private PostgresFailures() {}
+
+  static boolean isTooLarge(SQLException failure) {
+    return String.valueOf(failure.getMessage()).contains("maxResultBuffer")
+        || failure.getCause() instanceof OutOfMemoryError;
+  }
+
+  static ToolException connecting(SQLException failure, ConnectionTarget target) {
+    String state = String.valueOf(failure.getSQLState());
+    ServerErrorMessage server = serverError(failure);
+    String message = String.valueOf(server == null ? failure.getMessage() : server.getMessage());
+    if (state.equals("3D000") || message.startsWith("no such database")) {
+      return Connecting.unknownDatabase(target);
+    }
+    if (state.startsWith("28") || message.contains("authentication")) {
+      return Connecting.login(target, message);
+    }
+    if (server != null) {
+      return Connecting.cannotConnect(
+          target.address() + " turned the connection down: " + message + " [" + state + "]");
+    }
+    return message.contains("SSL") || message.contains("could not be verified")
+        ? Connecting.tls(target, message)
+        : Connecting.network(target, failure);
+  }
+
+  static ToolException querying(SQLException failure, JdbcSession session) {
+    ServerErrorMessage error = serverError(failure);
+    if (error == null) {
+      return ToolException.failed(String.valueOf(failure.getMessage()));
+    }
+    String state = String.valueOf(error.getSQLState());
+    String message = String.valueOf(error.getMessage());
+    if (state.equals("57014") && session.call().remainingMillis() < 100) {
+      return session.call().timedOut();
+    }
+    if (state.equals("55P03")) {
+      return session.call().lockTimedOut();
+    }
+    String text =
+        message
+            + " ["
+            + state
+            + "]"
+            + place(error.getPosition(), session.currentSql())
+            + line("Detail", error.getDetail())
+            + line("Hint", error.getHint());
+    Matcher name = UNKNOWN_NAME.matcher(message);
+    if ((state.equals("42P01") || state.equals("42703")) && name.find()) {
+      return new UnknownNameException(
+          ErrorKind.QUERY_FAILED,
+          text,
+          state.equals("42P01")
+              ? UnknownNameException.Subject.TABLE
+              : UnknownNameException.Subject.COLUMN,
+          name.group(1));
+    }
+    return VolatileFunctions.refusal(message).orElseGet(() -> ToolException.failed(text));
+  }
+
+  private static String place(int position, String sql) {
+    if (position <= 0 || position > sql.codePointCount(0, sql.length())) {
+      return "";
+    }
+    int start = sql.offsetByCodePoints(0, position - 1);
+    return " at position "
+        + position
+        + ": "
+        + sql.substring(start, Texts.boundary(sql, Math.min(sql.length(), start + 30)))
+            .lines()
+            .findFirst()
+            .orElse("");
+  }
+
+  private static String line(String title, @Nullable String text) {
+    return text == null ? "" : "\n" + title + ": " + text;
+  }
+
+  private static @Nullable ServerErrorMessage serverError(SQLException failure) {
+    return failure instanceof PSQLException e ? e.getServerErrorMessage() : null;
+  }
+}

@@ -1,0 +1,54 @@
+package mcpdb.engine.postgres;
+
+import mcpdb.validation.sql.Lexical;
+import mcpdb.validation.sql.SqlSyntax;
+
+/** PostgreSQL's data for layer one. */
+public final class PostgresSyntax {
+  /**
+   * The functions listed here are refused without a connection; {@link VolatileFunctions} finds all
+   * others in the catalog.
+   */
+  public static final SqlSyntax SYNTAX =
+      new SqlSyntax(
+              Lexical.PREFIXED_ESCAPES,
+              Lexical.DOLLAR_QUOTES,
+              Lexical.NESTED_COMMENTS,
+              Lexical.ANY_CHARACTER_IN_NAMES)
+          .firstWords("values table show")
+          .explain(
+              "explain",
+              "analyze analyse verbose costs settings generic_plan buffers serialize wal timing summary memory format")
+          .attributeCalls()
+          .foldsToLowerCase()
+          .denyFunctions("changes a sequence", "nextval setval")
+          .denyFunctions("changes a setting", "set_config pg_reload_conf")
+          .denyFunctions("takes or frees a lock", "pg_advisory_* pg_try_advisory_*")
+          .denyFunctions(
+              "reaches the server's files",
+              "pg_read_file pg_read_binary_file pg_ls_dir pg_stat_file pg_file_write pg_file_unlink pg_file_rename lo_import lo_export")
+          .denyFunctions(
+              "runs SQL that cannot be checked",
+              "dblink* query_to_xml* cursor_to_xml* ts_stat crosstab* connectby xpath_table")
+          .denyFunctions(
+              "changes the server's state",
+              """
+          pg_terminate_backend pg_cancel_backend pg_stat_reset* pg_stat_statements_reset pg_create_* pg_drop_replication_slot
+          pg_switch_wal pg_promote pg_notify pg_logical_emit_message heap_force_* lo_create lo_creat lo_unlink lo_put lo_from_bytea""")
+          .reserved(
+              """
+          all analyse analyze and any array as asc asymmetric authorization binary both case cast check collate collation column
+          concurrently constraint create cross current_catalog current_date current_role current_schema current_time
+          current_timestamp current_user default deferrable delete desc distinct do else end except false fetch for foreign freeze from full
+          grant group having ilike in initially inner insert intersect into is isnull join lateral leading left like limit localtime
+          localtimestamp natural not notnull null offset on only or order outer overlaps placing primary references returning right
+          select session_user similar some symmetric system_user table tablesample then to trailing true union unique update user using
+          variadic verbose when where window with""");
+
+  private PostgresSyntax() {}
+
+  /** A string literal that reads the same whatever {@code standard_conforming_strings} is. */
+  static String literal(String text) {
+    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+}

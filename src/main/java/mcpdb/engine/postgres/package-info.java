@@ -1,0 +1,8 @@
+/**
+ * PostgreSQL 12 and later, on pgjdbc. A read is one round trip inside a read-only transaction, and
+ * leaves nothing in the session, so it works through PgBouncer in transaction mode.
+ */
+@NullMarked
+package mcpdb.engine.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package mcpdb.engine.sqlite;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import mcpdb.domain.ToolException;
+import mcpdb.validation.sql.Token;
+
+/**
+ * What only a CREATE statement's text can tell: comments, checks, and the expressions of an index.
+ */
+final class Ddl {
+  private static final Pattern COMMENT =
+      Pattern.compile("--([^\\n]*)|/\\*(.*?)\\*/", Pattern.DOTALL);
+
+  private final String sql;
+  private final List<Token> tokens;
+
+  /** Token indexes of the opening parenthesis, the commas of its list, and the closing one. */
+  private final List<Integer> separators = new ArrayList<>();
+
+  Ddl(String sql) {
+    this.sql = sql;
+    this.tokens = lex(sql);
+    int depth = 0;
+    for (int i = 0;
+        i < tokens.size() && !(depth == 0 && (tokens.get(i).is("as") || !separators.isEmpty()));
+        i++) {
+      Token token = tokens.get(i);
+      depth += token.is("(") ? 1 : 0;
+      if (depth == 1 && (token.is("(") || token.is(",") || token.is(")"))) {
+        separators.add(i);
+      }
+      depth -= token.is(")") ? 1 : 0;
+    }
+  }
+
+  /** Text that the engine took but the stricter lexer does not yields nothing. */
+  private static List<Token> lex(String sql) {
+    try {
+      return SqliteSyntax.SYNTAX.tokens(sql);
+    } catch (ToolException e) {
+      return List.of();
+    }
+  }
+
+  /** The comment on the line of the table's name, or before a view's SELECT. */
+  String tableComment() {
+    int end = separators.isEmpty() ? indexOf("as", 0) : separators.get(0);
+    return end < 0 ? "" : (commentsWithin(0, end) + " " + comments(gapAfter(end), true)).strip();
+  }
+
+  /**
+   * For each column, the comments on the lines above it, inside it, and to the end of its last
+   * line.
+   */
+  Map<String, String> columnComments() {
+    Map<String, String> comments = new HashMap<>();
+    for (int i = 1; i < separators.size(); i++) {
+      int before = separators.get(i - 1);
+      int after = separators.get(i);
+      String trailing = i + 1 < separators.size() ? comments(gapAfter(after), true) : "";
+      comments.putIfAbsent(
+          tokens.get(before + 1).text().toLowerCase(Locale.ROOT),
+          (comments(gapAfter(before), false)
+                  + " "
+                  + commentsWithin(before + 1, after)
+                  + " "
+                  + trailing)
+              .strip()
+              .replaceAll(" +", " "));
+    }
+    return comments;
+  }
+
+  List<String> checks() {
+    List<String> checks = new ArrayList<>();
+    for (int i = indexOf("check", 0);
+        i >= 0 && !separators.isEmpty();
+        i = indexOf("check", i + 1)) {
+      int end = i + 1;
+      for (int depth = 1; depth > 0 && end + 1 < tokens.size(); ) {
+        end++;
+        depth += tokens.get(end).is("(") ? 1 : tokens.get(end).is(")") ? -1 : 0;
+      }
+      checks.add(text(i + 1, end));
+    }
+    return checks;
+  }
+
+  /** A view's SELECT. */
+  String definition() {
+    return text(indexOf("as", 0) + 1, tokens.size() - 1);
+  }
+
+  /** The text of an index's key, without its direction. */
+  String key(int position) {
+    if (position + 1 >= separators.size()) {
+      return "(expression)";
+    }
+    int last = separators.get(position + 1) - 1;
+    return text(
+        separators.get(position) + 1,
+        tokens.get(last).is("desc") || tokens.get(last).is("asc") ? last - 1 : last);
+  }
+
+  /** The condition of a partial index, or empty. */
+  String predicate() {
+    int where = indexOf("where", 0);
+    return where < 0 ? "" : text(where + 1, tokens.size() - 1);
+  }
+
+  /** Tokens as written, with single spaces in place of line breaks and comments. */
+  private String text(int first, int last) {
+    StringBuilder text = new StringBuilder();
+    for (int i = first; i <= last; i++) {
+      text.append(sql, tokens.get(i).start(), tokens.get(i).end())
+          .append(i < last && !gapAfter(i).isEmpty() ? " " : "");
+    }
+    return text.toString();
+  }
+
+  private int indexOf(String word, int from) {
+    return IntStream.range(from, tokens.size())
+        .filter(i -> tokens.get(i).is(word))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  private String gapAfter(int index) {
+    return sql.substring(
+        tokens.get(index).end(),
+        index + 1 < tokens.size() ? tokens.get(index + 1).start() : sql.length());
+  }
+
+  private String commentsWithin(int first, int end) {
+    return IntStream.range(first, end)
+        .mapToObj(i -> comments(gapAfter(i), true) + " " + comments(gapAfter(i), false))
+        .collect(joining(" "))
+        .strip();
+  }
+
+  /**
+   * The comments in the space between two tokens: those that start on its first line, or the
+   * others.
+   */
+  private static String comments(String gap, boolean firstLine) {
+    int lineEnd = gap.contains("\n") ? gap.indexOf('\n') : gap.length();
+    return gap.isBlank()
+        ? ""
+        : COMMENT
+            .matcher(gap)
+            .results()
+            .filter(comment -> (comment.start() < lineEnd) == firstLine)
+            .map(comment -> requireNonNullElse(comment.group(1), comment.group(2)).strip())
+            .collect(joining(" "));
+  }
+}

@@ -1,0 +1,78 @@
+package mcpdb.engine.sqlite;
+
+import java.util.List;
+import java.util.Map;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Secret;
+import mcpdb.domain.Tls;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Engine;
+import mcpdb.driver.Family;
+import mcpdb.driver.TargetDraft;
+import mcpdb.driver.UrlOptions;
+import mcpdb.engine.jdbc.JdbcDriver;
+
+/** SQLite's descriptor. */
+public final class SqliteEngine implements Engine {
+  /** The built-in sample. No URL leads here, since every other target's path is absolute. */
+  public static final ConnectionTarget SAMPLE =
+      new ConnectionTarget(
+          "sqlite",
+          "sqlite",
+          List.of(),
+          "",
+          Secret.NONE,
+          "sample shop, in memory",
+          new Tls(Tls.Mode.DISABLE, null),
+          Map.of());
+
+  @Override
+  public String name() {
+    return "sqlite";
+  }
+
+  @Override
+  public Family family() {
+    return Family.SQL;
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("sqlite", "sqlite3");
+  }
+
+  @Override
+  public UrlStyle urlStyle() {
+    return UrlStyle.FILE;
+  }
+
+  @Override
+  public UrlOptions urlOptions() {
+    return new UrlOptions()
+        .ignore(
+            "mode",
+            "cache",
+            "readonly",
+            "open_mode",
+            "busy_timeout",
+            "timeout",
+            "foreign_keys",
+            "journal_mode",
+            "synchronous",
+            "connection_limit",
+            "socket_timeout",
+            "uri");
+  }
+
+  @Override
+  public void complete(TargetDraft draft) {
+    draft.tlsMode = Tls.Mode.DISABLE;
+  }
+
+  @Override
+  public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
+    return new JdbcDriver(
+        target, settings, new SqliteDialect(target), reader -> new SqliteInsights(reader, target));
+  }
+}

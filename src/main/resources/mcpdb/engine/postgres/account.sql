@@ -1,0 +1,17 @@
+SELECT r.rolname AS user_name, r.rolsuper AS is_superuser,
+  (SELECT version FROM pg_stat_ssl WHERE pid = pg_backend_pid()) AS encryption,
+  to_json(array_remove(ARRAY[
+    (SELECT 'write to ' || count(*) || ' tables' FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+     WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^(pg_|information_schema$)'
+       AND (has_table_privilege(c.oid, 'DELETE,TRUNCATE') OR has_any_column_privilege(c.oid, 'INSERT,UPDATE')) HAVING count(*) > 0),
+    (SELECT 'create tables in ' || string_agg(nspname, ', ') FROM pg_namespace
+     WHERE nspname !~ '^(pg_|information_schema$)' AND has_schema_privilege(oid, 'CREATE')),
+    CASE WHEN has_database_privilege(current_database(), 'CREATE') THEN 'create schemas' END,
+    CASE WHEN r.rolcreatedb THEN 'create databases' END,
+    CASE WHEN r.rolcreaterole THEN 'create roles' END,
+    CASE WHEN r.rolreplication THEN 'manage replication' END,
+    (SELECT 'act as ' || string_agg(rolname, ', ') FROM pg_roles
+     WHERE NOT r.rolsuper AND pg_has_role(oid, 'MEMBER') AND (rolsuper OR rolname IN ('pg_write_server_files', 'pg_read_server_files',
+       'pg_execute_server_program', 'pg_signal_backend', 'rds_superuser', 'cloudsqlsuperuser', 'neon_superuser')))
+  ], NULL)) AS excess
+FROM pg_roles r WHERE r.rolname = current_user

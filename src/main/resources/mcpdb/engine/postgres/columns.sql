@@ -1,0 +1,22 @@
+-- pg_get_expr would wait for a table that a migration holds.
+SELECT n.nspname AS table_schema, c.relname AS table_name, a.attname AS name,
+  format_type(a.atttypid, a.atttypmod) AS type, NOT a.attnotnull AS is_nullable,
+  CASE WHEN a.attgenerated = '' THEN e.text END AS default_value,
+  CASE WHEN a.attgenerated <> '' THEN 'generated as ' || e.text
+    WHEN a.attidentity = 'a' THEN 'identity always' WHEN a.attidentity = 'd' THEN 'identity' END AS extra,
+  d.description AS comment,
+  CASE WHEN a.atttypid >= 16384 THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_enum
+    WHERE enumtypid = (SELECT coalesce(nullif(typelem, 0), nullif(typbasetype, 0), oid) FROM pg_type WHERE oid = a.atttypid))
+  END AS enum_labels
+FROM pg_class c
+JOIN pg_namespace n ON n.oid = c.relnamespace
+JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+LEFT JOIN pg_description d ON d.objoid = a.attrelid AND d.classoid = 1259 AND d.objsubid = a.attnum
+CROSS JOIN LATERAL (SELECT CASE WHEN NOT a.atthasdef THEN NULL
+  WHEN c.oid IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock') THEN '(unreadable while the table is locked)'
+  ELSE (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = c.oid AND adnum = a.attnum) END AS text) e
+WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND {names c.relname}
+  AND (NOT c.relispartition OR {named c.relname})
+  AND (n.nspname !~ '^(pg_|information_schema$)' OR {schemas n.nspname})
+  AND {fragments lower(concat(a.attname, ' ', d.description))}
+ORDER BY c.oid, a.attnum

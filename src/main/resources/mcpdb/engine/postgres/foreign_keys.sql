@@ -1,0 +1,15 @@
+-- information_schema would hide these from an account that can only SELECT.
+SELECT n.nspname AS table_schema, c.relname AS table_name, f.conname AS name,
+  (SELECT attname FROM pg_attribute WHERE attrelid = f.conrelid AND attnum = f.conkey[k]) AS column_name,
+  tn.nspname AS to_schema, t.relname AS to_table,
+  (SELECT attname FROM pg_attribute WHERE attrelid = f.confrelid AND attnum = f.confkey[k]) AS to_column,
+  CASE f.confdeltype WHEN 'c' THEN 'cascade' WHEN 'n' THEN 'set null' WHEN 'd' THEN 'set default' END AS on_delete,
+  CASE f.confupdtype WHEN 'c' THEN 'cascade' WHEN 'n' THEN 'set null' WHEN 'd' THEN 'set default' END AS on_update
+FROM pg_constraint f
+JOIN pg_class c ON c.oid = f.conrelid
+JOIN pg_namespace n ON n.oid = c.relnamespace
+JOIN pg_class t ON t.oid = f.confrelid
+JOIN pg_namespace tn ON tn.oid = t.relnamespace
+CROSS JOIN LATERAL generate_subscripts(f.conkey, 1) k
+WHERE f.contype = 'f' AND f.conparentid = 0 AND ({names c.relname} OR {names t.relname})
+ORDER BY 1, 2, 3, k
