@@ -1,0 +1,66 @@
+package mcpdb.config;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.ToolException;
+
+/**
+ * Reads a {@code .env} file. Values are URLs and passwords, so nothing in them is expanded, and
+ * {@code #} starts a comment only after white space.
+ */
+final class EnvFile {
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile(
+          "(?m)^[ \\t]*+(?:(?:export|set)[ \\t]++)?([\\w.-]++)[ \\t]*+=(?:[ \\t]*+(?:'([^']*+)'|\"((?:[^\"\\\\]++|\\\\.)*+)\")[ \\t]*+(?:#.*)?$|(.*))");
+
+  private static final Pattern STRAY_SETTING =
+      Pattern.compile("(?m)^[ \\t]*+(?:export[ \\t]++)?((?:DB|MYSQL)_\\w++)(?![ \\t]*+=)");
+
+  private EnvFile() {}
+
+  static Map<String, String> read(Path file) {
+    try {
+      return parse(Files.readString(file), file);
+    } catch (CharacterCodingException e) {
+      throw ToolException.invalid(file + " is not UTF-8 text. Save it as UTF-8.");
+    } catch (IOException e) {
+      throw ToolException.invalid(file + " cannot be read (" + e.getClass().getSimpleName() + ").");
+    }
+  }
+
+  private static Map<String, String> parse(String content, Path file) {
+    String text = content.replace("\uFEFF", "").replace("\r\n", "\n");
+    Matcher stray = STRAY_SETTING.matcher(text);
+    if (stray.find()) {
+      throw ToolException.invalid(stray.group(1) + " in " + file + " is not followed by =.");
+    }
+    Map<String, String> values = new LinkedHashMap<>();
+    Matcher line = ASSIGNMENT.matcher(text);
+    while (line.find()) {
+      String name = line.group(1);
+      if (line.group(2) != null) {
+        values.put(name, line.group(2));
+      } else if (line.group(3) != null) {
+        values.put(name, line.group(3).replaceAll("\\\\([\"\\\\])", "$1"));
+      } else {
+        String value = line.group(4).replaceFirst("[ \\t]#.*", "").strip();
+        if (name.matches("(DB|MYSQL)_.*") && value.matches("[\"'“‘].*")) {
+          throw ToolException.invalid(
+              "the quotes around "
+                  + name
+                  + " in "
+                  + file
+                  + " do not match. Use one pair of straight quotes.");
+        }
+        values.put(name, value);
+      }
+    }
+    return values;
+  }
+}

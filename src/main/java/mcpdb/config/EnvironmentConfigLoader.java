@@ -1,0 +1,114 @@
+package mcpdb.config;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import mcpdb.connection.ConnectionUrlParser;
+import mcpdb.connection.Profile;
+import mcpdb.domain.CloseNames;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Limits;
+import mcpdb.domain.ToolException;
+
+/**
+ * Builds the {@link Settings}. It never fails: a broken setting becomes a broken profile, whose
+ * error the model can show to its user, where a server that exits would only vanish.
+ */
+public final class EnvironmentConfigLoader {
+  static final int MAX_MILLIS = 86_400_000;
+
+  private final ConnectionUrlParser parser;
+  private final ConnectionTarget sample;
+
+  public EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarget sample) {
+    this.parser = parser;
+    this.sample = sample;
+  }
+
+  /**
+   * {@code fallbackFile} is read, if it exists, when there is no {@code namedFile} and the
+   * environment names no connection.
+   */
+  public Settings load(
+      Map<String, String> environment, Optional<Path> namedFile, Optional<Path> fallbackFile) {
+    Variables variables = new Variables(new TreeMap<>(environment));
+    Optional<Path> file = namedFile;
+    if (file.isEmpty() && !ProfileReader.namesConnection(variables)) {
+      file = fallbackFile.filter(Files::isRegularFile);
+    }
+    try {
+      if (file.isPresent()) {
+        Map<String, String> merged = EnvFile.read(file.get());
+        for (String name : variables.names()) {
+          if (variables.has(name) || !merged.containsKey(name)) {
+            merged.put(name, variables.raw(name));
+          }
+        }
+        variables = new Variables(merged);
+      }
+      return settings(variables, file);
+    } catch (ToolException e) {
+      Profile broken = Profile.broken("default", "settings", e.getMessage());
+      return new Settings(
+          List.of(broken), broken, Limits.DEFAULT, List.of("none"), Set.of(), variables, file);
+    }
+  }
+
+  private Settings settings(Variables variables, Optional<Path> file) {
+    Limits limits =
+        new Limits(
+            variables.number(
+                "DB_QUERY_TIMEOUT_MS", Limits.DEFAULT.queryTimeoutMillis(), 1, MAX_MILLIS),
+            variables.number(
+                "DB_CONNECT_TIMEOUT_MS", Limits.DEFAULT.connectTimeoutMillis(), 1, MAX_MILLIS),
+            variables.number("DB_MAX_ROWS", Limits.DEFAULT.maxRows(), 1, 1_000_000),
+            variables.number(
+                "DB_MAX_REPLY_BYTES", Limits.DEFAULT.maxReplyBytes(), 500, 10_000_000));
+    List<Profile> profiles = new ProfileReader(variables, parser, limits).read();
+    if (profiles.isEmpty()) {
+      profiles =
+          List.of(
+              new Profile(
+                  "demo",
+                  Profile.SAMPLE,
+                  "sample data of a small shop; set DB_URL to use your own database",
+                  limits,
+                  sample,
+                  ""));
+    }
+    Set<String> functions = new HashSet<>();
+    variables
+        .list("DB_ALLOW_FUNCTIONS")
+        .forEach(name -> functions.add(name.toLowerCase(Locale.ROOT).replace("()", "")));
+    return new Settings(
+        profiles,
+        initial(variables, profiles),
+        limits,
+        variables.list("DB_CONNECT_ALLOW"),
+        functions,
+        variables,
+        file);
+  }
+
+  private static Profile initial(Variables variables, List<Profile> profiles) {
+    String wanted = variables.text("DB_DEFAULT_PROFILE");
+    for (Profile profile : profiles) {
+      if (profile.name().equalsIgnoreCase(wanted.isEmpty() ? "default" : wanted)) {
+        return profile;
+      }
+    }
+    return wanted.isEmpty()
+        ? profiles.get(0)
+        : Profile.broken(
+            wanted,
+            "DB_DEFAULT_PROFILE",
+            "no profile has that name. "
+                + CloseNames.hintOrAll(wanted, profiles.stream().map(Profile::name).toList()));
+  }
+}

@@ -1,0 +1,23 @@
+package mcpdb.config;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import mcpdb.connection.Profile;
+import mcpdb.domain.Limits;
+
+/**
+ * What the operator set, frozen at start.
+ *
+ * @param initial the profile that is active at start
+ * @param envFile the file that was read, if any
+ */
+public record Settings(
+    List<Profile> profiles,
+    Profile initial,
+    Limits limits,
+    List<String> connectAllow,
+    Set<String> allowedFunctions,
+    Variables variables,
+    Optional<Path> envFile) {}

@@ -1,0 +1,77 @@
+package mcpdb.connection;
+
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Limits;
+import mcpdb.domain.ToolException;
+
+/**
+ * Switches the active connection. Each switch is verified first, and a failed one changes nothing.
+ */
+public final class ConnectionManager {
+  private final ConnectionRegistry registry;
+  private final DriverProvider drivers;
+  private final ConnectionUrlParser parser;
+  private final ConnectPolicy policy;
+  private final Limits limits;
+
+  public ConnectionManager(
+      ConnectionRegistry registry,
+      DriverProvider drivers,
+      ConnectionUrlParser parser,
+      ConnectPolicy policy,
+      Limits limits) {
+    this.registry = registry;
+    this.drivers = drivers;
+    this.parser = parser;
+    this.policy = policy;
+    this.limits = limits;
+  }
+
+  /** Adds a connection for as long as the process lives. Returns what {@link #use} does. */
+  public String connect(Call call, String url, String password, String name) {
+    ConnectionTarget target = parser.parse(url, password);
+    policy.check(target);
+    if (!name.matches("[\\p{L}\\d_. -]{0,64}")) {
+      throw ToolException.invalid("name takes up to 64 letters, digits, spaces and _ . -");
+    }
+    if (registry
+        .find(name)
+        .filter(profile -> !profile.origin().equals(Profile.RUNTIME))
+        .isPresent()) {
+      throw ToolException.refused(
+          name + " is a configured profile, which connect cannot replace. Choose another name.");
+    }
+    return activate(
+        call,
+        new Profile(
+                name.isEmpty() ? freeName(target) : name, Profile.RUNTIME, "", limits, target, "")
+            .destination());
+  }
+
+  /** Returns a line that says what is now active. */
+  public String use(Call call, String connection, String database) {
+    return activate(call, drivers.resolve(connection, database));
+  }
+
+  private String activate(Call call, Destination destination) {
+    String version = drivers.lend(destination, call, lease -> lease.driver().version(call));
+    call.checkActive();
+    registry.activate(destination);
+    return "Active: " + destination.label() + " · " + version;
+  }
+
+  private String freeName(ConnectionTarget target) {
+    String name = target.engine();
+    for (int n = 2;
+        registry
+            .find(name)
+            .filter(
+                taken -> !target.equals(taken.target()) || !taken.origin().equals(Profile.RUNTIME))
+            .isPresent();
+        n++) {
+      name = target.engine() + n;
+    }
+    return name;
+  }
+}

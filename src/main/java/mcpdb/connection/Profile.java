@@ -1,0 +1,43 @@
+package mcpdb.connection;
+
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Limits;
+import mcpdb.driver.Connecting;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named connection.
+ *
+ * @param origin the setting that defined it, {@link #RUNTIME} or {@link #SAMPLE}
+ * @param target null if it failed to load
+ * @param problem why it failed to load, or empty
+ */
+public record Profile(
+    String name,
+    String origin,
+    String description,
+    Limits limits,
+    @Nullable ConnectionTarget target,
+    String problem) {
+  public static final String RUNTIME = "connect";
+  public static final String SAMPLE = "built in";
+
+  public static Profile broken(String name, String origin, String problem) {
+    return new Profile(name, origin, "", Limits.DEFAULT, null, problem);
+  }
+
+  /** Its own database. */
+  public Destination destination() {
+    if (target == null) {
+      throw Connecting.cannotConnect(
+          "the connection "
+              + name
+              + " ("
+              + origin
+              + ") did not load: "
+              + problem
+              + " Mend the setting and restart the server, or call list_connections for others.");
+    }
+    return new Destination(this, target);
+  }
+}
