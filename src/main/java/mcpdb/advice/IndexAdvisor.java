@@ -1,0 +1,170 @@
+package mcpdb.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.Finding;
+import mcpdb.domain.ForeignKey;
+import mcpdb.domain.Index;
+import mcpdb.domain.IndexUse;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+
+/**
+ * Finds invalid, duplicate, redundant and unused indexes, and foreign keys without one. It never
+ * advises dropping an index that enforces a constraint.
+ */
+public final class IndexAdvisor {
+  private static final long COSTLY_BYTES = 10 << 20;
+  private static final long COSTLY_ROWS = 10_000;
+
+  private final Map<TableName, List<ForeignKey>> foreignKeys;
+  private final Map<TableName, List<IndexUse>> uses;
+  private final IndexStatements create;
+  private final BiFunction<TableName, String, String> drop;
+  private final List<Finding> findings = new ArrayList<>();
+
+  private IndexAdvisor(
+      Catalog catalog,
+      List<IndexUse> uses,
+      IndexStatements create,
+      BiFunction<TableName, String, String> drop) {
+    this.foreignKeys =
+        catalog.foreignKeys().stream().collect(Collectors.groupingBy(ForeignKey::from));
+    this.uses = uses.stream().collect(Collectors.groupingBy(IndexUse::table));
+    this.create = create;
+    this.drop = drop;
+  }
+
+  public static List<Finding> advise(
+      Catalog catalog,
+      List<IndexUse> uses,
+      IndexStatements create,
+      BiFunction<TableName, String, String> drop) {
+    IndexAdvisor advisor = new IndexAdvisor(catalog, uses, create, drop);
+    catalog.tables().stream()
+        .sorted(Comparator.comparingLong(Table::estimatedRows).reversed())
+        .forEach(advisor::inspect);
+    return advisor.findings;
+  }
+
+  private void inspect(Table table) {
+    List<ForeignKey> keys = foreignKeys.getOrDefault(table.name(), List.of());
+    // Constraints first, then the widest: each index is compared with those that would be kept in
+    // its place.
+    List<Index> kept = new ArrayList<>();
+    Set<Index> standIns = new HashSet<>();
+    for (Index index :
+        table.indexes().stream()
+            .sorted(
+                Comparator.comparing((Index i) -> !i.enforcesConstraint())
+                    .thenComparing(i -> -i.keys().size()))
+            .toList()) {
+      Optional<Index> better = kept.stream().filter(other -> replaces(other, index)).findFirst();
+      if (!index.valid()) {
+        findings.add(
+            Finding.warning(
+                name(table, index) + " is invalid, so no read uses it",
+                "Unless it is still being built, rebuild it."));
+      } else if (better.isPresent() && !index.enforcesConstraint()) {
+        standIns.add(better.get());
+        String relation =
+            better.get().keys().size() == index.keys().size()
+                ? " is a duplicate of "
+                : " is redundant: a prefix of ";
+        findings.add(
+            Finding.warning(
+                name(table, index)
+                    + relation
+                    + better.get().name()
+                    + columns(better.get().columns()),
+                drop.apply(table.name(), index.name())));
+      } else {
+        kept.add(index);
+      }
+    }
+    kept.stream()
+        .filter(
+            index ->
+                !index.enforcesConstraint()
+                    && !standIns.contains(index)
+                    && keys.stream().noneMatch(key -> index.startsWith(key.columns())))
+        .forEach(index -> checkUse(table, index));
+    keys.stream()
+        .filter(
+            key ->
+                !table.isUnique(key.columns())
+                    && kept.stream().noneMatch(index -> index.startsWith(key.columns())))
+        .forEach(key -> unindexed(table, key));
+  }
+
+  private static boolean replaces(Index kept, Index other) {
+    boolean same =
+        kept.keys().equals(other.keys())
+            && kept.method().equals(other.method())
+            && kept.predicate().equals(other.predicate())
+            && kept.extra().equals(other.extra());
+    return same
+        || (kept.isOrdinary()
+            && other.isOrdinary()
+            && other.extra().isEmpty()
+            && (kept.extra().isEmpty() || kept.extra().startsWith("include"))
+            && kept.keys().size() >= other.keys().size()
+            && kept.keys().subList(0, other.keys().size()).equals(other.keys()));
+  }
+
+  private void checkUse(Table table, Index index) {
+    uses.getOrDefault(table.name(), List.of()).stream()
+        .filter(use -> use.index().equals(index.name()) && use.scans() == 0)
+        .findFirst()
+        .ifPresent(
+            use ->
+                findings.add(
+                    new Finding(
+                        use.bytes() >= COSTLY_BYTES
+                            ? Finding.Severity.WARNING
+                            : Finding.Severity.INFO,
+                        name(table, index)
+                            + (use.bytes() < 0
+                                ? ""
+                                : ", " + Texts.bytes((double) use.bytes()) + ",")
+                            + " is unused since "
+                            + use.since(),
+                        "If no replica or rare job needs it:\n"
+                            + drop.apply(table.name(), index.name()))));
+  }
+
+  private void unindexed(Table table, ForeignKey key) {
+    findings.add(
+        new Finding(
+            table.estimatedRows() >= COSTLY_ROWS ? Finding.Severity.WARNING : Finding.Severity.INFO,
+            "unindexed foreign key "
+                + table.name()
+                + columns(key.columns())
+                + ": joins from "
+                + key.to()
+                + ", and deletes there, scan "
+                + table.name(),
+            create
+                .create(
+                    table.name(),
+                    key.columns().stream().map(column -> new Index.Key(column, false)).toList())
+                .orElse("")));
+  }
+
+  private static String name(Table table, Index index) {
+    return "index " + index.name() + " on " + table.name() + columns(index.columns());
+  }
+
+  private static String columns(List<String> names) {
+    return "(" + String.join(", ", names) + ")";
+  }
+}

@@ -1,0 +1,133 @@
+package mcpdb.advice;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import mcpdb.domain.Finding;
+import mcpdb.domain.Session;
+import mcpdb.domain.Texts;
+
+/**
+ * Turns waiting sessions into trees, one for each session that blocks others without waiting
+ * itself.
+ */
+public final class LockAdvisor {
+  private static final int MOST_WAITERS_SHOWN = 6;
+  private static final int STATEMENT_LENGTH = 140;
+
+  private final Map<String, Session> sessions = new LinkedHashMap<>();
+  private final Map<String, List<Session>> waitersOf = new LinkedHashMap<>();
+  private final Set<String> placed = new HashSet<>();
+
+  private LockAdvisor(List<Session> all) {
+    all.forEach(session -> sessions.putIfAbsent(session.id(), session));
+    sessions.values().stream()
+        .sorted(Comparator.comparingDouble(Session::seconds).reversed())
+        .forEach(
+            waiter ->
+                waiter
+                    .blockedBy()
+                    .forEach(
+                        id -> waitersOf.computeIfAbsent(id, key -> new ArrayList<>()).add(waiter)));
+  }
+
+  public static List<Finding> advise(List<Session> sessions) {
+    LockAdvisor advisor = new LockAdvisor(sessions);
+    // Blockers that wait themselves come last: one that no tree holds by then is part of a
+    // deadlock.
+    return advisor.waitersOf.keySet().stream()
+        .sorted(Comparator.comparing(advisor::waits))
+        .flatMap(id -> advisor.tree(id).stream())
+        .toList();
+  }
+
+  private boolean waits(String id) {
+    return sessions.containsKey(id) && !sessions.get(id).blockedBy().isEmpty();
+  }
+
+  private Optional<Finding> tree(String rootId) {
+    if (!placed.add(rootId)) {
+      return Optional.empty();
+    }
+    List<String> lines = new ArrayList<>();
+    addWaiters(rootId, "  ", lines);
+    Session root = sessions.get(rootId);
+    int blocked = Math.max(lines.size(), requireNonNull(waitersOf.get(rootId)).size());
+    String text =
+        Texts.count(blocked, "session")
+            + (blocked == 1 ? " waits" : " wait")
+            + " for locks"
+            + (waits(rootId) ? ", in a cycle" : "")
+            + "\nroot blocker "
+            + (root == null
+                ? rootId + ", which this account cannot see, or a prepared transaction"
+                : describe(root))
+            + lines.stream().limit(MOST_WAITERS_SHOWN).map(line -> "\n" + line).collect(joining())
+            + (lines.size() > MOST_WAITERS_SHOWN
+                ? "\n  and " + (lines.size() - MOST_WAITERS_SHOWN) + " more"
+                : "");
+    return Optional.of(
+        Finding.critical(
+            text,
+            "Have its owner commit or roll back"
+                + (root == null || root.stopCommand().isEmpty()
+                    ? "."
+                    : ", or end it, which undoes its work:\n" + root.stopCommand())));
+  }
+
+  private void addWaiters(String blocker, String indent, List<String> lines) {
+    List<Session> waiters =
+        waitersOf.getOrDefault(blocker, List.of()).stream()
+            .filter(waiter -> placed.add(waiter.id()))
+            .toList();
+    for (Session waiter : waiters) {
+      lines.add(
+          indent
+              + who(waiter)
+              + " waits"
+              + age(waiter.seconds())
+              + (waiter.waitsFor().isEmpty() ? "" : " for " + waiter.waitsFor())
+              + statement(": ", waiter));
+      addWaiters(waiter.id(), indent + "  ", lines);
+    }
+  }
+
+  static String describe(Session session) {
+    boolean running = session.state() == Session.State.RUNNING;
+    String state =
+        session.state() == Session.State.IDLE && session.seconds() < 0
+            ? ""
+            : ", " + session.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return who(session)
+        + state
+        + age(session.seconds())
+        + (session.transactionSeconds() < 0
+                || (running && session.transactionSeconds() < session.seconds() + 1)
+            ? ""
+            : ", transaction open" + age(session.transactionSeconds()))
+        + statement(running ? ": " : ", last statement: ", session);
+  }
+
+  private static String who(Session session) {
+    return session.id() + (session.user().isEmpty() ? "" : " (user " + session.user() + ")");
+  }
+
+  private static String age(double seconds) {
+    return seconds < 0 ? "" : " " + Texts.duration(seconds);
+  }
+
+  private static String statement(String lead, Session session) {
+    return session.statement().isEmpty()
+        ? ""
+        : lead + Texts.brief(session.statement(), STATEMENT_LENGTH);
+  }
+}

@@ -1,0 +1,151 @@
+package mcpdb.schema;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import mcpdb.domain.Column;
+import mcpdb.domain.ForeignKey;
+import mcpdb.domain.Index;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+
+/** Words a table's parts, close to how DDL would, with names quoted as the engine needs them. */
+public final class TableText {
+  /** A table that hundreds refer to would bury its own columns. */
+  private static final int MOST_REFERENCES = 30;
+
+  private final UnaryOperator<String> quote;
+
+  public TableText(UnaryOperator<String> quote) {
+    this.quote = quote;
+  }
+
+  public List<String> describe(Table table, List<ForeignKey> foreignKeys) {
+    List<String> lines = new ArrayList<>();
+    lines.add(heading(table) + comment(table.comment()));
+    table
+        .columns()
+        .forEach(
+            column ->
+                lines.add(
+                    "  "
+                        + quote.apply(column.name())
+                        + " "
+                        + column(column)
+                        + comment(column.comment())));
+    table.indexes().forEach(index -> lines.add(index(table, index, true)));
+    table.checks().forEach(check -> lines.add("check " + check));
+    foreignKeys.stream()
+        .filter(key -> key.from().equals(table.name()))
+        .forEach(key -> lines.add(foreignKey(key)));
+    List<ForeignKey> incoming =
+        foreignKeys.stream().filter(key -> key.to().equals(table.name())).toList();
+    incoming.stream()
+        .limit(MOST_REFERENCES)
+        .forEach(
+            key ->
+                lines.add(
+                    "referenced by "
+                        + name(key.from())
+                        + names(key.columns())
+                        + " -> "
+                        + names(key.toColumns())));
+    if (incoming.size() > MOST_REFERENCES) {
+      lines.add("referenced by " + (incoming.size() - MOST_REFERENCES) + " more: see find_joins");
+    }
+    table.properties().forEach((name, value) -> lines.add(name + ": " + value));
+    table.statistics().forEach((name, value) -> lines.add(name + ": " + value));
+    return lines;
+  }
+
+  /** On one line: its size and indexes. */
+  public String outline(Table table) {
+    return Stream.concat(
+            Stream.of(heading(table)),
+            table.indexes().stream().map(index -> index(table, index, true)))
+        .collect(joining("; "));
+  }
+
+  private String heading(Table table) {
+    return table.kind()
+        + " "
+        + name(table.name())
+        + (table.estimatedRows() < 0
+            ? ""
+            : " (~" + Texts.count(table.estimatedRows(), "row") + ")");
+  }
+
+  /** Without its name and comment. */
+  String column(Column column) {
+    return column.type()
+        + labels(column)
+        + (column.nullable() ? "" : " not null")
+        + part(" default ", column.defaultValue())
+        + part(" ", column.extra());
+  }
+
+  private static String labels(Column column) {
+    return column.enumLabels().isEmpty()
+        ? ""
+        : column.enumLabels().stream()
+            .map(label -> "'" + label.replace("'", "''") + "'")
+            .collect(joining(",", " enum(", ")"));
+  }
+
+  public String index(Table table, Index index, boolean named) {
+    String title =
+        switch (index.kind()) {
+          case PRIMARY -> "primary key";
+          case UNIQUE -> "unique";
+          case PLAIN -> "index";
+        };
+    // A key that is no column's name is an expression, and stands as it is.
+    String keys =
+        index.keys().stream()
+            .map(
+                key ->
+                    (table.column(key.column()).isPresent()
+                            ? quote.apply(key.column())
+                            : key.column())
+                        + (key.descending() ? " desc" : ""))
+            .collect(joining(", "));
+    return title
+        + (named && index.kind() != Index.Kind.PRIMARY ? " " + quote.apply(index.name()) : "")
+        + " ("
+        + keys
+        + ")"
+        + part(" using ", index.method())
+        + part(" ", index.extra())
+        + part(" where ", index.predicate())
+        + (index.valid() ? "" : " INVALID");
+  }
+
+  String foreignKey(ForeignKey key) {
+    return "foreign key "
+        + names(key.columns())
+        + " -> "
+        + name(key.to())
+        + names(key.toColumns())
+        + part(" ", key.actions());
+  }
+
+  public String name(TableName name) {
+    return name.render(quote);
+  }
+
+  public String names(List<String> columns) {
+    return columns.stream().map(quote).collect(joining(", ", "(", ")"));
+  }
+
+  private static String comment(String text) {
+    return part(" -- ", Texts.brief(text, 500));
+  }
+
+  private static String part(String lead, String text) {
+    return text.isEmpty() ? "" : lead + text;
+  }
+}
