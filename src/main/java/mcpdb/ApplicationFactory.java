@@ -1,0 +1,112 @@
+package mcpdb;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import mcpdb.calllog.Redactor;
+import mcpdb.cli.Application;
+import mcpdb.config.EnvironmentConfigLoader;
+import mcpdb.config.Settings;
+import mcpdb.connection.ConnectPolicy;
+import mcpdb.connection.ConnectionManager;
+import mcpdb.connection.ConnectionRegistry;
+import mcpdb.connection.ConnectionUrlParser;
+import mcpdb.connection.DriverCache;
+import mcpdb.connection.DriverProvider;
+import mcpdb.domain.Secrets;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Engine;
+import mcpdb.driver.EngineCatalog;
+import mcpdb.engine.postgres.PostgresEngine;
+import mcpdb.engine.sqlite.SqliteEngine;
+import mcpdb.tool.BaseTool;
+import mcpdb.tool.CallObserver;
+import mcpdb.tool.Toolbox;
+import mcpdb.tool.browse.DescribeTableTool;
+import mcpdb.tool.browse.ListDatabasesTool;
+import mcpdb.tool.browse.ListTablesTool;
+import mcpdb.tool.browse.SampleTableTool;
+import mcpdb.tool.browse.SearchSchemaTool;
+import mcpdb.tool.connections.ConnectTool;
+import mcpdb.tool.connections.ListConnectionsTool;
+import mcpdb.tool.connections.UseConnectionTool;
+import mcpdb.tool.connections.UseDatabaseTool;
+import mcpdb.tool.diagnosis.DiagnoseTool;
+import mcpdb.tool.diagnosis.ExplainQueryTool;
+import mcpdb.tool.query.AggregateTool;
+import mcpdb.tool.query.FindDocumentsTool;
+import mcpdb.tool.query.RedisCommandTool;
+import mcpdb.tool.query.RunQueryTool;
+import mcpdb.tool.query.SearchTool;
+
+/**
+ * The composition root: the only class that wires things, and the only one that names a concrete
+ * engine.
+ */
+public final class ApplicationFactory {
+  public static final String VERSION =
+      requireNonNullElse(
+          ApplicationFactory.class.getPackage().getImplementationVersion(), "unpackaged");
+
+  private ApplicationFactory() {}
+
+  public static EngineCatalog engines() {
+    List<Engine> engines = new ArrayList<>();
+    engines.add(new PostgresEngine());
+    engines.add(new SqliteEngine());
+    return new EngineCatalog(engines);
+  }
+
+  /** The arguments are those of {@link EnvironmentConfigLoader#load}. */
+  public static Application create(
+      Map<String, String> environment, Optional<Path> envFile, Optional<Path> fallbackFile) {
+    Secrets secrets = new Secrets();
+    Redactor redactor = new Redactor(secrets);
+    EngineCatalog engines = engines();
+    ConnectionUrlParser parser = new ConnectionUrlParser(engines, secrets);
+    Settings settings =
+        new EnvironmentConfigLoader(parser, SqliteEngine.SAMPLE)
+            .load(environment, envFile, fallbackFile);
+    ConnectionRegistry registry = new ConnectionRegistry(settings.profiles(), settings.initial());
+    DriverCache cache =
+        new DriverCache(
+            (target, limits) ->
+                engines
+                    .of(target)
+                    .open(target, new DriverSettings(limits, settings.allowedFunctions())));
+    DriverProvider drivers = new DriverProvider(registry, engines, cache);
+    ConnectPolicy policy =
+        new ConnectPolicy(settings.connectAllow(), settings.profiles(), Path.of(""));
+    ConnectionManager manager =
+        new ConnectionManager(registry, drivers, parser, policy, settings.limits());
+    List<BaseTool> tools =
+        List.of(
+            new ListConnectionsTool(registry, drivers, settings.limits()),
+            new ConnectTool(manager),
+            new UseConnectionTool(manager),
+            new UseDatabaseTool(manager),
+            new ListDatabasesTool(drivers),
+            new ListTablesTool(drivers),
+            new SearchSchemaTool(drivers),
+            new DescribeTableTool(drivers),
+            new SampleTableTool(drivers),
+            new RunQueryTool(drivers),
+            new FindDocumentsTool(drivers),
+            new AggregateTool(drivers),
+            new SearchTool(drivers),
+            new RedisCommandTool(drivers),
+            new ExplainQueryTool(drivers),
+            new DiagnoseTool(drivers));
+    return new Application(
+        VERSION,
+        settings,
+        new Toolbox(tools, redactor::redact, CallObserver.NONE),
+        drivers,
+        cache,
+        redactor);
+  }
+}

@@ -1,0 +1,32 @@
+package mcpdb;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.util.Locale;
+import java.util.SimpleTimeZone;
+import java.util.TimeZone;
+import mcpdb.cli.Cli;
+
+/** The entry point. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // Stdout carries protocol only, whatever a library prints.
+    OutputStream stdout = new FileOutputStream(FileDescriptor.out);
+    System.setOut(System.err);
+    // Libraries format values and word errors by these, and a reply must not depend on the laptop.
+    Locale.setDefault(Locale.US);
+    TimeZone.setDefault(new SimpleTimeZone(0, "UTC"));
+    System.exit(
+        new Cli(
+                ApplicationFactory::create,
+                ApplicationFactory.VERSION,
+                System.getenv(),
+                new FileInputStream(FileDescriptor.in),
+                stdout)
+            .run(arguments));
+  }
+}

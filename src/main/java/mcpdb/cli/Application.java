@@ -1,0 +1,24 @@
+package mcpdb.cli;
+
+import mcpdb.calllog.Redactor;
+import mcpdb.config.Settings;
+import mcpdb.connection.DriverCache;
+import mcpdb.connection.DriverProvider;
+import mcpdb.tool.Toolbox;
+
+/** The wired parts that commands use. */
+public record Application(
+    String version,
+    Settings settings,
+    Toolbox toolbox,
+    DriverProvider drivers,
+    DriverCache cache,
+    Redactor redactor)
+    implements AutoCloseable {
+  /** Ends running statements at their engines, and closes the connections. */
+  @Override
+  public void close() {
+    toolbox.stopAll();
+    cache.close();
+  }
+}

@@ -1,0 +1,145 @@
+package mcpdb.tool;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.ToolException;
+import mcpdb.schema.TableNames;
+
+/** Finds the tables that a tool's arguments name. */
+public final class TableLookup {
+  public static final int MAX_TABLES = 100;
+
+  /** The tables that were found, in the order asked for, and why each of the others was not. */
+  public record Found(Catalog catalog, List<Table> tables, List<String> problems) {
+    /** The tables, if all were found. */
+    public List<Table> all() {
+      if (!problems.isEmpty()) {
+        throw ToolException.notFound(String.join("\n", problems));
+      }
+      return tables;
+    }
+  }
+
+  private TableLookup() {}
+
+  /** Exact names cost one small catalog read; only the others need the list of all tables. */
+  public static Found find(Lease lease, List<String> texts, Set<CatalogRequest.Part> parts) {
+    checkCount(texts);
+    Catalog guessed =
+        lease.catalog(
+            CatalogRequest.named(
+                texts.stream().flatMap(text -> TableNames.readings(text).stream()).toList(),
+                parts));
+    TableNames guesses = new TableNames(guessed);
+    List<Table> exact = texts.stream().flatMap(text -> guesses.exactly(text).stream()).toList();
+    if (exact.size() == texts.size()) {
+      return new Found(guessed, exact, List.of());
+    }
+    // A Redis key is found by name, but is listed only as part of a group.
+    Map<TableName, Table> known = new LinkedHashMap<>();
+    Catalog listed = lease.catalog(CatalogRequest.all());
+    Stream.concat(listed.tables().stream(), exact.stream())
+        .forEach(table -> known.put(table.name(), table));
+    Found found =
+        within(
+            new Catalog(listed.defaultSchema(), List.copyOf(known.values()), List.of(), List.of()),
+            texts,
+            lease);
+    if (found.tables().isEmpty() || parts.isEmpty()) {
+      return found;
+    }
+    List<TableName> names = found.tables().stream().map(Table::name).toList();
+    Catalog detailed = lease.catalog(CatalogRequest.named(names, parts));
+    return new Found(
+        detailed,
+        names.stream()
+            .flatMap(name -> detailed.tables().stream().filter(table -> table.name().equals(name)))
+            .toList(),
+        found.problems());
+  }
+
+  /**
+   * The tables behind those of a statement's names that stand for one. The lexer has put unquoted
+   * names in lower case.
+   */
+  public static Map<TableName, Table> each(
+      Lease lease, Collection<TableName> names, Set<CatalogRequest.Part> parts) {
+    if (names.isEmpty()) {
+      return Map.of();
+    }
+    Map<TableName, Table> found = match(names, lease.catalog(CatalogRequest.named(names, parts)));
+    if (found.keySet().containsAll(names)) {
+      return found;
+    }
+    List<TableName> real =
+        match(names, lease.catalog(CatalogRequest.all())).values().stream()
+            .map(Table::name)
+            .toList();
+    return real.size() <= found.size()
+        ? found
+        : match(names, lease.catalog(CatalogRequest.named(real, parts)));
+  }
+
+  private static Map<TableName, Table> match(Collection<TableName> names, Catalog catalog) {
+    TableNames known = new TableNames(catalog);
+    Map<TableName, Table> found = new LinkedHashMap<>();
+    for (TableName name : names) {
+      List<Table> matches = known.matching(name);
+      if (matches.size() == 1) {
+        found.put(name, matches.get(0));
+      }
+    }
+    return found;
+  }
+
+  /** Looks the names up in a catalog that holds every table. */
+  public static Found within(Catalog catalog, List<String> texts, Lease lease) {
+    checkCount(texts);
+    TableNames names = new TableNames(catalog);
+    List<Table> tables = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (String text : texts) {
+      List<Table> matches = names.matching(text);
+      if (matches.size() == 1) {
+        tables.add(matches.get(0));
+      } else if (matches.isEmpty()) {
+        problems.add(
+            "nothing in "
+                + lease.label()
+                + " is named "
+                + text
+                + ". "
+                + NameHints.tables(text, catalog, lease));
+      } else {
+        problems.add(
+            text
+                + " could be any of "
+                + matches.stream()
+                    .limit(20)
+                    .map(table -> table.name().render(lease.driver()::quote))
+                    .collect(joining(", "))
+                + (matches.size() > 20 ? " and " + (matches.size() - 20) + " more" : "")
+                + ". Name one exactly.");
+      }
+    }
+    return new Found(catalog, tables, problems);
+  }
+
+  private static void checkCount(List<String> texts) {
+    if (texts.isEmpty() || texts.size() > MAX_TABLES || texts.stream().anyMatch(String::isBlank)) {
+      throw ToolException.invalid("tables takes from 1 to " + MAX_TABLES + " names.");
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package mcpdb.tool;
+
+import java.util.List;
+
+/** How a tool presents itself. */
+public record ToolSpec(
+    String name, String title, String description, List<Parameter> parameters, Effect effect) {
+  /** What a call changes. None changes a database. */
+  public enum Effect {
+    NONE,
+    /** Changes which connection later calls go to. */
+    SWITCHES,
+    /** Does so too, and reaches a server that the caller names. */
+    CONNECTS
+  }
+
+  public ToolSpec(String name, String title, String description, Parameter... parameters) {
+    this(name, title, description, List.of(parameters), Effect.NONE);
+  }
+
+  public ToolSpec with(Effect other) {
+    return new ToolSpec(name, title, description, parameters, other);
+  }
+}

@@ -1,0 +1,51 @@
+package mcpdb.tool.browse;
+
+import java.util.ArrayList;
+import java.util.List;
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Table;
+import mcpdb.schema.TableText;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.TableLookup;
+import mcpdb.tool.ToolSpec;
+
+/** {@code describe_table}. */
+public final class DescribeTableTool extends DatabaseScopedTool {
+  public DescribeTableTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "describe_table",
+            "Describe tables",
+            "Columns, keys, indexes and foreign keys of tables; fields of collections and indices; type, TTL and size of Redis keys.",
+            Parameter.required("tables", Parameter.Type.STRINGS, "")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    TableLookup.Found found =
+        TableLookup.find(lease, arguments.strings("tables"), CatalogRequest.EVERYTHING);
+    List<Table> tables =
+        (found.tables().isEmpty() ? found.all() : found.tables()).stream().distinct().toList();
+    List<String> lines = new ArrayList<>();
+    found.problems().forEach(problem -> lines.add("Not found: " + problem));
+    TableText text = new TableText(lease.driver()::quote);
+    for (Table table : tables) {
+      if (!lines.isEmpty()) {
+        lines.add("");
+      }
+      lines.addAll(text.describe(table, found.catalog().foreignKeys()));
+    }
+    return report(
+        lines,
+        tables.size() + " described",
+        found.catalog().notes(),
+        "describe fewer at a time, or find columns with search_schema",
+        lease);
+  }
+}

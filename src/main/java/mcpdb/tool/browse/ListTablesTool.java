@@ -1,0 +1,74 @@
+package mcpdb.tool.browse;
+
+import java.util.List;
+import java.util.Set;
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.RowSink;
+import mcpdb.domain.Table;
+import mcpdb.domain.Texts;
+import mcpdb.driver.Family;
+import mcpdb.format.Results;
+import mcpdb.schema.TableNames;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code list_tables}. */
+public final class ListTablesTool extends DatabaseScopedTool {
+  private static final int PAGE = 200;
+
+  public ListTablesTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "list_tables",
+            "List tables",
+            "Tables, views, collections, indices or Redis key groups, with estimated rows and comments.",
+            Parameter.optional("pattern", Parameter.Type.STRING, "Glob, as order*"),
+            Parameter.optional("offset", Parameter.Type.INTEGER, "")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    String pattern = arguments.text("pattern");
+    int offset = arguments.number("offset", 0, 0);
+    Catalog catalog = lease.catalog(new CatalogRequest(Set.of(), Set.of(), pattern, List.of()));
+    // A key-value store has matched its keys already, and the names of their groups need not match.
+    List<Table> tables =
+        lease.engine().family() == Family.KEY_VALUE
+            ? catalog.tables()
+            : TableNames.filter(catalog, pattern);
+    Results results =
+        results(
+            lease,
+            Math.min(PAGE, lease.limits().maxRows()),
+            "pass offset "
+                + ((long) offset + Math.min(PAGE, lease.limits().maxRows()))
+                + " or a pattern, or use search_schema");
+    RowSink sink =
+        results.table(
+            List.of("name", "kind", "rows", "comment"),
+            tables.stream()
+                .skip(offset)
+                .map(
+                    table ->
+                        List.of(
+                            TableNames.listed(table.name(), lease.driver()::quote),
+                            table.kind(),
+                            table.estimatedRows() < 0 ? "?" : String.valueOf(table.estimatedRows()),
+                            Texts.brief(table.comment(), 120))));
+    if (offset > 0 || tables.size() > sink.maxRows()) {
+      sink.note(tables.size() + " in all");
+    }
+    if (tables.isEmpty() && !pattern.isEmpty() && !pattern.contains("*")) {
+      sink.note("pattern is a glob over the whole name: try *" + pattern.replace("%", "") + "*");
+    }
+    catalog.notes().forEach(sink::note);
+    return reply(results, lease);
+  }
+}

@@ -1,0 +1,165 @@
+package mcpdb.tool.diagnosis;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import mcpdb.advice.Findings;
+import mcpdb.advice.HealthAdvisor;
+import mcpdb.advice.IndexAdvisor;
+import mcpdb.advice.LockAdvisor;
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Call;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Finding;
+import mcpdb.domain.IndexUse;
+import mcpdb.domain.Observed;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Diagnostics;
+import mcpdb.driver.Explainer;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code diagnose}. */
+public final class DiagnoseTool extends DatabaseScopedTool {
+  private static final List<String> TOPICS =
+      List.of("locks", "activity", "slow_queries", "indexes", "storage");
+  private static final String OVERVIEW = "overview";
+  private static final String REPLICATION = "replication";
+  private static final int MOST_IN_OVERVIEW = 5;
+  private static final int MOST_IN_TOPIC = 20;
+
+  public DiagnoseTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "diagnose",
+            "Diagnose the server",
+            "The server's health, worst first, each finding with evidence and a next step for a person to take.",
+            Parameter.optional(
+                "topic",
+                Parameter.Type.STRING,
+                "overview (default), activity, locks, slow_queries, indexes or storage")));
+  }
+
+  @Override
+  protected boolean echoesOthers() {
+    return true;
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    String topic = arguments.text("topic").toLowerCase(Locale.ROOT).replaceAll("[ -]", "_");
+    lease.call().markUrgent();
+    if (topic.isEmpty() || topic.equals(OVERVIEW)) {
+      return overview(lease);
+    }
+    if (!TOPICS.contains(topic)) {
+      throw ToolException.invalid(
+          "topic is one of " + OVERVIEW + ", " + String.join(", ", TOPICS) + ".");
+    }
+    List<Finding> findings = examine(topic, lease);
+    return report(
+        Findings.lines(findings, MOST_IN_TOPIC),
+        topic + ": " + verdict(findings),
+        List.of(),
+        "query the engine's own views",
+        lease);
+  }
+
+  private Reply overview(Lease lease) {
+    List<Finding> worst = new ArrayList<>();
+    Map<String, List<String>> topicsByVerdict = new LinkedHashMap<>();
+    for (String topic : Stream.concat(TOPICS.stream(), Stream.of(REPLICATION)).toList()) {
+      List<Finding> findings = examine(topic, lease);
+      findings.stream()
+          .filter(
+              finding ->
+                  finding.severity().compareTo(Finding.Severity.UNCHECKED) <= 0
+                      || topic.equals(REPLICATION))
+          .forEach(worst::add);
+      if (!topic.equals(REPLICATION) || !findings.isEmpty()) {
+        topicsByVerdict.computeIfAbsent(verdict(findings), key -> new ArrayList<>()).add(topic);
+      }
+    }
+    List<String> lines = new ArrayList<>(Findings.lines(worst, MOST_IN_OVERVIEW));
+    topicsByVerdict.forEach(
+        (verdict, topics) -> lines.add(String.join(", ", topics) + ": " + verdict));
+    return report(lines, OVERVIEW + ": " + verdict(worst), List.of(), "ask for one topic", lease);
+  }
+
+  private static String verdict(List<Finding> findings) {
+    long problems = findings.stream().filter(Findings::isProblem).count();
+    boolean partial =
+        findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.UNCHECKED);
+    if (problems > 0) {
+      return Texts.count(problems, "problem") + (partial ? ", and not fully checked" : "");
+    }
+    if (partial) {
+      return "not fully checked";
+    }
+    return !findings.isEmpty()
+            && findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.ABSENT)
+        ? "not on this engine"
+        : "healthy";
+  }
+
+  /** One topic that the engine refuses, or that would wait for a lock, does not cost the others. */
+  private static List<Finding> examine(String topic, Lease lease) {
+    Diagnostics engine = lease.driver().diagnostics();
+    Call call = lease.call();
+    try {
+      return switch (topic) {
+        case "locks" -> judge(engine.locks(call), LockAdvisor::advise);
+        case "activity" -> judge(engine.activity(call), HealthAdvisor::activity);
+        case "slow_queries" -> judge(engine.slowQueries(call), HealthAdvisor::statements);
+        case "indexes" -> judge(engine.indexUse(call), uses -> indexes(uses, lease));
+        case "storage" -> judge(engine.storage(call), HealthAdvisor::largest);
+        default -> judge(engine.replication(call), none -> List.of());
+      };
+    } catch (ToolException e) {
+      if (e.kind() == ErrorKind.CANNOT_CONNECT || call.isStopped()) {
+        throw e;
+      }
+      return List.of(Finding.unchecked(topic + ": " + e.getMessage(), ""));
+    }
+  }
+
+  private static <T> List<Finding> judge(
+      Observed<T> observed, Function<List<T>, List<Finding>> advisor) {
+    return Stream.of(
+            HealthAdvisor.gauges(observed.gauges()),
+            observed.findings(),
+            advisor.apply(observed.items()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<Finding> indexes(List<IndexUse> uses, Lease lease) {
+    if (!(lease.driver() instanceof Explainer explainer)) {
+      return List.of();
+    }
+    Catalog catalog =
+        lease.catalog(
+            CatalogRequest.all(CatalogRequest.Part.INDEXES, CatalogRequest.Part.FOREIGN_KEYS));
+    List<Finding> findings =
+        new ArrayList<>(
+            IndexAdvisor.advise(
+                catalog, uses, explainer::createIndex, lease.driver().diagnostics()::dropIndex));
+    long count = catalog.tables().stream().mapToLong(table -> table.indexes().size()).sum();
+    if (count > 0) {
+      findings.add(Finding.info(Texts.count(count, "index") + " examined"));
+    }
+    return findings;
+  }
+}

@@ -1,0 +1,98 @@
+package mcpdb.tool.diagnosis;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mcpdb.advice.Findings;
+import mcpdb.advice.PlanAdvisor;
+import mcpdb.advice.PlanText;
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Finding;
+import mcpdb.domain.Plan;
+import mcpdb.domain.PlanNode;
+import mcpdb.domain.QueryShape;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Explainer;
+import mcpdb.driver.SqlDriver;
+import mcpdb.schema.TableText;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.TableLookup;
+import mcpdb.tool.ToolSpec;
+
+/** {@code explain_query}. */
+public final class ExplainQueryTool extends DatabaseScopedTool {
+  private static final int MOST_FINDINGS = 8;
+
+  public ExplainQueryTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "explain_query",
+            "Explain a query",
+            "Why a read is slow: its plan, findings, and the index that would help.",
+            Parameter.required(
+                "query",
+                Parameter.Type.STRING,
+                "SQL; or as JSON a MongoDB filter or pipeline, or a search body"),
+            Parameter.optional(
+                "table", Parameter.Type.STRING, "The collection or index of a JSON query"),
+            Parameter.optional(
+                "analyze", Parameter.Type.BOOLEAN, "Run it, for actual rows and times")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    Explainer explainer = need(lease, Explainer.class);
+    String target = arguments.text("table");
+    if (target.isEmpty() && !(explainer instanceof SqlDriver)) {
+      throw ToolException.invalid("on " + lease.engine().name() + ", explain_query needs table.");
+    }
+    boolean analyze = arguments.flag("analyze");
+    Plan plan = explainer.explain(lease.call(), arguments.raw("query"), target, analyze);
+    Map<String, Table> tables = tables(plan.shape(), lease);
+    List<Finding> findings = PlanAdvisor.advise(plan, tables, explainer::createIndex);
+    List<String> lines = new ArrayList<>(Findings.lines(findings, MOST_FINDINGS));
+    if (!lines.isEmpty()) {
+      lines.add("");
+    }
+    lines.addAll(PlanText.lines(plan.roots()));
+    TableText text = new TableText(lease.driver()::quote);
+    tables.values().stream().distinct().forEach(table -> lines.add(text.outline(table)));
+    long problems = findings.stream().filter(Findings::isProblem).count();
+    boolean unread =
+        plan.shape().tables().isEmpty()
+            && plan.roots().stream()
+                .flatMap(PlanNode::flatten)
+                .anyMatch(node -> node.traits().contains(PlanNode.Trait.FULL_SCAN));
+    return report(
+        lines,
+        (problems == 0 ? "no problem found" : Texts.count(problems, "finding"))
+            + (analyze ? "" : " · not run"),
+        unread
+            ? List.of("the statement's filters could not be parsed, so its scans were not judged")
+            : List.of(),
+        "explain a part of the query",
+        lease);
+  }
+
+  private static Map<String, Table> tables(QueryShape shape, Lease lease) {
+    Map<String, Table> tables = new LinkedHashMap<>();
+    Map<TableName, Table> found =
+        TableLookup.each(
+            lease,
+            shape.tables().values(),
+            Set.of(CatalogRequest.Part.COLUMNS, CatalogRequest.Part.INDEXES));
+    shape.tables().forEach((key, name) -> tables.compute(key, (same, absent) -> found.get(name)));
+    return tables;
+  }
+}

@@ -1,0 +1,36 @@
+package mcpdb.tool.query;
+
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Limits;
+import mcpdb.driver.DocumentDriver;
+import mcpdb.format.Results;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code aggregate}. */
+public final class AggregateTool extends DatabaseScopedTool {
+  public AggregateTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "aggregate",
+            "Aggregate documents",
+            "MongoDB aggregation pipeline; also for counts ($count) and distinct values ($group).",
+            Parameter.required("collection", Parameter.Type.STRING, ""),
+            Parameter.required("pipeline", Parameter.Type.OBJECTS, ""),
+            Parameter.optional("limit", Parameter.Type.INTEGER, "Default 100")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    DocumentDriver driver = need(lease, DocumentDriver.class);
+    Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, lease, "page with $skip");
+    driver.aggregate(
+        lease.call(), arguments.text("collection"), arguments.raw("pipeline"), results.next());
+    return reply(results, lease);
+  }
+}

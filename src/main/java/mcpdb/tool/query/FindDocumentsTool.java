@@ -1,0 +1,46 @@
+package mcpdb.tool.query;
+
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Limits;
+import mcpdb.driver.DocumentDriver;
+import mcpdb.format.Results;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code find_documents}. */
+public final class FindDocumentsTool extends DatabaseScopedTool {
+  public FindDocumentsTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "find_documents",
+            "Find documents",
+            "MongoDB find. Extended JSON both ways, as {\"$oid\":…} and {\"$date\":…}.",
+            Parameter.required("collection", Parameter.Type.STRING, ""),
+            Parameter.optional("filter", Parameter.Type.OBJECT, ""),
+            Parameter.optional("projection", Parameter.Type.OBJECT, ""),
+            Parameter.optional("sort", Parameter.Type.OBJECT, ""),
+            Parameter.optional("limit", Parameter.Type.INTEGER, "Default 100"),
+            Parameter.optional("skip", Parameter.Type.INTEGER, "")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    DocumentDriver driver = need(lease, DocumentDriver.class);
+    Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, lease, "page with skip");
+    driver.find(
+        lease.call(),
+        new DocumentDriver.Find(
+            arguments.text("collection"),
+            arguments.raw("filter"),
+            arguments.raw("projection"),
+            arguments.raw("sort"),
+            arguments.number("skip", 0, 0)),
+        results.next());
+    return reply(results, lease);
+  }
+}

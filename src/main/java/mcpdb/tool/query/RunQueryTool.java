@@ -1,0 +1,36 @@
+package mcpdb.tool.query;
+
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Limits;
+import mcpdb.driver.SqlDriver;
+import mcpdb.format.Results;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code run_query}. */
+public final class RunQueryTool extends DatabaseScopedTool {
+  public RunQueryTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "run_query",
+            "Run SQL",
+            "Run read-only SQL in the engine's dialect. Statements separated by ; share one snapshot. Returns CSV; bare NULL is null.",
+            Parameter.required("query", Parameter.Type.STRING, ""),
+            Parameter.optional("max_rows", Parameter.Type.INTEGER, "Default 100")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    SqlDriver driver = need(lease, SqlDriver.class);
+    Results results =
+        capped(
+            arguments, "max_rows", Limits.DEFAULT_ROWS, lease, "filter, aggregate or page in SQL");
+    driver.query(lease.call(), arguments.raw("query"), results::next);
+    return reply(results, lease);
+  }
+}

@@ -1,0 +1,40 @@
+package mcpdb.tool.query;
+
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.driver.SearchDriver;
+import mcpdb.format.Results;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code search}. */
+public final class SearchTool extends DatabaseScopedTool {
+  public SearchTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "search",
+            "Search an index",
+            "Elasticsearch or OpenSearch search: total, hits and aggregations.",
+            Parameter.required(
+                "index", Parameter.Type.STRING, "Index, alias, data stream or pattern"),
+            Parameter.optional(
+                "body", Parameter.Type.OBJECT, "Query DSL: query, aggs, sort, size, _source…")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    SearchDriver driver = need(lease, SearchDriver.class);
+    int ceiling = lease.limits().maxRows();
+    Results results =
+        results(
+            lease,
+            ceiling,
+            "raise size (up to " + ceiling + "), or page with from or search_after");
+    driver.search(lease.call(), arguments.text("index"), arguments.raw("body"), results::next);
+    return reply(results, lease);
+  }
+}
