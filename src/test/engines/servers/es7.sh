@@ -1,0 +1,4 @@
+source "$here/search-common.bash"
+[[ $name == es7 ]] && version=7.17.29 || version=8.19.21
+install_elasticsearch_zip $version
+start_search "$home/elasticsearch-$version" elasticsearch "$jdk" "xpack.security.enabled: false"

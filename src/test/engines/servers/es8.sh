@@ -1,0 +1,1 @@
+source "$here/es7.sh"

@@ -1,0 +1,41 @@
+package mcpdb.engine.jdbc;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import mcpdb.ApplicationFactory;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Limits;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.DriverSettings;
+import mcpdb.format.Results;
+import mcpdb.testing.Calls;
+import mcpdb.testing.Urls;
+import mcpdb.validation.sql.SqlStatement;
+
+/** Hands statements to a SQL driver as if the validator had passed them. */
+public final class PastLayerOne {
+  private PastLayerOne() {}
+
+  /** The error's text, or else the reply's. */
+  public static String run(String url, String... statements) {
+    ConnectionTarget target = Urls.target(url);
+    try (DatabaseDriver driver =
+        ApplicationFactory.engines()
+            .of(target)
+            .open(target, new DriverSettings(Limits.DEFAULT, Set.of()))) {
+      Results results = new Results(100, 10_000, "");
+      ((JdbcDriver) driver)
+          .execute(
+              Calls.started(),
+              Arrays.stream(statements)
+                  .map(sql -> new SqlStatement(sql, List.of(), Set.of(), false))
+                  .toList(),
+              results::next);
+      return String.join("\n", results.render("unchecked"));
+    } catch (ToolException e) {
+      return e.reply();
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package mcpdb.engine.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import mcpdb.contract.EngineContract;
+import mcpdb.contract.SqlContract;
+import mcpdb.contract.SqlDatabase;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Endpoint;
+import mcpdb.domain.ErrorKind;
+import mcpdb.testing.LocalServer;
+import mcpdb.testing.McpClient;
+import mcpdb.testing.Request;
+import mcpdb.testing.TestAuthority;
+import mcpdb.testing.Urls;
+import org.junit.jupiter.api.Test;
+
+class PostgresIT extends EngineContract implements SqlContract {
+  @Override
+  public SqlDatabase database() {
+    return PostgresDatabase.INSTANCE;
+  }
+
+  @Test
+  void aVolatileFunctionIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
+    String url =
+        database()
+            .fresh(
+                "create table o (id int, status int)",
+                "create function f(int) returns int immutable language sql as 'select 7'");
+    try (McpClient client = McpClient.on(url);
+        McpClient trusting =
+            McpClient.start(
+                McpClient.Mode.IN_PROCESS,
+                Map.of("DB_URL", url, "DB_ALLOW_FUNCTIONS", "other, public.F"))) {
+      assertThat(client.query("select f(1)").cell()).isEqualTo("7");
+      database()
+          .execute(
+              url,
+              "alter function f volatile",
+              "create function status(int) returns int language sql as 'select 1'",
+              "create function on_row(o) returns int language sql as 'select 1'",
+              "create function random(text) returns int language sql as 'select 1'");
+      for (String sql :
+          List.of(
+              "select f(1)",
+              "select (1).f",
+              "select x.f from abs(1) x",
+              "select o.on_row from o",
+              "select random('a')",
+              "select pg_log_standby_snapshot()",
+              "select 1; select public.f(1)")) {
+        assertThat(client.query(sql).error(ErrorKind.REFUSED))
+            .contains("VOLATILE", "DB_ALLOW_FUNCTIONS");
+      }
+      client
+          .call("explain_query", "query", "select f(1)", "analyze", true)
+          .error(ErrorKind.REFUSED);
+      client.query("select o.status, count(*) from o group by 1").ok();
+      assertThat(trusting.query("select f(1)").cell()).isEqualTo("7");
+    }
+  }
+
+  @Test
+  void theDatabasesOwnZoneAndQuotingModeDoNotMisleadARead() {
+    String url = database().fresh();
+    String name = Urls.target(url).database();
+    database()
+        .execute(
+            url,
+            "alter database " + name + " set timezone = 'America/Lima'",
+            "alter database " + name + " set standard_conforming_strings = off");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(client.query("select timestamptz '2024-03-10 02:30+00', 'a\\', ';'").rows())
+          .containsExactly(List.of("2024-03-09 21:30:00-05", "a\\", ";"));
+    }
+  }
+
+  @Test
+  void aSelectOnlyAccountSeesForeignKeys() {
+    try (McpClient reader = McpClient.on(database().readerUrl().orElseThrow())) {
+      assertThat(reader.call("describe_table", "tables", "user_info").ok())
+          .contains("foreign key (person_id) -> people(id)");
+    }
+  }
+
+  @Test
+  void describeShowsEnumsPartitionsViewsAndOtherSchemas() {
+    String url =
+        database()
+            .fresh(
+                """
+        create schema sales;
+        create type mood as enum ('ok', 'it''s bad');
+        create table sales."Event" (id bigint generated always as identity, m mood default 'ok', price numeric(10,2) check (price > 0)) partition by range (id);
+        create table sales.event_1 partition of sales."Event" for values from (0) to (10);
+        create index on sales."Event" (abs(price) desc) where price > 5;
+        create view v as select id from sales."Event\"""");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(client.call("list_tables").rows())
+          .extracting(row -> row.get(0))
+          .containsExactly("v", "sales.Event");
+      assertThat(client.call("describe_table", "tables", List.of("sales.Event", "public.v")).ok())
+          .contains(
+              "partitioned table sales.\"Event\"",
+              "identity always",
+              "enum('ok','it''s bad')",
+              "numeric(10,2)",
+              "check (price > 0::numeric)",
+              "(abs(price) desc) where price > 5",
+              "partitioned by: RANGE (id)",
+              "definition: SELECT id FROM");
+      assertThat(client.query("select * from event").error(ErrorKind.QUERY_FAILED))
+          .contains("[42P01] at position 15", "Closest: sales.\"Event\"");
+      assertThat(
+              client
+                  .call("use_database", "database", Urls.target(url).database() + "x")
+                  .error(ErrorKind.CANNOT_CONNECT))
+          .contains("Closest: " + Urls.target(url).database());
+    }
+  }
+
+  @Test
+  void largeRowsAreShortenedNotRefused() {
+    assertThat(
+            client().query("select n, repeat('x', 5000000) from generate_series(1, 20) n").rows())
+        .hasSize(20)
+        .allSatisfy(row -> assertThat(row.get(1)).endsWith(" chars]"));
+  }
+
+  @Test
+  void statementsOfOneCallShareASnapshot() {
+    String url = database().fresh("create table c (n int)");
+    try (McpClient client = McpClient.on(url)) {
+      long id =
+          client.send(
+              Request.query("select count(*) from c; select pg_sleep(2); select count(*) from c"));
+      await()
+          .until(
+              () ->
+                  !database()
+                      .cells(
+                          url,
+                          "select 1 from pg_stat_activity where wait_event = 'PgSleep' and datname = current_database()")
+                      .isEmpty());
+      database().execute(url, "insert into c values (1)");
+      assertThat(client.answer(id).blocks().get(2)).startsWith("count\n0\n");
+    }
+  }
+
+  @Test
+  void tlsIsVerifiedAndARestartIsSurvived() throws IOException {
+    TestAuthority authority = TestAuthority.get();
+    try (LocalServer server =
+            new LocalServer(
+                "postgres",
+                "-c",
+                "ssl=on",
+                "-c",
+                "ssl_cert_file=" + authority.certificate(),
+                "-c",
+                "ssl_key_file=" + authority.key());
+        McpClient client = McpClient.on(server.url())) {
+      authority.assertVerifiedAt(server.url());
+      client.query("select 1").ok();
+      server.restart();
+      assertThat(client.query("select 2").cell()).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void throughPgBouncerNoSettingIsLeftBehind() {
+    ConnectionTarget direct = Urls.target(database().url());
+    Endpoint server = direct.endpoints().get(0);
+    String upstream =
+        "host="
+            + server.host()
+            + " port="
+            + server.port()
+            + " user="
+            + direct.user()
+            + (direct.password().isEmpty() ? "" : " password=" + direct.password().reveal());
+    String settings =
+        "select pg_backend_pid(), string_agg(name || '=' || setting, ',' order by name) from pg_settings where name not in ('application_name', 'TimeZone')";
+    try (LocalServer bouncer = new LocalServer("pgbouncer", upstream)) {
+      String url = Urls.withDatabase(bouncer.url(), direct.database());
+      List<String> before = database().cells(url, settings);
+      try (McpClient client = McpClient.on(url + "?pgbouncer=true&schema=public")) {
+        for (int i = 0; i < 8; i++) {
+          assertThat(client.call("describe_table", "tables", "people").ok()).contains("name text");
+        }
+        assertThat(client.query("select pg_backend_pid(); select 2").cell())
+            .isEqualTo(before.get(0));
+        client.query("select 1 / 0").error(ErrorKind.QUERY_FAILED);
+        client.query("update t set v = 0").error(ErrorKind.REFUSED);
+        assertThat(database().cells(url, settings)).isEqualTo(before);
+      }
+    }
+  }
+}

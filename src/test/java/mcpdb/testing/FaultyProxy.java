@@ -1,0 +1,119 @@
+package mcpdb.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import mcpdb.domain.Endpoint;
+import mcpdb.domain.Threads;
+
+/** A loopback proxy that can delay, stall, swallow or reset what passes through it. */
+public final class FaultyProxy implements AutoCloseable {
+  private final ServerSocket listener;
+  private final Endpoint server;
+  private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private volatile boolean stalled;
+  private volatile boolean swallowing;
+  private volatile long resetAfterBytes = Long.MAX_VALUE;
+  private volatile long delayNanos;
+
+  public FaultyProxy(Endpoint server) throws IOException {
+    this.server = server;
+    this.listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    Threads.start("proxy", this::accept);
+  }
+
+  public String address() {
+    return "127.0.0.1:" + listener.getLocalPort();
+  }
+
+  /** Holds the server's bytes back. */
+  public void stall() {
+    stalled = true;
+  }
+
+  /** Drops all bytes in both directions, and keeps the connections open. */
+  public void swallow() {
+    swallowing = true;
+  }
+
+  /** Resets each connection once the server has sent this many more bytes on it. */
+  public void resetAfter(long bytes) {
+    resetAfterBytes = bytes;
+  }
+
+  /** Adds this much in each direction. */
+  public void delay(Duration each) {
+    delayNanos = each.toNanos();
+  }
+
+  public void mend() {
+    stalled = false;
+    swallowing = false;
+    resetAfterBytes = Long.MAX_VALUE;
+  }
+
+  public void dropConnections() {
+    sockets.forEach(this::reset);
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        Socket upstream = new Socket(server.host(), server.port());
+        sockets.addAll(List.of(client, upstream));
+        Threads.start("proxy up", () -> pump(client, upstream, false));
+        Threads.start("proxy down", () -> pump(upstream, client, true));
+      }
+    } catch (IOException e) {
+      // The proxy was closed.
+    }
+  }
+
+  private void pump(Socket from, Socket to, boolean fromServer) {
+    byte[] buffer = new byte[1 << 16];
+    long passed = 0;
+    try {
+      to.setTcpNoDelay(true);
+      for (int count = from.getInputStream().read(buffer);
+          count >= 0;
+          count = from.getInputStream().read(buffer)) {
+        Threads.await(60_000, () -> !(fromServer && stalled) || from.isClosed());
+        LockSupport.parkNanos(delayNanos);
+        long room = fromServer ? resetAfterBytes - passed : Long.MAX_VALUE;
+        if (!swallowing) {
+          to.getOutputStream().write(buffer, 0, (int) Math.min(count, room));
+        }
+        if (count >= room) {
+          break;
+        }
+        passed += resetAfterBytes == Long.MAX_VALUE ? 0 : count;
+      }
+    } catch (IOException e) {
+      // One side has gone, and the other follows.
+    }
+    reset(from);
+    reset(to);
+  }
+
+  private void reset(Socket socket) {
+    sockets.remove(socket);
+    try (socket) {
+      socket.setSoLinger(true, 0);
+    } catch (IOException e) {
+      // It was closed already.
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    dropConnections();
+  }
+}
