@@ -155,7 +155,7 @@ public final class IndexAdvisor {
                 + table.name(),
             create
                 .create(
-                    table.name(),
+                    table,
                     key.columns().stream().map(column -> new Index.Key(column, false)).toList())
                 .orElse("")));
   }

@@ -240,7 +240,7 @@ final class ScanAdvisor {
       return Optional.empty();
     }
     return statements
-        .create(table.name(), Stream.concat(equalities.stream(), rest.stream()).toList())
+        .create(table, Stream.concat(equalities.stream(), rest.stream()).toList())
         .map(statement -> Finding.warning(evidence + "; no index covers it", statement));
   }
 

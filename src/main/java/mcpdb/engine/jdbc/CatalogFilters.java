@@ -17,11 +17,12 @@ import mcpdb.domain.CatalogRequest;
  *   <li><code>{schemas X}</code>: X is a schema that a requested name is qualified with.
  *   <li><code>{fragments X}</code>: X, which must be in lower case, holds one of the fragments;
  *       true without any.
+ *   <li><code>{figure X}</code>: X, a costly statistic; NULL in a search, which shows none.
  * </ul>
  */
 final class CatalogFilters {
   private static final Pattern MARK =
-      Pattern.compile("\\{(names|named|schemas|fragments) ([^}]+)}");
+      Pattern.compile("\\{(names|named|schemas|fragments|figure) ([^}]+)}");
 
   /** Longer lists cost more than they save, and SQL Server takes only 2,100 values. */
   private static final int MAX_NAMES = 300;
@@ -41,6 +42,9 @@ final class CatalogFilters {
 
   private static String condition(
       String mark, String expression, CatalogRequest request, List<String> binds) {
+    if (mark.equals("figure")) {
+      return request.fragments().isEmpty() ? expression : "NULL";
+    }
     if (mark.equals("fragments")) {
       // Engines disagree on the lower case of letters beyond ASCII.
       if (request.fragments().isEmpty()

@@ -51,7 +51,7 @@ final class JdbcCatalog {
   private JdbcCatalog() {}
 
   static Catalog read(JdbcReader reader, Call call, CatalogRequest request) {
-    SqlResources resources = reader.resources();
+    SqlResources resources = reader.resources(call);
     JdbcCatalog catalog = new JdbcCatalog();
     List<Read> reads =
         new ArrayList<>(
@@ -157,7 +157,11 @@ final class JdbcCatalog {
         kind,
         row.text("method"),
         row.text("predicate"),
-        row.text("extra"),
+        keys.stream()
+            .map(key -> key.text("extra"))
+            .filter(extra -> !extra.isEmpty())
+            .distinct()
+            .collect(Collectors.joining(", ")),
         row.flag("is_constraint"),
         !row.flag("is_invalid"));
   }

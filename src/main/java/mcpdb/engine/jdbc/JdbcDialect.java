@@ -20,6 +20,11 @@ public interface JdbcDialect {
   /** The engine's {@code .sql} resources; {@link JdbcCatalog} lists them and their columns. */
   SqlResources resources();
 
+  /** False until a connection has shown which variant of the resources the server needs. */
+  default boolean knowsServer() {
+    return true;
+  }
+
   /**
    * Opens a connection and locks its session down.
    *

@@ -114,12 +114,25 @@ public final class JdbcDriver implements SqlDriver {
 
   @Override
   public Optional<String> createIndex(TableName table, List<Index.Key> keys) {
+    return createIndex(Table.summary(table, "table", -1, ""), keys);
+  }
+
+  @Override
+  public Optional<String> createIndex(Table described, List<Index.Key> keys) {
+    TableName table = described.name();
     String name = table.name() + "_" + keys.stream().map(Index.Key::column).collect(joining("_"));
     return insights.createIndex(
         quote(name.substring(0, Math.min(name.length(), 56)).toLowerCase(Locale.ROOT) + "_idx"),
         table.render(this::quote),
         keys.stream()
-            .map(key -> quote(key.column()) + (key.descending() ? " DESC" : ""))
+            .map(
+                key ->
+                    quote(key.column())
+                        + described
+                            .column(key.column())
+                            .map(column -> insights.keyLength(column, keys.size()))
+                            .orElse("")
+                        + (key.descending() ? " DESC" : ""))
             .collect(joining(", ")));
   }
 

@@ -5,6 +5,7 @@ import mcpdb.domain.Account;
 import mcpdb.domain.Call;
 import mcpdb.domain.Catalog;
 import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Column;
 import mcpdb.domain.Plan;
 import mcpdb.domain.QueryShape;
 import mcpdb.driver.Diagnostics;
@@ -26,6 +27,14 @@ public interface JdbcInsights extends Diagnostics {
   /** As {@link Explainer#createIndex}, from a name, table and key list that are already quoted. */
   default Optional<String> createIndex(String name, String table, String keys) {
     return Optional.of("CREATE INDEX " + name + " ON " + table + " (" + keys + ");");
+  }
+
+  /**
+   * What follows the column's name among that many keys of an index, where only its start can be
+   * indexed.
+   */
+  default String keyLength(Column column, int keys) {
+    return "";
   }
 
   Account account(Call call);

@@ -49,9 +49,17 @@ public final class JdbcReader implements AutoCloseable {
     return dialect.resources();
   }
 
+  /** The resources in this server's variant, which may take a connection to learn. */
+  public SqlResources resources(Call call) {
+    if (!dialect.knowsServer()) {
+      connect(call);
+    }
+    return dialect.resources();
+  }
+
   /** The rows of one of the engine's {@code .sql} resources. */
   public List<Row> resource(Call call, String name) {
-    return rows(call, dialect.resources().get(name));
+    return rows(call, resources(call).get(name));
   }
 
   /** The rows of one of our own statements. */

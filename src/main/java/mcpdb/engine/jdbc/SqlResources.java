@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** The {@code .sql} files of an engine's package. Lines that start with {@code --} are not sent. */
 public final class SqlResources {
   private final Class<?> owner;
   private final List<String> folders;
+  private final UnaryOperator<String> expand;
   private final Map<String, Optional<String>> loaded = new ConcurrentHashMap<>();
 
   /**
@@ -22,6 +24,14 @@ public final class SqlResources {
    * the class.
    */
   public SqlResources(Class<?> owner, String variant) {
+    this(owner, variant, UnaryOperator.identity());
+  }
+
+  /**
+   * {@code expand} fills in the engine's own marks, which stand for text that several files share.
+   */
+  public SqlResources(Class<?> owner, String variant, UnaryOperator<String> expand) {
+    this.expand = expand;
     this.owner = owner;
     this.folders = variant.isEmpty() ? List.of("") : List.of(variant + "/", "");
   }
@@ -31,7 +41,7 @@ public final class SqlResources {
   }
 
   Optional<String> find(String name) {
-    return loaded.computeIfAbsent(name, this::load);
+    return loaded.computeIfAbsent(name, key -> load(key).map(expand));
   }
 
   private Optional<String> load(String name) {

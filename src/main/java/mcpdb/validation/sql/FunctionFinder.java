@@ -22,7 +22,8 @@ final class FunctionFinder {
 
   private FunctionFinder() {}
 
-  static Set<FunctionUse> find(List<Token> tokens, boolean attributeCalls) {
+  static Set<FunctionUse> find(List<Token> tokens, SqlSyntax syntax) {
+    boolean attributeCalls = syntax.attributeCalls;
     Set<FunctionUse> uses = new LinkedHashSet<>();
     boolean valueAliases = attributeCalls && hasFunctionAsSource(tokens);
     for (int i = 0; i < tokens.size(); i++) {
@@ -32,7 +33,8 @@ final class FunctionFinder {
       }
       boolean qualified = Token.at(tokens, i - 1).is(".");
       Token owner = qualified ? Token.at(tokens, i - 2) : Token.NONE;
-      if (opensArguments(tokens, i + 1) && (qualified || !token.isAny(NEVER_FUNCTIONS))) {
+      if (opensArguments(tokens, i + 1)
+          && (qualified || !isEnginesOwn(token, tokens.get(i + 1), syntax))) {
         uses.add(new FunctionUse(owner.text(), token.text(), FunctionUse.Form.CALL));
       } else if (qualified && attributeCalls) {
         uses.add(
@@ -45,6 +47,12 @@ final class FunctionFinder {
       }
     }
     return uses;
+  }
+
+  private static boolean isEnginesOwn(Token word, Token next, SqlSyntax syntax) {
+    return word.isAny(NEVER_FUNCTIONS)
+        || word.isAny(syntax.keywords)
+        || (word.isAny(syntax.builtIns) && word.end() == next.start());
   }
 
   /** A hint outside its place is a comment. */

@@ -11,6 +11,8 @@ public enum Lexical {
   /** {@code $tag$…$tag$}. */
   DOLLAR_QUOTES,
   BACKTICK_NAMES,
+  /** Double quotes hold a string, not a name. */
+  DOUBLE_QUOTED_STRINGS,
   /** {@code [name]}. */
   BRACKET_NAMES,
   /** {@code ]]} inside brackets is a bracket. */
@@ -35,6 +37,8 @@ public enum Lexical {
   PARAMETERS,
   /** A name can start with a digit. */
   DIGIT_NAMES,
+  /** Whatever directly follows {@code word.} is a name, as in {@code t.2fa}. */
+  NAME_AFTER_DOT,
   /** Every character beyond ASCII is part of a name, spaces and quotes included. */
   ANY_CHARACTER_IN_NAMES
 }

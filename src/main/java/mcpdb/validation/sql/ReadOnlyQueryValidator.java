@@ -35,7 +35,7 @@ public final class ReadOnlyQueryValidator {
     List<SqlStatement> statements = new ArrayList<>();
     for (List<Token> tokens : split(syntax.tokens(sql))) {
       TokenRules.check(tokens, syntax);
-      Set<FunctionUse> functions = FunctionFinder.find(tokens, syntax.attributeCalls);
+      Set<FunctionUse> functions = FunctionFinder.find(tokens, syntax);
       functions.removeIf(use -> use.isAllowed(allowedFunctions));
       functions.forEach(this::checkFunction);
       boolean sorts = parser.review(tokens);

@@ -54,11 +54,22 @@ public final class SqlLexer {
     } else if (c == '\'') {
       quoted(Token.Type.STRING, at, '\'', has(Lexical.BACKSLASH_ESCAPES));
     } else if (c == '"') {
-      quoted(Token.Type.QUOTED, at, '"', has(Lexical.BACKSLASH_ESCAPES));
+      quoted(
+          has(Lexical.DOUBLE_QUOTED_STRINGS) ? Token.Type.STRING : Token.Type.QUOTED,
+          at,
+          '"',
+          has(Lexical.BACKSLASH_ESCAPES));
     } else if (c == '`' && has(Lexical.BACKTICK_NAMES)) {
       quoted(Token.Type.QUOTED, at, '`', has(Lexical.BACKSLASH_ESCAPES_IN_NAMES));
     } else if (c == '[' && has(Lexical.BRACKET_NAMES)) {
       quoted(Token.Type.QUOTED, at, ']', false);
+    } else if (c == '.'
+        && isDigit(peek(1))
+        && has(Lexical.NAME_AFTER_DOT)
+        && last().type() == Token.Type.WORD
+        && last().end() == at) {
+      add(Token.Type.SYMBOL, ".", at, at + 1);
+      word();
     } else if (isDigit(c) || (c == '.' && isDigit(peek(1)))) {
       number();
     } else if (has(Lexical.PARAMETERS) && "$@:#?".indexOf(c) >= 0) {
@@ -106,7 +117,8 @@ public final class SqlLexer {
       throw ToolException.refused(
           "the server runs what is inside a /*! … */ comment. Write it as plain SQL, or remove it.");
     }
-    boolean hint = executable && peek(2) == '+';
+    // Anywhere else it is a comment, and as a token could split a phrase such as FOR UPDATE.
+    boolean hint = executable && peek(2) == '+' && last().is("select");
     at += 2;
     for (int depth = 1; depth > 0; ) {
       if (at >= sql.length()) {
@@ -220,7 +232,7 @@ public final class SqlLexer {
   }
 
   private void add(Token.Type type, String text, int start, int end) {
-    Token last = Token.at(tokens, tokens.size() - 1);
+    Token last = last();
     // The second part would inherit the escapes of the first.
     if (type == Token.Type.STRING
         && last.type() == type
@@ -229,6 +241,10 @@ public final class SqlLexer {
     }
     tokens.add(new Token(type, text, start, end));
     at = end;
+  }
+
+  private Token last() {
+    return Token.at(tokens, tokens.size() - 1);
   }
 
   private int nameEnd(int from) {

@@ -34,6 +34,8 @@ public final class SqlSyntax {
   final Map<String, String> deniedPrefixes = new LinkedHashMap<>();
   final List<Rule> rules = new ArrayList<>();
   final Set<String> reserved = new HashSet<>();
+  final Set<String> builtIns = new HashSet<>();
+  final Set<String> keywords = new HashSet<>();
   boolean attributeCalls;
   boolean explainDescribes;
   private boolean foldsToLowerCase;
@@ -96,6 +98,21 @@ public final class SqlSyntax {
   /** {@code x.f} can be a call of {@code f(x)}. */
   public SqlSyntax attributeCalls() {
     attributeCalls = true;
+    return this;
+  }
+
+  /**
+   * Harmless functions that no user's function can stand in for, where the name is bare and touches
+   * its parenthesis. They need no look at the catalog.
+   */
+  public SqlSyntax builtIns(String list) {
+    builtIns.addAll(words(list));
+    return this;
+  }
+
+  /** Bare words that never call a user's function, however far their parenthesis stands. */
+  public SqlSyntax keywords(String list) {
+    keywords.addAll(words(list));
     return this;
   }
 
