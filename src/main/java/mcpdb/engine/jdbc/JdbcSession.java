@@ -125,6 +125,20 @@ public final class JdbcSession implements Call.Running {
     }
   }
 
+  /**
+   * Traces a read that {@code work} sends without a JDBC statement. The work tells the call how to
+   * cancel it.
+   */
+  public void sendOtherwise(Read read, String sent, Work work) throws SQLException {
+    long start = System.nanoTime();
+    current = read;
+    try {
+      work.run();
+    } finally {
+      call.tracer().sent(sent, System.nanoTime() - start);
+    }
+  }
+
   /** Hands the statement's current result to the read. */
   public void deliver(Statement statement, Read read) throws SQLException {
     ResultSet rows = statement.getResultSet();

@@ -36,6 +36,8 @@ final class FunctionFinder {
       if (opensArguments(tokens, i + 1)
           && (qualified || !isEnginesOwn(token, tokens.get(i + 1), syntax))) {
         uses.add(new FunctionUse(owner.text(), token.text(), FunctionUse.Form.CALL));
+      } else if (syntax.bareCalls.test(tokens, i)) {
+        uses.add(new FunctionUse("", token.text(), FunctionUse.Form.CALL));
       } else if (qualified && attributeCalls) {
         uses.add(
             new FunctionUse(

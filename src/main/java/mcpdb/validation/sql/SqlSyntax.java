@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /**
  * One dialect's data for the lexer and the rules. Word lists are given as lower-case words between
@@ -36,6 +37,7 @@ public final class SqlSyntax {
   final Set<String> reserved = new HashSet<>();
   final Set<String> builtIns = new HashSet<>();
   final Set<String> keywords = new HashSet<>();
+  BiPredicate<List<Token>, Integer> bareCalls = (tokens, index) -> false;
   boolean attributeCalls;
   boolean explainDescribes;
   private boolean foldsToLowerCase;
@@ -113,6 +115,12 @@ public final class SqlSyntax {
   /** Bare words that never call a user's function, however far their parenthesis stands. */
   public SqlSyntax keywords(String list) {
     keywords.addAll(words(list));
+    return this;
+  }
+
+  /** Tells the names that call a function although no parenthesis follows them. */
+  public SqlSyntax bareCalls(BiPredicate<List<Token>, Integer> isCallAt) {
+    bareCalls = isCallAt;
     return this;
   }
 
