@@ -1,0 +1,111 @@
+package mcpdb.tool.browse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import mcpdb.connection.Destination;
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Family;
+import mcpdb.schema.SchemaComparison;
+import mcpdb.schema.SchemaComparison.Depth;
+import mcpdb.schema.TableNames;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.ToolSpec;
+
+/** {@code compare_schemas}. */
+public final class CompareSchemasTool extends DatabaseScopedTool {
+  public CompareSchemasTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "compare_schemas",
+            "Compare schemas",
+            "Only what differs between this database's structure and another's, as staging against production.",
+            Parameter.optional("other_connection", Parameter.Type.STRING, ""),
+            Parameter.optional("other_database", Parameter.Type.STRING, ""),
+            Parameter.optional("pattern", Parameter.Type.STRING, "Glob over table names")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease a) {
+    if (a.engine().family() == Family.KEY_VALUE) {
+      throw a.wrongEngine(spec().name());
+    }
+    String connection = arguments.text("other_connection");
+    Destination other =
+        (connection.isEmpty() ? a.destination() : drivers().resolve(connection, ""))
+            .withDatabase(arguments.text("other_database"));
+    if (other.equals(a.destination())) {
+      throw ToolException.invalid(
+          "both sides are "
+              + a.label()
+              + ". Name another with other_connection or other_database.");
+    }
+    String pattern = arguments.text("pattern");
+    List<String> notes = new ArrayList<>();
+    List<String> differences =
+        drivers()
+            .lend(
+                other,
+                a.call(),
+                b -> {
+                  Depth depth = depth(a, b, notes);
+                  Set<CatalogRequest.Part> parts =
+                      switch (depth) {
+                        case EVERYTHING -> CatalogRequest.EVERYTHING;
+                        case WITHOUT_COLUMNS ->
+                            Set.of(CatalogRequest.Part.INDEXES, CatalogRequest.Part.DETAILS);
+                        case NAMES_AND_NULLABILITY -> Set.of(CatalogRequest.Part.COLUMNS);
+                      };
+                  CatalogRequest request = new CatalogRequest(parts, Set.of(), pattern, List.of());
+                  Catalog first = a.catalog(request);
+                  Catalog second = b.catalog(request);
+                  notes.add(
+                      0,
+                      Texts.count(TableNames.filter(first, pattern).size(), "table")
+                          + " in A, "
+                          + TableNames.filter(second, pattern).size()
+                          + " in B");
+                  Stream.concat(first.notes().stream(), second.notes().stream())
+                      .distinct()
+                      .forEach(notes::add);
+                  return SchemaComparison.differences(first, second, pattern, depth);
+                });
+    a.call().tracer().target(a.label());
+    List<String> lines = new ArrayList<>(List.of("A is " + a.label() + ", B is " + other.label()));
+    lines.addAll(differences);
+    return report(
+        lines,
+        differences.isEmpty() ? "no differences" : Texts.count(differences.size(), "difference"),
+        notes,
+        "pass a pattern",
+        a);
+  }
+
+  private static Depth depth(Lease a, Lease b, List<String> notes) {
+    Family family = a.engine().family();
+    if (family != b.engine().family()) {
+      throw new ToolException(
+          ErrorKind.WRONG_ENGINE,
+          a.engine().name()
+              + " and "
+              + b.engine().name()
+              + " have no structure in common. Use describe_table on each.");
+    }
+    if (family == Family.SQL && !a.engine().name().equals(b.engine().name())) {
+      notes.add("the engines differ, so only names and nullability were compared");
+      return Depth.NAMES_AND_NULLABILITY;
+    }
+    return family == Family.DOCUMENT ? Depth.WITHOUT_COLUMNS : Depth.EVERYTHING;
+  }
+}

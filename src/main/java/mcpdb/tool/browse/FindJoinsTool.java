@@ -1,0 +1,50 @@
+package mcpdb.tool.browse;
+
+import java.util.List;
+import mcpdb.connection.DriverProvider;
+import mcpdb.connection.Lease;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.CatalogRequest.Part;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.driver.SqlDriver;
+import mcpdb.schema.JoinFinder;
+import mcpdb.tool.Arguments;
+import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.Parameter;
+import mcpdb.tool.Reply;
+import mcpdb.tool.TableLookup;
+import mcpdb.tool.ToolSpec;
+
+/** {@code find_joins}. */
+public final class FindJoinsTool extends DatabaseScopedTool {
+  public FindJoinsTool(DriverProvider drivers) {
+    super(
+        drivers,
+        new ToolSpec(
+            "find_joins",
+            "Find joins",
+            "The shortest way to join SQL tables, as a FROM…JOIN…ON that runs; infers undeclared keys. For one table, its neighbours.",
+            Parameter.required("tables", Parameter.Type.STRINGS, "")));
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, Lease lease) {
+    SqlDriver driver = need(lease, SqlDriver.class);
+    Catalog catalog =
+        lease.catalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
+    List<TableName> tables =
+        TableLookup.within(catalog, arguments.strings("tables"), lease).all().stream()
+            .map(Table::name)
+            .toList();
+    JoinFinder.Answer answer = new JoinFinder(catalog, driver::quote).find(tables);
+    return report(
+        answer.lines(),
+        Texts.count(answer.joins(), "join"),
+        catalog.notes(),
+        "name a second table",
+        lease);
+  }
+}

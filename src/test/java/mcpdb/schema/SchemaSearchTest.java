@@ -1,0 +1,53 @@
+package mcpdb.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import mcpdb.domain.Column;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SchemaSearchTest {
+  private static Table table(String name, String comment, String... columns) {
+    return new Table(
+        TableName.of(name),
+        "table",
+        -1,
+        comment,
+        Arrays.stream(columns)
+            .map(column -> (column + ":").split(":", -1))
+            .map(parts -> new Column(parts[0], "text", true, "", "", parts[1], List.of()))
+            .toList(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        Map.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "用户信息表,user_info", "用户,user_info", "查询用户的手机号,user_info.phone",
+        "customer email,Customer.EmailAddress", "the categories,category",
+    "order item,orderItems", "orders,orders", "ÜBERWEISUNG,payment", "refund reason,payment.rr",
+        "user_info,user_info"
+  })
+  void theBestMatchComesFirst(String text, String expected) {
+    List<Table> tables =
+        List.of(
+            table("user_login_log", "用户登录日志信息", "user_id"),
+            table("user_info", "用户信息表", "phone:手机号", "email"),
+            table("Customer", "", "CustomerId", "EmailAddress"),
+            table("category", ""),
+            table("orderItems", "", "order_id"),
+            table("orders", ""),
+            table("borders", ""),
+            table("payment", "Überweisungen", "rr:why a refund was given, the reason"));
+    SchemaSearch.Hit best = new SchemaSearch(text).rank(tables).get(0);
+    assertThat(best.table().name() + best.column().map(column -> "." + column.name()).orElse(""))
+        .isEqualTo(expected);
+  }
+}
