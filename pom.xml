@@ -20,7 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
-    <!-- A folder with chinook/, reads/ and ../cases; the checks over it are skipped without one. -->
+    <!-- A folder with chinook/ and reads/; the checks over it are skipped without one. -->
     <data.dir/>
   </properties>
 
@@ -177,6 +177,12 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
       <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import mcpdb.calllog.CallLogger;
 import mcpdb.calllog.Redactor;
 import mcpdb.cli.Application;
 import mcpdb.config.EnvironmentConfigLoader;
@@ -17,6 +18,7 @@ import mcpdb.connection.ConnectionRegistry;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.DriverCache;
 import mcpdb.connection.DriverProvider;
+import mcpdb.domain.CallObserver;
 import mcpdb.domain.Secrets;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -24,9 +26,10 @@ import mcpdb.driver.EngineCatalog;
 import mcpdb.engine.postgres.PostgresEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.tool.BaseTool;
-import mcpdb.tool.CallObserver;
 import mcpdb.tool.Toolbox;
+import mcpdb.tool.browse.CompareSchemasTool;
 import mcpdb.tool.browse.DescribeTableTool;
+import mcpdb.tool.browse.FindJoinsTool;
 import mcpdb.tool.browse.ListDatabasesTool;
 import mcpdb.tool.browse.ListTablesTool;
 import mcpdb.tool.browse.SampleTableTool;
@@ -94,6 +97,8 @@ public final class ApplicationFactory {
             new SearchSchemaTool(drivers),
             new DescribeTableTool(drivers),
             new SampleTableTool(drivers),
+            new FindJoinsTool(drivers),
+            new CompareSchemasTool(drivers),
             new RunQueryTool(drivers),
             new FindDocumentsTool(drivers),
             new AggregateTool(drivers),
@@ -101,12 +106,18 @@ public final class ApplicationFactory {
             new RedisCommandTool(drivers),
             new ExplainQueryTool(drivers),
             new DiagnoseTool(drivers));
+    secrets.add(settings.log().token().reveal());
+    Optional<CallLogger> log =
+        settings.log().isOn()
+            ? Optional.of(new CallLogger(settings.log(), redactor))
+            : Optional.empty();
     return new Application(
         VERSION,
         settings,
-        new Toolbox(tools, redactor::redact, CallObserver.NONE),
+        new Toolbox(tools, redactor::redact, log.isPresent() ? log.get() : CallObserver.NONE),
         drivers,
         cache,
-        redactor);
+        redactor,
+        log);
   }
 }

@@ -1,5 +1,7 @@
 package mcpdb.cli;
 
+import java.util.Optional;
+import mcpdb.calllog.CallLogger;
 import mcpdb.calllog.Redactor;
 import mcpdb.config.Settings;
 import mcpdb.connection.DriverCache;
@@ -13,12 +15,14 @@ public record Application(
     Toolbox toolbox,
     DriverProvider drivers,
     DriverCache cache,
-    Redactor redactor)
+    Redactor redactor,
+    Optional<CallLogger> log)
     implements AutoCloseable {
   /** Ends running statements at their engines, and closes the connections. */
   @Override
   public void close() {
     toolbox.stopAll();
+    log.ifPresent(CallLogger::flush);
     cache.close();
   }
 }

@@ -33,7 +33,8 @@ public final class Cli {
         (no command)                 Serve MCP on stdio.
         call TOOL [name=value ...]   Make one tool call and print the reply. Exit status 1 on failure.
         demo                         Take a short tour of the built-in sample.
-        doctor                       Try every profile; report version, TLS and excess rights.
+        doctor [--strict]            Try every profile; report version, TLS and excess rights. Exit
+                                     status 1 if one is unusable; with --strict, 3 if one can write.
         setup [CLIENT]               Print the entry for claude-desktop, cursor, claude-code or vscode.
         viewer --dir DIR [--port N]  Show a folder of call logs in the browser.
         --help, --version
@@ -80,6 +81,13 @@ public final class Cli {
     return application;
   }
 
+  private static int port(String text) {
+    if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 65_535) {
+      throw ToolException.invalid("--port takes a number up to 65535.");
+    }
+    return Integer.parseInt(text);
+  }
+
   /** A class of its own, so that plain serving never loads the parser. */
   private final class Parsed {
     private final CommandLine line;
@@ -91,6 +99,7 @@ public final class Cli {
               .addOption("h", "help", false, "")
               .addOption("V", "version", false, "")
               .addOption(null, "env-file", true, "")
+              .addOption(null, "strict", false, "")
               .addOption(null, "dir", true, "")
               .addOption(null, "port", true, "");
       try {
@@ -118,6 +127,14 @@ public final class Cli {
         case "call" -> CallCommand.run(start(envFile).toolbox(), rest, text);
         case "demo" ->
             DemoCommand.run(wiring.create(Map.of(), Optional.empty(), Optional.empty()), text);
+        case "doctor" -> DoctorCommand.run(start(envFile), line.hasOption("strict"), text);
+        case "setup" -> SetupCommand.run(start(envFile), rest, environment, text);
+        case "viewer" ->
+            ViewerCommand.run(
+                start(envFile).settings().log(),
+                Optional.ofNullable(line.getOptionValue("dir")).map(UserPaths::resolve),
+                Optional.ofNullable(line.getOptionValue("port")).map(Cli::port),
+                text);
         default ->
             throw ToolException.invalid(
                 "the commands are call, demo, doctor, setup and viewer. A URL goes in DB_URL. See --help.");

@@ -14,6 +14,8 @@ import mcpdb.connection.Profile;
 import mcpdb.domain.CloseNames;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.Limits;
+import mcpdb.domain.LogSettings;
+import mcpdb.domain.Secret;
 import mcpdb.domain.ToolException;
 
 /**
@@ -21,6 +23,31 @@ import mcpdb.domain.ToolException;
  * error the model can show to its user, where a server that exits would only vanish.
  */
 public final class EnvironmentConfigLoader {
+  /** Every setting, but for those that end in a profile's name. */
+  public static final List<String> NAMES =
+      List.of(
+          "DB_URL",
+          "DB_PASSWORD",
+          "DB_PROFILES",
+          "DB_DEFAULT_PROFILE",
+          "MYSQL_HOST",
+          "MYSQL_PORT",
+          "MYSQL_USER",
+          "MYSQL_PASSWORD",
+          "MYSQL_DATABASE",
+          "DB_QUERY_TIMEOUT_MS",
+          "DB_CONNECT_TIMEOUT_MS",
+          "DB_MAX_ROWS",
+          "DB_MAX_REPLY_BYTES",
+          "DB_CONNECT_ALLOW",
+          "DB_ALLOW_FUNCTIONS",
+          "DB_LOG",
+          "DB_LOG_FILE",
+          "DB_LOG_FORMAT",
+          "DB_LOG_DIR",
+          "DB_LOG_PORT",
+          "DB_LOG_TOKEN");
+
   static final int MAX_MILLIS = 86_400_000;
 
   private final ConnectionUrlParser parser;
@@ -56,7 +83,13 @@ public final class EnvironmentConfigLoader {
     } catch (ToolException e) {
       Profile broken = Profile.broken("default", "settings", e.getMessage());
       return new Settings(
-          List.of(broken), broken, Limits.DEFAULT, List.of("none"), Set.of(), variables, file);
+          List.of(broken),
+          broken,
+          Limits.DEFAULT,
+          List.of("none"),
+          Set.of(),
+          LogSettings.OFF,
+          file);
     }
   }
 
@@ -92,8 +125,24 @@ public final class EnvironmentConfigLoader {
         limits,
         variables.list("DB_CONNECT_ALLOW"),
         functions,
-        variables,
+        log(variables),
         file);
+  }
+
+  private static LogSettings log(Variables variables) {
+    String format = variables.text("DB_LOG_FORMAT").toLowerCase(Locale.ROOT);
+    if (!List.of("", "pretty", "json").contains(format)) {
+      throw ToolException.invalid("DB_LOG_FORMAT must be pretty or json.");
+    }
+    return new LogSettings(
+        variables.flag("DB_LOG"),
+        variables.path("DB_LOG_FILE"),
+        format.equals("json"),
+        variables.path("DB_LOG_DIR"),
+        variables.has("DB_LOG_PORT")
+            ? Optional.of(variables.number("DB_LOG_PORT", 0, 0, 65_535))
+            : Optional.empty(),
+        new Secret(variables.text("DB_LOG_TOKEN")));
   }
 
   private static Profile initial(Variables variables, List<Profile> profiles) {

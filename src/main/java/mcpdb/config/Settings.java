@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import mcpdb.connection.Profile;
 import mcpdb.domain.Limits;
+import mcpdb.domain.LogSettings;
 
 /**
  * What the operator set, frozen at start.
@@ -19,5 +20,5 @@ public record Settings(
     Limits limits,
     List<String> connectAllow,
     Set<String> allowedFunctions,
-    Variables variables,
+    LogSettings log,
     Optional<Path> envFile) {}

@@ -1,17 +1,20 @@
 package mcpdb.config;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import mcpdb.domain.ToolException;
+import mcpdb.domain.UserPaths;
 
 /**
  * The settings by name, with their values read as the types that they stand for. A blank value is
  * an unset one.
  */
-public final class Variables {
+final class Variables {
   private final Map<String, String> values;
 
   Variables(Map<String, String> values) {
@@ -27,15 +30,15 @@ public final class Variables {
     return values.getOrDefault(name, "");
   }
 
-  public String text(String name) {
+  String text(String name) {
     return raw(name).strip();
   }
 
-  public boolean has(String name) {
+  boolean has(String name) {
     return !text(name).isEmpty();
   }
 
-  public int number(String name, int fallback, int least, int most) {
+  int number(String name, int fallback, int least, int most) {
     return has(name) ? wholeNumber(name, text(name), least, most) : fallback;
   }
 
@@ -52,12 +55,16 @@ public final class Variables {
     return Integer.parseInt(text);
   }
 
-  public boolean flag(String name) {
+  boolean flag(String name) {
     return switch (text(name).toLowerCase(Locale.ROOT)) {
       case "", "0", "false", "no", "off" -> false;
       case "1", "true", "yes", "on", "stderr" -> true;
       default -> throw ToolException.invalid(name + " must be true or false.");
     };
+  }
+
+  Optional<Path> path(String name) {
+    return has(name) ? Optional.of(UserPaths.resolve(text(name))) : Optional.empty();
   }
 
   /** Split at commas. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import mcpdb.domain.Call;
+import mcpdb.domain.CallObserver;
 import mcpdb.domain.CloseNames;
 import mcpdb.domain.Texts;
 import mcpdb.domain.ToolException;

@@ -108,6 +108,10 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     if (partial) {
       return "not fully checked";
     }
+    long minor = findings.stream().filter(finding -> !finding.nextStep().isEmpty()).count();
+    if (minor > 0) {
+      return Texts.count(minor, "minor finding");
+    }
     return !findings.isEmpty()
             && findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.ABSENT)
         ? "not on this engine"

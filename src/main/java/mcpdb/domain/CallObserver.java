@@ -1,10 +1,8 @@
-package mcpdb.tool;
+package mcpdb.domain;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.domain.Call;
-import mcpdb.domain.ErrorKind;
 
 /** The one hook through which calls are logged. */
 public interface CallObserver {

@@ -1,0 +1,99 @@
+package mcpdb.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import mcpdb.domain.UserPaths;
+import mcpdb.driver.DriverSettings;
+
+/**
+ * Prepares the class archive with which the JVM starts faster, by running the server once. The JVM
+ * ignores one that is missing or outdated.
+ */
+final class ClassArchive {
+  /** The server's usual path. It reads none of the user's tables. */
+  private static final String REHEARSAL =
+      """
+      {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"setup"}}}
+      {"jsonrpc":"2.0","id":2,"method":"tools/list"}
+      {"jsonrpc":"2.0","id":3,"method":"prompts/list"}
+      {"jsonrpc":"2.0","id":4,"method":"server/discover","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
+      {"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":"list_connections","arguments":{"check":true}}}
+      {"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"run_query","arguments":{"query":"select 1 as a order by 1"}}}
+      {"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"list_databases"}}
+      """;
+
+  private ClassArchive() {}
+
+  /** The flag that uses the archive; none if it could not be made. */
+  static List<String> prepare(Launch launch, Map<String, String> environment) {
+    // One for each jar and JVM, since neither can use another's.
+    Path archive =
+        cacheFolder(environment)
+            .resolve(
+                "classes-"
+                    + Runtime.version().feature()
+                    + "-"
+                    + Integer.toHexString(List.of(launch.java(), launch.jar()).hashCode())
+                    + ".jsa");
+    Path partial = Path.of(archive + "." + ProcessHandle.current().pid());
+    try {
+      Files.createDirectories(archive.getParent());
+      rehearse(launch, partial);
+      // A JVM that met a half-written archive would crash.
+      Files.move(partial, archive, StandardCopyOption.ATOMIC_MOVE);
+      return List.of("-XX:SharedArchiveFile=" + archive);
+    } catch (IOException | InterruptedException e) {
+      System.err.println(
+          "No class archive could be made in "
+              + archive.getParent()
+              + " ("
+              + e.getClass().getSimpleName()
+              + "), which costs only start-up time.");
+      return List.of();
+    }
+  }
+
+  private static void rehearse(Launch launch, Path archive)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(launch.java()));
+    command.addAll(launch.arguments(List.of("-XX:ArchiveClassesAtExit=" + archive)));
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().put("DB_CONNECT_TIMEOUT_MS", "2000");
+    Process server = builder.start();
+    try (OutputStream in = server.getOutputStream()) {
+      in.write(REHEARSAL.getBytes(UTF_8));
+    }
+    if (!server.waitFor(2, TimeUnit.MINUTES) || server.exitValue() != 0) {
+      server.destroyForcibly().waitFor();
+      Files.deleteIfExists(archive);
+      throw new IOException("the rehearsal failed");
+    }
+  }
+
+  private static Path cacheFolder(Map<String, String> environment) {
+    String named =
+        Stream.of("XDG_CACHE_HOME", "LOCALAPPDATA")
+            .map(name -> environment.getOrDefault(name, ""))
+            .filter(value -> !value.isBlank())
+            .findFirst()
+            .orElse(
+                environment.getOrDefault("HOME", "~")
+                    + (System.getProperty("os.name").startsWith("Mac")
+                        ? "/Library/Caches"
+                        : "/.cache"));
+    return UserPaths.resolve(named).resolve(DriverSettings.CLIENT_NAME);
+  }
+}

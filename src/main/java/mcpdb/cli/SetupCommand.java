@@ -1,0 +1,102 @@
+package mcpdb.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import mcpdb.config.Settings;
+import mcpdb.connection.Profile;
+import mcpdb.domain.ToolException;
+import mcpdb.json.Json;
+
+/** {@code setup [CLIENT]}: prints the client's entry, and only that, on stdout. */
+final class SetupCommand {
+  /** Where each client keeps its servers. */
+  private enum Client {
+    CLAUDE_DESKTOP(
+        "mcpServers", false, "claude_desktop_config.json (Settings, Developer, Edit Config)"),
+    CURSOR("mcpServers", false, "~/.cursor/mcp.json"),
+    CLAUDE_CODE("mcpServers", true, ".mcp.json in your project"),
+    VSCODE("servers", true, ".vscode/mcp.json");
+
+    final String section;
+    final boolean namesTransport;
+    final String file;
+
+    Client(String section, boolean namesTransport, String file) {
+      this.section = section;
+      this.namesTransport = namesTransport;
+      this.file = file;
+    }
+  }
+
+  private SetupCommand() {}
+
+  static int run(
+      Application application,
+      List<String> words,
+      Map<String, String> environment,
+      PrintStream out) {
+    Client client = words.isEmpty() ? Client.CLAUDE_DESKTOP : client(String.join("-", words));
+    Settings settings = application.settings();
+    Launch launch = new Launch(settings.envFile());
+    Map<String, String> variables =
+        new PrintableSettings(settings, application.redactor()).of(environment);
+    Object entry =
+        Json.object(
+            "type",
+            client.namesTransport ? "stdio" : null,
+            "command",
+            launch.java(),
+            "args",
+            launch.arguments(ClassArchive.prepare(launch, environment)),
+            "env",
+            variables);
+    out.println(pretty(Map.of(client.section, Map.of("db", entry))));
+    System.err.println("Merge this into " + client.file + ", and restart the client.");
+    if (variables.values().stream()
+        .anyMatch(value -> value.contains(PrintableSettings.PLACEHOLDER))) {
+      System.err.println(
+          "Passwords are never printed: replace each " + PrintableSettings.PLACEHOLDER + ".");
+    }
+    if (settings.initial().origin().equals(Profile.SAMPLE)) {
+      System.err.println(
+          "No database is set, so it will serve the sample. Add \"DB_URL\" to env for your own.");
+    }
+    return 0;
+  }
+
+  private static Client client(String name) {
+    return Arrays.stream(Client.values())
+        .filter(client -> client.name().replace('_', '-').equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ToolException.invalid(
+                    "setup takes claude-desktop, cursor, claude-code or vscode."));
+  }
+
+  private static String pretty(Object value) {
+    StringWriter text = new StringWriter();
+    DefaultPrettyPrinter layout =
+        new DefaultPrettyPrinter(
+            Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withObjectEmptySeparator(""));
+    try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
+      Json.write(
+          json.setPrettyPrinter(layout.withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE)),
+          value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,53 @@
+package mcpdb.cli;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import mcpdb.calllog.FolderLog;
+import mcpdb.calllog.LogSource;
+import mcpdb.domain.LogSettings;
+import mcpdb.domain.Secret;
+import mcpdb.domain.ToolException;
+import mcpdb.viewer.Viewer;
+
+/** {@code viewer --dir DIR [--port N]}, and the viewer inside a serving process. */
+final class ViewerCommand {
+  private ViewerCommand() {}
+
+  /** Runs until the process is stopped. Without a port it takes a free one. */
+  static int run(
+      LogSettings settings, Optional<Path> folder, Optional<Integer> port, PrintStream out) {
+    Path chosen =
+        folder
+            .or(settings::folder)
+            .orElseThrow(
+                () ->
+                    ToolException.invalid("viewer needs --dir, the folder that DB_LOG_DIR names."));
+    if (!Files.isDirectory(chosen)) {
+      throw ToolException.invalid("there is no folder " + chosen + ".");
+    }
+    if (!open(new FolderLog(chosen), port.orElse(0), settings.token(), out)) {
+      return 1;
+    }
+    new Semaphore(0).acquireUninterruptibly();
+    return 0;
+  }
+
+  static boolean open(LogSource source, int port, Secret token, PrintStream out) {
+    try {
+      out.println("Call log viewer: " + new Viewer(source, port, token).address());
+      return true;
+    } catch (IOException e) {
+      System.err.println(
+          "mcp-db-server: the viewer cannot use port "
+              + port
+              + " ("
+              + e.getMessage()
+              + "). If another of these servers has it and they share DB_LOG_DIR, that viewer shows this one's calls too.");
+      return false;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package mcpdb.viewer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+
+/** The page with its style and script set in, and the policy that lets exactly those two run. */
+record Page(String html, String policy) {
+  static Page load() throws IOException {
+    String style = resource("page.css");
+    String script = resource("page.js");
+    return new Page(
+        resource("page.html")
+            .replace("<style></style>", "<style>" + style + "</style>")
+            .replace("<script></script>", "<script>" + script + "</script>"),
+        "default-src 'none'; script-src "
+            + hash(script)
+            + "; style-src "
+            + hash(style)
+            + "; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'");
+  }
+
+  /** A browser hashes the text after it has made all line ends alike. */
+  private static String resource(String name) throws IOException {
+    try (InputStream in = Page.class.getResourceAsStream(name)) {
+      return new String(requireNonNull(in).readAllBytes(), UTF_8).replace("\r\n", "\n");
+    }
+  }
+
+  private static String hash(String text) {
+    try {
+      return "'sha256-"
+          + Base64.getEncoder()
+              .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)))
+          + "'";
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
