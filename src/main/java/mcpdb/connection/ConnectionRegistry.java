@@ -40,6 +40,10 @@ public final class ConnectionRegistry {
         || key(name).equals(key((current == null ? initial : current.profile()).name()))) {
       return current == null ? initial.destination() : current;
     }
+    if (name.contains("://")) {
+      throw ToolException.invalid(
+          "connection takes a name from list_connections. To add a URL, call connect.");
+    }
     return find(name)
         .orElseThrow(
             () -> {

@@ -46,7 +46,7 @@ record ServerUrl(
     } while (at >= 0);
     if (readings.isEmpty()) {
       throw malformed(
-          "the URL is not of the form scheme://user:password@host:port/database?name=value (an IPv6 host goes in brackets; a port is a number up to 65535)");
+          "the URL is not of the form scheme://login@host:port/database?name=value (the login is user or user:password; an IPv6 host goes in brackets; a port is a number up to 65535)");
     }
     if (readings.size() > 1
         && !readings.get(0).options.stream().map(Map.Entry::getKey).allMatch(isOption)) {

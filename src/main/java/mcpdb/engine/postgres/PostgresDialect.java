@@ -196,7 +196,9 @@ final class PostgresDialect implements JdbcDialect {
 
   @Override
   public boolean isBroken(SQLException failure) {
-    return JdbcDialect.super.isBroken(failure)
+    // 08P01 is also the answer to a statement with a $1 in it.
+    return (JdbcDialect.super.isBroken(failure)
+            && !String.valueOf(failure.getMessage()).contains("bind message"))
         || String.valueOf(failure.getSQLState()).startsWith("57P")
         || "25P03".equals(failure.getSQLState());
   }

@@ -5,7 +5,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Texts;
 import mcpdb.domain.ToolException;
 import mcpdb.domain.UnknownNameException;
 import mcpdb.driver.Connecting;
@@ -18,6 +17,8 @@ import org.postgresql.util.ServerErrorMessage;
 final class PostgresFailures {
   private static final Pattern UNKNOWN_NAME =
       Pattern.compile("(?:relation|column) \"?(.+?)\"? does not exist");
+
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_.]{0,80}");
 
   private PostgresFailures() {}
 
@@ -83,14 +84,10 @@ final class PostgresFailures {
     if (position <= 0 || position > sql.codePointCount(0, sql.length())) {
       return "";
     }
-    int start = sql.offsetByCodePoints(0, position - 1);
-    return " at position "
-        + position
-        + ": "
-        + sql.substring(start, Texts.boundary(sql, Math.min(sql.length(), start + 30)))
-            .lines()
-            .findFirst()
-            .orElse("");
+    // Only a name is repeated: a piece of a literal could be a piece of a secret, which no mask
+    // would match.
+    Matcher name = NAME.matcher(sql).region(sql.offsetByCodePoints(0, position - 1), sql.length());
+    return " at position " + position + (name.lookingAt() ? " (" + name.group() + ")" : "");
   }
 
   private static String line(String title, @Nullable String text) {

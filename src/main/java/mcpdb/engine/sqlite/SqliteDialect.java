@@ -127,6 +127,10 @@ final class SqliteDialect implements JdbcDialect {
         throw ToolException.refused("BACKUP and RESTORE write files.");
       }
     }
+    if (reads.stream().anyMatch(read -> read.sql().regionMatches(true, 0, "explain", 0, 7))) {
+      // Only a statement that runs notices that another process has changed the schema.
+      session.execute("SELECT 1 FROM sqlite_master LIMIT 1");
+    }
     if (reads.size() == 1) {
       session.read(reads.get(0));
       return;
@@ -173,6 +177,9 @@ final class SqliteDialect implements JdbcDialect {
   public ToolException queryFailure(SQLException failure, JdbcSession session) {
     if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
       return session.call().lockTimedOut();
+    }
+    if (message(failure).equalsIgnoreCase("out of memory")) {
+      return ToolException.tooLarge("one value");
     }
     String text =
         message(failure)
