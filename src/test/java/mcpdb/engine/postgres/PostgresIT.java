@@ -4,14 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import mcpdb.contract.AdviceContract;
 import mcpdb.contract.EngineContract;
+import mcpdb.contract.LexerAgreementContract;
+import mcpdb.contract.LockContract;
+import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.Endpoint;
 import mcpdb.domain.ErrorKind;
+import mcpdb.testing.Answer;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
@@ -19,7 +29,43 @@ import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
-class PostgresIT extends EngineContract implements SqlContract {
+class PostgresIT extends EngineContract
+    implements SqlContract, SchemaContract, AdviceContract, LockContract, LexerAgreementContract {
+  @Override
+  public String chinookFile() {
+    return "Chinook_PostgreSql.sql";
+  }
+
+  @Override
+  public int manyTables() {
+    return 5000;
+  }
+
+  @Override
+  public String refreshStatistics(String table) {
+    return "analyze " + table;
+  }
+
+  @Override
+  public String ownSessionId() {
+    return "select pg_backend_pid()";
+  }
+
+  @Override
+  public void underEachQuotingMode(Consumer<String> test) {
+    for (String mode : List.of("on", "off")) {
+      String url = database().fresh();
+      database()
+          .execute(
+              url,
+              "alter database "
+                  + Urls.target(url).database()
+                  + " set standard_conforming_strings = "
+                  + mode);
+      test.accept(url);
+    }
+  }
+
   @Override
   public SqlDatabase database() {
     return PostgresDatabase.INSTANCE;
@@ -78,6 +124,84 @@ class PostgresIT extends EngineContract implements SqlContract {
       assertThat(client.query("select timestamptz '2024-03-10 02:30+00', 'a\\', ';'").rows())
           .containsExactly(List.of("2024-03-09 21:30:00-05", "a\\", ";"));
     }
+  }
+
+  @Test
+  void aPlanNamesSpillsMisestimatesAndCasts() {
+    String url =
+        database()
+            .fresh(
+                "create table e with (autovacuum_enabled = off) as select n as id, n % 1000 as a, n % 1000 as b, md5(n::text) as m from generate_series(1, 200000) n",
+                "create index e_id on e (id)", "analyze");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(
+              client
+                  .call("explain_query", "query", "select * from e order by m", "analyze", true)
+                  .ok())
+          .contains("Sort spills to disk");
+      assertThat(
+              client
+                  .call(
+                      "explain_query", "query", "select * from e where a - b = 0", "analyze", true)
+                  .ok())
+          .contains("is far off", "200000 actual");
+      assertThat(client.call("explain_query", "query", "select * from e where id::text = '5'").ok())
+          .contains("a cast defeats the index e_id");
+    }
+  }
+
+  @Test
+  void storageNamesDeadRowsAndASequenceNearItsEnd() {
+    String url =
+        database()
+            .fresh(
+                "create table churn (id serial primary key, n int) with (autovacuum_enabled = off)",
+                "insert into churn (n) select generate_series(1, 5000)",
+                "delete from churn where n > 100",
+                "do $$ begin perform setval('churn_id_seq', 2100000000); end $$");
+    try (McpClient client = McpClient.on(url)) {
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(client.call("diagnose", "topic", "storage").ok())
+                      .startsWith("CRITICAL: sequence churn_id_seq")
+                      .contains("dead rows in churn: 4900"));
+      assertThat(client.call("diagnose", "topic", "slow_queries").ok())
+          .contains("NOT CHECKED", "CREATE EXTENSION pg_stat_statements;")
+          .doesNotContain("healthy");
+    }
+  }
+
+  @Test
+  void diagnosisWaitsNeitherForALockedTableNorForTheBusyPool() throws SQLException {
+    String url =
+        database()
+            .fresh(
+                "create table held (id serial primary key, s text)",
+                "create index on held (lower(s)) where id > 0");
+    try (McpClient client = McpClient.on(url);
+        Connection migration = database().connect(url);
+        Statement statement = migration.createStatement()) {
+      statement.execute("begin; alter table held add column x int");
+      List<Long> busy =
+          Stream.generate(() -> client.send(Request.query("select pg_sleep(25)")))
+              .limit(5)
+              .toList();
+      assertThat(client.call("diagnose").ok()).doesNotContain("waited");
+      assertThat(busy).noneMatch(client::isAnswered);
+      busy.forEach(client::cancel);
+      assertThat(client.call("search_schema", "text", "held").cell()).isEqualTo("held");
+      assertThat(client.query("select * from held").error(ErrorKind.TIMED_OUT))
+          .contains("lock", "diagnose");
+    }
+  }
+
+  @Test
+  void aProfileOfALargeTableIsABoundedSampleFromAcrossIt() {
+    Answer profile = client().call("sample_table", "table", "big", "profile", true);
+    assertThat(profile.status())
+        .containsPattern("estimates from a sample of \\d{4,5} rows of ~1000000");
+    assertThat(Integer.parseInt(profile.rows().get(0).get(4))).isGreaterThan(500_000);
   }
 
   @Test

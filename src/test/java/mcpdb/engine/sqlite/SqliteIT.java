@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import mcpdb.contract.AdviceContract;
 import mcpdb.contract.EngineContract;
+import mcpdb.contract.LexerAgreementContract;
+import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.domain.ErrorKind;
@@ -16,7 +19,23 @@ import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SqliteIT extends EngineContract implements SqlContract {
+class SqliteIT extends EngineContract
+    implements SqlContract, SchemaContract, AdviceContract, LexerAgreementContract {
+  @Override
+  public String chinookFile() {
+    return "Chinook_Sqlite.sql";
+  }
+
+  @Override
+  public int manyTables() {
+    return 5000;
+  }
+
+  @Override
+  public String refreshStatistics(String table) {
+    return "analyze " + table;
+  }
+
   @Override
   public SqlDatabase database() {
     return SqliteDatabase.INSTANCE;

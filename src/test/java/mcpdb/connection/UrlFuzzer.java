@@ -1,0 +1,38 @@
+package mcpdb.connection;
+
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import mcpdb.ApplicationFactory;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Secrets;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.EngineCatalog;
+
+/** A Jazzer target: any text is read, or turned down with a worded error. */
+public final class UrlFuzzer {
+  private static final EngineCatalog ENGINES = ApplicationFactory.engines();
+
+  private UrlFuzzer() {}
+
+  public static void fuzzerTestOneInput(FuzzedDataProvider data) {
+    check(
+        (data.consumeBoolean() ? data.pickValue(ENGINES.schemes()) + "://" : "")
+            + data.consumeRemainingAsString());
+  }
+
+  static void check(String url) {
+    try {
+      ConnectionTarget target = new ConnectionUrlParser(ENGINES, new Secrets()).parse(url, "");
+      // A host goes into drivers' own URLs, where any of these would start an option or another
+      // host.
+      if (target.endpoints().stream()
+          .anyMatch(endpoint -> endpoint.host().matches("(?s).*[/?&;@,=\\s(].*"))) {
+        throw new AssertionError(url);
+      }
+    } catch (ToolException e) {
+      if (e.kind() != ErrorKind.INVALID_ARGUMENT && e.kind() != ErrorKind.REFUSED) {
+        throw new AssertionError(url, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package mcpdb.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import mcpdb.testing.McpClient;
+import org.junit.jupiter.api.Test;
+
+/** Index advice, checked against what the engine's planner then does. */
+public interface AdviceContract extends Contract {
+  @Override
+  SqlDatabase database();
+
+  String refreshStatistics(String table);
+
+  private String shop() {
+    return database()
+        .fresh(
+            "create table buyer (id integer primary key, email varchar(40), region int)",
+            "insert into buyer select n, concat('b', n, '@shop.example'), n % 500 from "
+                + database().series(10_000),
+            "create table sale (id integer primary key, buyer_ref int, store int, state varchar(10), made int, total int, code varchar(20))",
+            "insert into sale select n, 1 + n % 10000, n % 300, concat('s', n % 40), n, n * 7 % 9973, concat('c', n) from "
+                + database().series(40_000),
+            refreshStatistics("buyer"),
+            refreshStatistics("sale"));
+  }
+
+  @Test
+  default void theAdvisedIndexIsUsedAndThenNoOtherIsAdvised() {
+    String url = shop();
+    List<String> slow =
+        List.of(
+            "select * from buyer where email = 'b77@shop.example'",
+            "select * from sale where code in ('c5', 'c6') or code = 'c9'",
+            "select count(*) from sale s where s.store = 17 and s.state = 's17'",
+            "select * from sale where total between 100 and 110",
+            "select * from sale where state = 's3' and made > 39900",
+            "select * from sale order by made desc limit 10",
+            "select * from buyer where region = 7 order by email limit 5",
+            "select s.total from buyer b join sale s on s.buyer_ref = b.id where b.id = 42");
+    try (McpClient client = McpClient.on(url)) {
+      List<String> advised =
+          slow.stream()
+              .map(sql -> client.call("explain_query", "query", sql).ok())
+              .map(
+                  reply ->
+                      reply
+                          .lines()
+                          .filter(line -> line.startsWith("CREATE INDEX "))
+                          .findFirst()
+                          .orElseThrow(() -> new AssertionError(reply)))
+              .toList();
+      assertThat(advised.get(4)).endsWith("(state, made);");
+      for (int i = 0; i < slow.size(); i++) {
+        database()
+            .execute(url, advised.get(i), refreshStatistics("buyer"), refreshStatistics("sale"));
+        assertThat(client.call("explain_query", "query", slow.get(i)).ok())
+            .contains("using " + advised.get(i).split(" ", -1)[2])
+            .doesNotContain("CREATE INDEX");
+      }
+      for (String fine :
+          List.of(
+              "select * from sale where id = 9",
+              "select * from sale where id > 39990",
+              "select count(*) from sale",
+              "select * from sale limit 5",
+              "select * from sale order by id limit 5",
+              "select * from sale where made > 5",
+              "select * from sale s join buyer b on b.id = s.buyer_ref where s.code = 'c1'",
+              "select store, sum(total) from sale group by store")) {
+        assertThat(client.call("explain_query", "query", fine).ok()).doesNotContain("CREATE INDEX");
+      }
+    }
+  }
+
+  @Test
+  default void aDefeatedIndexAndAMissingJoinConditionAreNamed() {
+    String url = shop();
+    database().execute(url, "create index buyer_email on buyer (email)");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(
+              client
+                  .call("explain_query", "query", "select * from buyer where lower(email) = 'x'")
+                  .ok())
+          .contains("a function defeats the index buyer_email");
+      assertThat(
+              client
+                  .call(
+                      "explain_query",
+                      "query",
+                      "select * from buyer where email like '%7@shop.example'",
+                      "analyze",
+                      true)
+                  .ok())
+          .contains("a leading wildcard defeats");
+      assertThat(client.call("explain_query", "query", "select * from buyer b, sale s").ok())
+          .startsWith("CRITICAL: a join with no condition");
+    }
+  }
+
+  @Test
+  default void redundantIndexesAreFoundButNoConstraintIsCalledDroppable() {
+    String url =
+        database()
+            .fresh(
+                "create table item (id int not null primary key, a int, b int, c int)",
+                "create unique index only_a on item (a)",
+                "create index wide on item (a, b)",
+                "create index first_c on item (c, b)",
+                "create index second_c on item (c, b)",
+                "create index just_c on item (c)",
+                "create index again_id on item (id)");
+    try (McpClient client = McpClient.on(url)) {
+      String report = client.call("diagnose", "topic", "indexes").ok();
+      assertThat(report)
+          .contains(
+              "second_c on item(c, b) is a duplicate of first_c",
+              "just_c on item(c) is redundant",
+              "again_id on item(id) is a duplicate");
+      assertThat(report.lines().filter(line -> line.contains("DROP")))
+          .isNotEmpty()
+          .noneMatch(line -> line.matches("(?i).*(only_a|primary|pkey|first_c).*"));
+    }
+  }
+}
