@@ -1,0 +1,120 @@
+package mcpdb.engine.clickhouse;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import mcpdb.domain.Call;
+import mcpdb.driver.Connecting;
+import mcpdb.engine.jdbc.Row;
+import mcpdb.validation.sql.ReadOnlyQueryValidator;
+
+/**
+ * Layer two: the settings that go with each read. An account refuses a read that sets what it may
+ * not change, so it is asked first.
+ */
+final class AccountSettings {
+  private static final String READONLY = "readonly";
+  private static final String TIME_LIMIT = "max_execution_time";
+
+  /** Results cannot be read under other values. */
+  private static final Map<String, String> REQUIRED =
+      Map.of("format_tsv_null_representation", "\\N", "output_format_tsv_crlf_end_of_line", "0");
+
+  private final Map<String, Row> settings = new HashMap<>();
+  private final Map<String, String> always = new HashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+
+  /** From the rows of {@code account_settings.sql}. */
+  AccountSettings(Iterable<Row> rows) {
+    rows.forEach(row -> settings.put(row.text("name"), row));
+    // Sent even where it changes nothing, in case the account is given more rights later.
+    always.put(READONLY, value(READONLY).equals("2") ? "2" : "1");
+    REQUIRED.forEach(
+        (name, wanted) -> {
+          if (settings.containsKey(name) && !value(name).equals(wanted) && !set(name, wanted)) {
+            throw Connecting.cannotConnect(
+                "this account's setting "
+                    + name
+                    + " keeps results from being read. Set it to "
+                    + wanted
+                    + ".");
+          }
+        });
+    set("cancel_http_readonly_queries_on_client_close", "1");
+    Row size = settings.get("max_query_size");
+    if (size != null && !size.flag("changed") && size.text("max").isEmpty()) {
+      set("max_query_size", String.valueOf(4L * ReadOnlyQueryValidator.MAX_CHARACTERS));
+    }
+    set("timeout_overflow_mode", "throw");
+    settings.keySet().stream()
+        .sorted()
+        .filter(
+            name ->
+                name.endsWith("overflow_mode")
+                    && !always.containsKey(name)
+                    && !value(name).equals("throw"))
+        .forEach(
+            name -> warnings.add("may be partial: this account's " + name + " is " + value(name)));
+  }
+
+  /**
+   * An account at {@code readonly=2} cannot be moved to 1, and can still insert into a table
+   * function, such as a file.
+   */
+  boolean canInsertIntoFunctions() {
+    return value(READONLY).equals("2");
+  }
+
+  private boolean set(String name, String value) {
+    boolean possible = mayChange(name);
+    if (possible) {
+      always.put(name, value);
+    }
+    return possible;
+  }
+
+  private boolean mayChange(String name) {
+    Row row = settings.get(name);
+    return row != null && !row.flag(READONLY);
+  }
+
+  private String value(String name) {
+    Row row = settings.get(name);
+    return row == null ? "" : row.text("value");
+  }
+
+  Map<String, String> forRead(Outgoing read, Call call, Consumer<String> notes) {
+    Map<String, String> sent = new HashMap<>();
+    for (SettingsClause setting : read.settings()) {
+      // Under readonly=1 a statement may only repeat a setting that came with its request.
+      if (!setting.nested() && setting.isHarmless() && value(READONLY).equals("0")) {
+        sent.put(setting.name(), setting.value());
+      } else if (setting.nested() && !value(READONLY).equals("2")) {
+        notes.accept(
+            "read-only mode ignores a subquery's SETTINGS "
+                + setting.name()
+                + ": put it at the end of the statement");
+      }
+    }
+    sent.putAll(always);
+    limit(sent, TIME_LIMIT, call.remainingMillis());
+    limit(sent, "lock_acquire_timeout", call.lockTimeoutMillis());
+    warnings.forEach(notes);
+    return sent;
+  }
+
+  /** Only ever lowers the account's own limit, and stays within its constraints. */
+  private void limit(Map<String, String> sent, String name, long millis) {
+    Row row = settings.get(name);
+    if (row != null && mayChange(name)) {
+      double seconds = Math.max(Math.ceil(millis / 1000.0), row.figure("min"));
+      seconds = row.figure("max") > 0 ? Math.min(seconds, row.figure("max")) : seconds;
+      if (row.figure("value") <= 0 || seconds < row.figure("value")) {
+        sent.put(name, BigDecimal.valueOf(seconds).stripTrailingZeros().toPlainString());
+      }
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package mcpdb.engine.clickhouse;
+
+import java.util.List;
+import java.util.Set;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Tls;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Engine;
+import mcpdb.driver.Family;
+import mcpdb.driver.TargetDraft;
+import mcpdb.driver.UrlOptions;
+import mcpdb.engine.jdbc.JdbcDriver;
+
+/** ClickHouse's descriptor. */
+public final class ClickhouseEngine implements Engine {
+  static final String ROLE = "role";
+  static final String TIME_ZONE = "session_timezone";
+  private static final String UNVERIFIED = "skip_verify";
+  private static final Set<Integer> TLS_PORTS = Set.of(443, 8443);
+
+  @Override
+  public String name() {
+    return "clickhouse";
+  }
+
+  @Override
+  public Family family() {
+    return Family.SQL;
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("clickhouse", "clickhouse+https", "ch", "ch+https");
+  }
+
+  @Override
+  public UrlOptions urlOptions() {
+    return UrlOptions.forServer()
+        .honour(ROLE, TIME_ZONE)
+        .rule("ssl", (draft, value) -> encrypt(draft, UrlOptions.flag("ssl", value)))
+        .rule("secure", (draft, value) -> encrypt(draft, UrlOptions.flag("secure", value)))
+        .rule("protocol", ClickhouseEngine::protocol)
+        .rule(
+            UNVERIFIED,
+            (draft, value) ->
+                draft.options.put(UNVERIFIED, String.valueOf(UrlOptions.flag(UNVERIFIED, value))))
+        .rule(
+            "verify",
+            (draft, value) ->
+                draft.options.put(UNVERIFIED, String.valueOf(!UrlOptions.flag("verify", value))))
+        .alias("sslrootcert", "ca_cert", "ca_certs")
+        .ignore(
+            "compress",
+            "decompress",
+            "compression",
+            "compress_algorithm",
+            "compress_level",
+            "enable_http_compression",
+            "connect_timeout",
+            "connection_timeout",
+            "dial_timeout",
+            "read_timeout",
+            "socket_timeout",
+            "send_receive_timeout",
+            "dataTransferTimeout",
+            "socket_keepalive",
+            "max_open_connections",
+            "max_open_conns",
+            "max_idle_conns",
+            "conn_max_lifetime",
+            "connection_open_strategy",
+            "client_name",
+            "product_name",
+            "use_server_time_zone",
+            "use_server_time_zone_for_dates",
+            "http_connection_provider",
+            "jdbc_ignore_unsupported_values",
+            "async_insert",
+            "wait_for_async_insert",
+            "debug");
+  }
+
+  private static void protocol(TargetDraft draft, String value) {
+    if (!value.matches("(?i)https?")) {
+      throw ToolException.invalid("the URL option protocol takes http or https.");
+    }
+    encrypt(draft, value.equalsIgnoreCase("https"));
+  }
+
+  private static void encrypt(TargetDraft draft, boolean wanted) {
+    if (draft.tlsMode == null) {
+      draft.tlsMode = wanted ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE;
+    }
+  }
+
+  @Override
+  public void complete(TargetDraft draft) {
+    draft.requireOneEndpoint();
+    boolean https = draft.scheme.endsWith("+https");
+    Tls.Mode mode =
+        draft.defaultTls(
+            https || TLS_PORTS.contains(draft.endpoints.get(0).port())
+                ? Tls.Mode.VERIFY_FULL
+                : Tls.Mode.DISABLE);
+    if (https && mode == Tls.Mode.DISABLE) {
+      throw ToolException.invalid(
+          "the URL asks for https and turns TLS off. Remove one of the two.");
+    }
+    // HTTP cannot negotiate, so the scheme or the port settles a preference.
+    if (mode == Tls.Mode.PREFER && (https || TLS_PORTS.contains(draft.endpoints.get(0).port()))) {
+      mode = Tls.Mode.REQUIRE;
+    }
+    boolean unverified = Boolean.parseBoolean(draft.options.remove(UNVERIFIED));
+    draft.tlsMode = unverified && mode.isRequired() ? Tls.Mode.REQUIRE : mode;
+    draft.defaultPort(mode.isRequired() ? 8443 : 8123);
+    if (draft.user.isEmpty()) {
+      draft.user = "default";
+    }
+  }
+
+  @Override
+  public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
+    ClickhouseDialect dialect = new ClickhouseDialect(target, settings);
+    return new JdbcDriver(
+        target,
+        settings,
+        dialect,
+        reader -> new ClickhouseInsights(reader, dialect.syntax(), target));
+  }
+}

@@ -1,0 +1,239 @@
+package mcpdb.engine.clickhouse;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.Account;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Finding;
+import mcpdb.domain.IndexUse;
+import mcpdb.domain.Observed;
+import mcpdb.domain.Plan;
+import mcpdb.domain.PlanNode;
+import mcpdb.domain.QueryShape;
+import mcpdb.domain.Session;
+import mcpdb.domain.StatementLoad;
+import mcpdb.domain.StoredObject;
+import mcpdb.domain.TableName;
+import mcpdb.domain.ToolException;
+import mcpdb.engine.jdbc.HealthRows;
+import mcpdb.engine.jdbc.JdbcInsights;
+import mcpdb.engine.jdbc.JdbcReader;
+import mcpdb.engine.jdbc.Row;
+import mcpdb.validation.sql.SqlStatement;
+import mcpdb.validation.sql.SqlSyntax;
+
+/** ClickHouse's plans, health and accounts. */
+final class ClickhouseInsights implements JdbcInsights {
+  private static final List<String> HEALTH_TABLES =
+      SqlSyntax.words(
+          "processes query_log parts merges mutations merge_tree_settings disks replicas");
+  private static final Pattern GRANT = Pattern.compile("GRANT (.+) ON (\\S+) TO .*");
+  private static final Pattern READING = Pattern.compile("SELECT|SHOW.*|dictGet|CHECK|USAGE");
+
+  private final JdbcReader reader;
+  private final SqlSyntax syntax;
+  private final ConnectionTarget target;
+
+  ClickhouseInsights(JdbcReader reader, SqlSyntax syntax, ConnectionTarget target) {
+    this.reader = reader;
+    this.syntax = syntax;
+    this.target = target;
+  }
+
+  @Override
+  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
+    // Only the actions tell a read's filter, and a join's kind and condition.
+    Map<String, Object> top =
+        ClickhousePlans.top(
+            reader
+                .guarded(
+                    call,
+                    statement,
+                    "EXPLAIN json = 1, indexes = 1, actions = 1 " + statement.text())
+                .stream()
+                .map(Row::first)
+                .collect(joining("\n")));
+    List<String> tables = ClickhousePlans.tablesIn(top).distinct().toList();
+    List<Row> keys =
+        tables.isEmpty()
+            ? List.of()
+            : reader.rows(
+                call,
+                reader
+                    .resources()
+                    .get("sorting_keys")
+                    .replace("{tables}", String.join(",", Collections.nCopies(tables.size(), "?"))),
+                tables.toArray(String[]::new));
+    PlanNode root = new ClickhousePlans(keys).node(top, false);
+    if (analyze) {
+      long start = System.nanoTime();
+      long rows = reader.drain(call, statement);
+      root =
+          new PlanNode(
+              "Result",
+              "",
+              "",
+              "",
+              -1,
+              (double) rows,
+              1,
+              (System.nanoTime() - start) / 1e6,
+              Set.of(),
+              List.of(root));
+    }
+    return new Plan(List.of(root), shape, List.of());
+  }
+
+  /**
+   * What helps is another sorting key, a projection or a skipping index, and which depends on the
+   * data.
+   */
+  @Override
+  public Optional<String> createIndex(String name, String table, String keys) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Observed<Session> activity(Call call) {
+    return observe(call, "running queries", "processes", HealthRows::sessions, "processes");
+  }
+
+  @Override
+  public Observed<Session> locks(Call call) {
+    return Observed.only(
+        Finding.absent(
+            "ClickHouse has no row locks and no view of lock waits. Stuck mutations and merges are under storage."));
+  }
+
+  @Override
+  public Observed<StatementLoad> slowQueries(Call call) {
+    return HealthRows.attempt(
+        "slow queries",
+        "Turn query_log on in the server's configuration if it is off, and run:\n"
+            + grant(target.user(), "query_log"),
+        () -> HealthRows.statements(reader.resource(call, "slow_queries")));
+  }
+
+  @Override
+  public Observed<IndexUse> indexUse(Call call) {
+    return Observed.only(
+        Finding.absent(
+            "ClickHouse does not count how often an index is used; explain_query shows what one skips."));
+  }
+
+  @Override
+  public Observed<StoredObject> storage(Call call) {
+    return HealthRows.objects(reader.resource(call, "largest"))
+        .and(observe(call, "parts", "parts", HealthRows::gauges, "parts", "merge_tree_settings"))
+        .and(
+            observe(
+                call,
+                "mutations and merges",
+                "background",
+                HealthRows::findings,
+                "mutations",
+                "merges"))
+        .and(observe(call, "disks", "disks", HealthRows::findings, "disks"));
+  }
+
+  @Override
+  public Observed<Void> replication(Call call) {
+    return observe(
+        call,
+        "replicas",
+        "replicas",
+        rows ->
+            HealthRows.<Void>gauges(rows.stream().limit(3).toList())
+                .and(
+                    HealthRows.findings(
+                        rows.stream().filter(row -> !row.text("finding").isEmpty()).toList())),
+        "replicas");
+  }
+
+  private <T> Observed<T> observe(
+      Call call,
+      String what,
+      String resource,
+      Function<List<Row>, Observed<T>> meaning,
+      String... systemTables) {
+    return HealthRows.attempt(
+        what,
+        Arrays.stream(systemTables)
+            .map(table -> grant(target.user(), table))
+            .collect(joining("\n")),
+        () -> meaning.apply(reader.resource(call, resource)));
+  }
+
+  private String grant(String user, String systemTable) {
+    return "GRANT SELECT ON system." + systemTable + " TO " + syntax.quote(user) + ";";
+  }
+
+  @Override
+  public String dropIndex(TableName table, String index) {
+    return "ALTER TABLE "
+        + table.render(syntax::quote)
+        + " DROP INDEX "
+        + syntax.quote(index)
+        + ";";
+  }
+
+  @Override
+  public Account account(Call call) {
+    Row row = reader.resource(call, "account").get(0);
+    List<String> excess = new ArrayList<>();
+    boolean superuser = false;
+    String unchecked = "";
+    try {
+      for (Row line : reader.rows(call, "SHOW GRANTS FINAL")) {
+        Matcher grant = GRANT.matcher(line.first());
+        List<String> rights =
+            !grant.matches()
+                ? List.of()
+                : Arrays.stream(grant.group(1).replaceAll("\\([^)]*\\)", "").split(", ", -1))
+                    .filter(right -> !READING.matcher(right).matches())
+                    .toList();
+        if (!rights.isEmpty()) {
+          excess.add(
+              rights.stream().limit(6).collect(joining(", "))
+                  + (rights.size() > 6 ? " and more" : "")
+                  + " on "
+                  + grant.group(2));
+          superuser |=
+              grant.group(2).equals("*.*")
+                  && (rights.contains("ALL") || rights.containsAll(List.of("DROP", "SYSTEM")));
+        }
+      }
+    } catch (ToolException e) {
+      if (e.kind() != ErrorKind.QUERY_FAILED) {
+        throw e;
+      }
+      unchecked = "grants: " + e.getMessage();
+    }
+    String statements =
+        "CREATE USER mcp_reader IDENTIFIED BY '<choose one>';\nGRANT SELECT ON "
+            + syntax.quote(row.text("database_name"))
+            + ".* TO mcp_reader;\n"
+            + HEALTH_TABLES.stream()
+                .map(table -> grant("mcp_reader", table))
+                .collect(joining("\n"));
+    return new Account(
+        row.text("user_name"),
+        target.tls().mode().isRequired() ? "TLS" : "",
+        superuser,
+        excess,
+        unchecked,
+        statements);
+  }
+}

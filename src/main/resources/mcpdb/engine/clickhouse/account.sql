@@ -1,0 +1,1 @@
+SELECT currentUser() AS user_name, currentDatabase() AS database_name

@@ -1,0 +1,1 @@
+SELECT name, is_aggregate, origin, create_query FROM system.functions

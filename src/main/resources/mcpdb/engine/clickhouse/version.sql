@@ -1,0 +1,1 @@
+SELECT concat('ClickHouse ', version())
