@@ -23,6 +23,7 @@ import mcpdb.domain.Secrets;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
+import mcpdb.engine.clickhouse.ClickhouseEngine;
 import mcpdb.engine.postgres.PostgresEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.tool.BaseTool;
@@ -61,6 +62,7 @@ public final class ApplicationFactory {
     List<Engine> engines = new ArrayList<>();
     engines.add(new PostgresEngine());
     engines.add(new SqliteEngine());
+    engines.add(new ClickhouseEngine());
     return new EngineCatalog(engines);
   }
 
