@@ -24,6 +24,7 @@ import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
 import mcpdb.engine.clickhouse.ClickhouseEngine;
+import mcpdb.engine.mysql.MysqlEngine;
 import mcpdb.engine.postgres.PostgresEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.tool.BaseTool;
@@ -61,6 +62,7 @@ public final class ApplicationFactory {
   public static EngineCatalog engines() {
     List<Engine> engines = new ArrayList<>();
     engines.add(new PostgresEngine());
+    engines.add(new MysqlEngine());
     engines.add(new SqliteEngine());
     engines.add(new ClickhouseEngine());
     return new EngineCatalog(engines);

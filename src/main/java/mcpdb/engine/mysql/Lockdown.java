@@ -1,0 +1,159 @@
+package mcpdb.engine.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.protocol.ServerSession;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import mcpdb.domain.Limits;
+import mcpdb.engine.jdbc.JdbcSession;
+
+/**
+ * The settings that make one session safe, and what is known about that session. They are sent
+ * once. The server marks any answer after which a setting has changed, as by a function inside a
+ * view, so they need no round trip to be trusted.
+ */
+final class Lockdown {
+  static final String NO_LIMIT = "18446744073709551615";
+
+  private static final int STATUS_STATE_CHANGED = 0x4000;
+
+  /** These move the end of a string or name, or stand for a mode that does. */
+  private static final Set<String> QUOTING_MODES =
+      Set.of(
+          "NO_BACKSLASH_ESCAPES",
+          "ANSI_QUOTES",
+          "ANSI",
+          "ORACLE",
+          "MSSQL",
+          "DB2",
+          "MAXDB",
+          "POSTGRESQL");
+
+  private final Flavour flavour;
+  private final String identity;
+  private final List<String> serverModes;
+  private final List<String> statements;
+  private final Set<String> nativeFunctions = new HashSet<>();
+  private final boolean reportsChanges;
+  private int rowLimit = Limits.DEFAULT_ROWS + 1;
+
+  Lockdown(JdbcConnection connection, int timeoutMillis, int lockTimeoutMillis)
+      throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      ResultSet server =
+          statement.executeQuery(
+              "SELECT VERSION(), @@sql_mode, " + MysqlConnector.IDENTITY + " LIMIT 1");
+      server.next();
+      flavour = server.getString(1).contains("MariaDB") ? Flavour.MARIADB : Flavour.MYSQL;
+      serverModes = List.of(server.getString(2).split(",", -1));
+      identity = server.getString(3);
+      String modes =
+          serverModes.stream()
+              .filter(mode -> mode.matches("\\w+") && !QUOTING_MODES.contains(mode))
+              .collect(joining(","));
+      int lockSeconds = (lockTimeoutMillis + 999) / 1000;
+      statements =
+          new ArrayList<>(
+              List.of(
+                  "SET SESSION sql_mode='"
+                      + modes
+                      + "', character_set_client=utf8mb4, character_set_results=utf8mb4, autocommit=1"
+                      + ", lock_wait_timeout="
+                      + lockSeconds
+                      + ", innodb_lock_wait_timeout="
+                      + lockSeconds
+                      + (flavour == Flavour.MARIADB
+                          ? ", max_statement_time=" + BigDecimal.valueOf(timeoutMillis, 3)
+                          : ", max_execution_time=" + timeoutMillis),
+                  // START TRANSACTION READ ONLY would let TRUNCATE and CREATE through, which commit
+                  // it first.
+                  "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"));
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+      // The driver escapes bound values by the modes that it saw at login.
+      state(connection).getServerVariables().put("sql_mode", modes);
+      boolean tracks = optional(statement, "SET SESSION session_track_state_change=ON");
+      if (flavour == Flavour.MYSQL) {
+        // Row counts and auto-increment values are otherwise up to a day old.
+        optional(statement, "SET SESSION information_schema_stats_expiry=0");
+      }
+      statement.execute(limitStatement());
+      reportsChanges = tracks && isChanged(connection);
+    }
+  }
+
+  /** Proxies and older servers lack some settings. */
+  private static boolean optional(Statement statement, String sql) {
+    try {
+      statement.execute(sql);
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  Flavour flavour() {
+    return flavour;
+  }
+
+  String identity() {
+    return identity;
+  }
+
+  /** The names that this server has shown to be its own functions. */
+  Set<String> nativeFunctions() {
+    return nativeFunctions;
+  }
+
+  /** Whether the server's other clients have this mode. */
+  boolean serverHas(String mode) {
+    return serverModes.contains(mode);
+  }
+
+  /** Whether the last answer ended well and vouches that no setting has changed. */
+  boolean isIntact(JdbcConnection connection) {
+    return reportsChanges && state(connection).isAutocommit() && !isChanged(connection);
+  }
+
+  static boolean isChanged(JdbcConnection connection) {
+    return (state(connection).getStatusFlags() & STATUS_STATE_CHANGED) != 0;
+  }
+
+  void restore(JdbcSession session) throws SQLException {
+    session.execute(
+        statements.get(0)
+            + ", sql_select_limit="
+            + limit()
+            + (reportsChanges ? ", session_track_state_change=ON" : ""));
+    session.execute(statements.get(1));
+  }
+
+  /** Makes a SELECT without a LIMIT of its own stop after so many rows; 0 for all. */
+  void limitRows(JdbcSession session, int rows) throws SQLException {
+    if (rows != rowLimit) {
+      rowLimit = rows;
+      session.execute(limitStatement());
+    }
+  }
+
+  private String limitStatement() {
+    return "SET SESSION sql_select_limit=" + limit();
+  }
+
+  private String limit() {
+    return rowLimit == 0 ? NO_LIMIT : String.valueOf(rowLimit);
+  }
+
+  private static ServerSession state(JdbcConnection connection) {
+    return connection.getSession().getServerSession();
+  }
+}

@@ -1,0 +1,351 @@
+package mcpdb.engine.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import mcpdb.domain.Account;
+import mcpdb.domain.Call;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Column;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Finding;
+import mcpdb.domain.Gauge;
+import mcpdb.domain.IndexUse;
+import mcpdb.domain.Observed;
+import mcpdb.domain.Plan;
+import mcpdb.domain.QueryShape;
+import mcpdb.domain.Session;
+import mcpdb.domain.StatementLoad;
+import mcpdb.domain.StoredObject;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.engine.jdbc.HealthRows;
+import mcpdb.engine.jdbc.JdbcInsights;
+import mcpdb.engine.jdbc.JdbcReader;
+import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.jdbc.Row;
+import mcpdb.validation.sql.SqlStatement;
+import org.jspecify.annotations.Nullable;
+
+/** The plans, health and accounts of MySQL and MariaDB. */
+final class MysqlInsights implements JdbcInsights {
+  static final String GRANT_STATISTICS = "GRANT SELECT ON performance_schema.* TO <this account>;";
+
+  private static final String ENABLE_STATISTICS =
+      "Set performance_schema=ON in the server's configuration, and restart it.";
+  private static final Pattern COLLATION = Pattern.compile(" ?collate (\\w+)$");
+  private static final Pattern STRING_TYPE =
+      Pattern.compile("(?:tiny|medium|long)?(?:text|blob)|var(?:char|binary)\\((\\d+)\\)");
+
+  /** An index holds 3,072 bytes, at four for a character. */
+  private static final int KEY_CHARACTERS = 760;
+
+  /** What the oldest row format allows for one column. */
+  private static final int PREFIX_CHARACTERS = 191;
+
+  private static final int MOST_SEQUENCES = 200;
+
+  private final JdbcReader reader;
+  private final MysqlDialect dialect;
+  private final ConnectionTarget target;
+
+  MysqlInsights(JdbcReader reader, MysqlDialect dialect, ConnectionTarget target) {
+    this.reader = reader;
+    this.dialect = dialect;
+    this.target = target;
+  }
+
+  /**
+   * Keeps a column's collation only where it is not its table's. Comparing them in SQL takes a
+   * join, which MariaDB runs without an index.
+   */
+  @Override
+  public Catalog complete(Call call, CatalogRequest request, Catalog raw) {
+    return new Catalog(
+        raw.defaultSchema(),
+        raw.tables().stream()
+            .map(
+                table ->
+                    new Table(
+                        table.name(),
+                        table.kind(),
+                        table.estimatedRows(),
+                        table.comment(),
+                        table.columns().stream()
+                            .map(
+                                column ->
+                                    withOwnCollation(column, table.properties().get("collation")))
+                            .toList(),
+                        table.indexes(),
+                        table.checks(),
+                        table.properties(),
+                        table.statistics()))
+            .toList(),
+        raw.foreignKeys(),
+        raw.notes());
+  }
+
+  private static Column withOwnCollation(Column column, @Nullable String ofTable) {
+    Matcher collation = COLLATION.matcher(column.extra());
+    return !collation.find() || (ofTable != null && !ofTable.equals(collation.group(1)))
+        ? column
+        : new Column(
+            column.name(),
+            column.type(),
+            column.nullable(),
+            column.defaultValue(),
+            column.extra().substring(0, collation.start()),
+            column.comment(),
+            column.enumLabels());
+  }
+
+  @Override
+  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
+    boolean mariadb = reader.resources(call) == Flavour.MARIADB.resources();
+    String prefix =
+        mariadb
+            ? (analyze ? "ANALYZE" : "EXPLAIN") + " FORMAT=JSON "
+            : "EXPLAIN " + (analyze ? "ANALYZE " : "") + "FORMAT=TREE ";
+    List<Row> plan = new ArrayList<>();
+    List<Row> before = new ArrayList<>();
+    List<Row> after = new ArrayList<>();
+    Read explain = JdbcReader.collecting(prefix + statement.text(), List.of(), plan);
+    // Only the session's counters tell that a sort or grouping went to disk.
+    String counters = reader.resources().get("spills");
+    reader.guarded(
+        call,
+        List.of(statement),
+        analyze
+            ? List.of(
+                JdbcReader.collecting(counters, List.of(), before),
+                explain,
+                JdbcReader.collecting(counters, List.of(), after))
+            : List.of(explain));
+    List<Finding> findings = new ArrayList<>();
+    for (int i = 0; i < after.size(); i++) {
+      if (after.get(i).count("value") > before.get(i).count("value")) {
+        findings.add(
+            after.get(i).first().startsWith("Sort")
+                ? Finding.warning(
+                    "a sort spills to disk",
+                    "Sort fewer and narrower rows, read them in order from an index, or raise sort_buffer_size.")
+                : Finding.warning(
+                    "a temporary table spills to disk",
+                    "Group fewer and narrower rows, read them in order from an index, or raise tmp_table_size."));
+      }
+    }
+    String text = plan.get(0).first();
+    return new Plan(
+        mariadb ? MariadbPlans.roots(text, shape.limited()) : MysqlPlans.roots(text),
+        shape,
+        findings);
+  }
+
+  @Override
+  public String keyLength(Column column, int keys) {
+    Matcher type = STRING_TYPE.matcher(column.type());
+    int share = KEY_CHARACTERS / keys;
+    return type.matches() && (type.group(1) == null || Integer.parseInt(type.group(1)) > share)
+        ? "(" + Math.min(share, column.type().startsWith("tiny") ? 63 : PREFIX_CHARACTERS) + ")"
+        : "";
+  }
+
+  @Override
+  public Observed<Session> activity(Call call) {
+    return locks(call)
+        .and(
+            HealthRows.attempt(
+                "connections",
+                GRANT_STATISTICS,
+                () -> HealthRows.gauges(reader.resource(call, "connections"))));
+  }
+
+  @Override
+  public Observed<Session> locks(Call call) {
+    return new MysqlSessions(reader, call).observe();
+  }
+
+  @Override
+  public Observed<StatementLoad> slowQueries(Call call) {
+    return measured(
+        call,
+        "slow queries",
+        () ->
+            reader.resource(call, "instruments").get(0).flag("digests")
+                ? HealthRows.statements(reader.resource(call, "slow_queries"))
+                : Observed.only(
+                    Finding.unchecked(
+                        "slow queries: the server does not sum statements up",
+                        "UPDATE performance_schema.setup_consumers SET enabled = 'YES' WHERE name = 'statements_digest';")));
+  }
+
+  @Override
+  public Observed<IndexUse> indexUse(Call call) {
+    return measured(
+        call,
+        "index use",
+        () -> {
+          // Without the right to read them, indexes go without their sizes.
+          Map<List<Object>, Long> sizes =
+              HealthRows.attempt(
+                      "", "", () -> HealthRows.indexUse(reader.resource(call, "index_sizes")))
+                  .items()
+                  .stream()
+                  .collect(
+                      Collectors.toMap(
+                          size -> List.of(size.table(), size.index()), IndexUse::bytes, Long::sum));
+          return Observed.of(
+              HealthRows.indexUse(reader.resource(call, "index_use")).items().stream()
+                  .map(
+                      use ->
+                          new IndexUse(
+                              use.table(),
+                              use.index(),
+                              use.scans(),
+                              sizes.getOrDefault(List.of(use.table(), use.index()), -1L),
+                              use.since()))
+                  .toList());
+        });
+  }
+
+  /** Switched off, the performance schema has empty tables, which would read as healthy. */
+  private <T> Observed<T> measured(Call call, String what, Supplier<Observed<T>> observe) {
+    return reader.rows(call, "SELECT @@performance_schema AS is_on").get(0).flag("is_on")
+        ? HealthRows.attempt(what, GRANT_STATISTICS, observe)
+        : Observed.only(
+            Finding.unchecked(what + ": the performance schema is off", ENABLE_STATISTICS));
+  }
+
+  @Override
+  public Observed<StoredObject> storage(Call call) {
+    return HealthRows.objects(reader.resource(call, "largest"))
+        .and(HealthRows.gauges(reader.resource(call, "auto_increments")))
+        .and(sequences(call))
+        .and(
+            HealthRows.attempt(
+                "old row versions",
+                MysqlSessions.GRANT_PROCESS,
+                () -> HealthRows.findings(reader.resource(call, "history"))));
+  }
+
+  /** MariaDB's sequences are tables of one row, and no view shows them together. */
+  private Observed<StoredObject> sequences(Call call) {
+    if (dialect.flavour() != Flavour.MARIADB) {
+      return Observed.of(List.of());
+    }
+    List<TableName> names =
+        reader.resource(call, "sequences").stream()
+            .map(row -> new TableName(row.text("table_schema"), row.text("table_name")))
+            .toList();
+    List<TableName> read = names.subList(0, Math.min(names.size(), MOST_SEQUENCES));
+    String sql =
+        read.stream()
+            .map(
+                name ->
+                    reader
+                        .resources()
+                        .get("sequence")
+                        .replace("{name}", name.render(dialect.syntax()::quote)))
+            .collect(joining("\nUNION ALL "));
+    Observed<StoredObject> gauges =
+        read.isEmpty()
+            ? Observed.of(List.of())
+            : HealthRows.attempt(
+                "sequences",
+                "",
+                () ->
+                    HealthRows.gauges(
+                        reader.rows(
+                            call,
+                            sql,
+                            read.stream().map(TableName::toString).toArray(String[]::new))));
+    return read.size() == names.size()
+        ? gauges
+        : gauges.and(
+            Observed.only(Finding.unchecked("sequences after the first " + MOST_SEQUENCES, "")));
+  }
+
+  @Override
+  public Observed<Void> replication(Call call) {
+    String sql = reader.resources(call).get("replicas");
+    return HealthRows.attempt(
+        "replication",
+        "GRANT " + replicationRight() + " ON *.* TO <this account>;",
+        () ->
+            reader.rows(call, sql).stream()
+                .map(MysqlInsights::replica)
+                .reduce(Observed.of(List.of()), Observed::and));
+  }
+
+  /** Of each pair of columns, MySQL has the first and MariaDB the second. */
+  private static Observed<Void> replica(Row row) {
+    String subject = "this replica of " + row.text("source_host") + row.text("master_host");
+    String running =
+        row.text("replica_io_running")
+            + row.text("slave_io_running")
+            + row.text("replica_sql_running")
+            + row.text("slave_sql_running");
+    if (!running.equals("YesYes")) {
+      String error = (row.text("last_io_error") + " " + row.text("last_sql_error")).strip();
+      return Observed.only(
+          Finding.critical(
+              subject
+                  + " is not replicating"
+                  + (error.isEmpty() ? "" : ": " + Texts.brief(error, 300)),
+              "Mend the cause, then run:\nSTART REPLICA;"));
+    }
+    return Observed.gauges(
+        List.of(
+            new Gauge(
+                Gauge.Kind.REPLICATION_LAG,
+                subject,
+                Math.max(row.figure("seconds_behind_source"), row.figure("seconds_behind_master")),
+                0,
+                "Look for a long transaction or DDL from the source, and check the replica's load.")));
+  }
+
+  private String replicationRight() {
+    return dialect.flavour() == Flavour.MARIADB ? "REPLICA MONITOR" : "REPLICATION CLIENT";
+  }
+
+  @Override
+  public String dropIndex(TableName table, String index) {
+    return "DROP INDEX "
+        + dialect.syntax().quote(index)
+        + " ON "
+        + table.render(dialect.syntax()::quote)
+        + ";";
+  }
+
+  @Override
+  public Account account(Call call) {
+    String user = reader.rows(call, "SELECT CURRENT_USER()").get(0).first();
+    Grants grants = Grants.of(reader.rows(call, "SHOW GRANTS").stream().map(Row::first).toList());
+    String statements =
+        """
+        CREATE USER mcp_reader IDENTIFIED BY '<choose one>';
+        GRANT SELECT, SHOW VIEW ON %s.* TO mcp_reader;
+        GRANT SELECT ON performance_schema.* TO mcp_reader;
+        GRANT PROCESS, %s ON *.* TO mcp_reader;"""
+            .formatted(
+                target.database().isEmpty()
+                    ? "<database>"
+                    : dialect.syntax().quote(target.database()),
+                replicationRight());
+    return new Account(
+        user,
+        reader.rows(call, "SHOW SESSION STATUS LIKE 'Ssl_version'").get(0).text("value"),
+        grants.superuser(),
+        grants.excess(),
+        "",
+        statements);
+  }
+}

@@ -1,0 +1,208 @@
+package mcpdb.engine.mysql;
+
+import com.mysql.cj.jdbc.JdbcConnection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.ToolException;
+import mcpdb.engine.jdbc.JdbcSession;
+import mcpdb.engine.jdbc.Read;
+
+/** Layer two: one call's reads on a session that the server holds read-only. */
+final class MysqlReads {
+  private static final String WORD_END = "(?![\\w$\\P{ASCII}])";
+
+  /**
+   * A read-only session still runs SET GLOBAL, KILL and FLUSH, and one CALL, SET STATEMENT or BEGIN
+   * NOT ATOMIC can lift the mode and then write. A statement that starts like this can do neither.
+   */
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?i)\\s*+(?:(?<rows>\\(|(?:select|with|table|values)"
+              + WORD_END
+              + ")|(?:show|explain|describe|desc)"
+              + WORD_END
+              + "|analyze\\s*+(?:format\\s*+=\\s*+\\w++\\s*+)?(?:\\(|(?:select|with|values)"
+              + WORD_END
+              + "))");
+
+  private static final Pattern OWN_LIMIT = Pattern.compile("(?i)\\slimit \\d+$");
+
+  /** About what a second connection costs. */
+  private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private static final int REWRITTEN_QUERY = 1003;
+  private static final int VALUE_DROPPED = 1301;
+
+  private final JdbcSession session;
+  private final JdbcConnection connection;
+  private final Lockdown lockdown;
+  private final MysqlConnector connector;
+  private boolean inDoubt;
+  private boolean tainted;
+
+  MysqlReads(JdbcSession session, Lockdown lockdown, MysqlConnector connector) {
+    this.connector = connector;
+    this.session = session;
+    this.connection = (JdbcConnection) session.connection();
+    this.lockdown = lockdown;
+  }
+
+  void run(List<Read> reads) throws SQLException {
+    boolean snapshot = reads.stream().filter(read -> read.maxRows() > 0).count() > 1;
+    session.thenAlways(
+        () -> {
+          if (snapshot) {
+            session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+          }
+          for (Read read : reads) {
+            restoreIfInDoubt();
+            if (!(read.handler() instanceof StoredFunctions functions)
+                || functions.needCatalog(session, lockdown.nativeFunctions())) {
+              send(read);
+            }
+          }
+        },
+        () -> {
+          if (snapshot) {
+            session.execute("ROLLBACK AND NO CHAIN NO RELEASE");
+          }
+          // More may have changed than what a restore covers, such as the time zone.
+          if (tainted) {
+            session.discard();
+          } else {
+            restoreIfInDoubt();
+          }
+        });
+  }
+
+  private void restoreIfInDoubt() throws SQLException {
+    if (inDoubt) {
+      lockdown.restore(session);
+      inDoubt = false;
+    }
+  }
+
+  private void send(Read read) throws SQLException {
+    Matcher start = QUERY.matcher(read.sql());
+    if (!start.lookingAt()) {
+      throw ToolException.refused(
+          "the driver does not read this as a query. Start it with SELECT, WITH, SHOW or EXPLAIN.");
+    }
+    requireNoFile(read.sql());
+    String sql = limited(read, start.group("rows") != null);
+    inDoubt = true;
+    session.send(sql, read.binds(), read, statement -> take(statement, read));
+    // MySQL's time limit ends SLEEP, BENCHMARK and EXPLAIN ANALYZE with an answer that looks whole.
+    if (session.call().isOverdue()) {
+      throw session.call().timedOut();
+    }
+  }
+
+  /**
+   * A read-only session still writes files. The server prepares a statement that would as one
+   * without columns.
+   */
+  private void requireNoFile(String sql) throws SQLException {
+    String lower = sql.toLowerCase(Locale.ROOT);
+    if (lower.contains("into") && (lower.contains("outfile") || lower.contains("dumpfile"))) {
+      try (PreparedStatement prepared = connection.serverPrepareStatement(sql)) {
+        if (prepared.getMetaData() == null) {
+          throw ToolException.refused(
+              "the server would not send this statement's rows back. Leave INTO out.");
+        }
+      }
+    }
+  }
+
+  /**
+   * The session's row limit stays at that of users' reads where it can, since changing it is a
+   * round trip.
+   */
+  private String limited(Read read, boolean givesRows) throws SQLException {
+    String sql = read.sql();
+    if (givesRows
+        && OWN_LIMIT.matcher(sql).region(Math.max(0, sql.length() - 30), sql.length()).find()) {
+      return sql;
+    }
+    if (givesRows && read.maxRows() == 0) {
+      return sql + "\nLIMIT " + Lockdown.NO_LIMIT;
+    }
+    // A limit would show in a plan, and change it.
+    lockdown.limitRows(session, givesRows ? read.maxRows() : 0);
+    return sql;
+  }
+
+  private void take(Statement statement, Read read) throws SQLException {
+    ResultSet rows = statement.getResultSet();
+    if (rows != null && !read.handler().take(rows) && !skipRest(rows)) {
+      return;
+    }
+    inDoubt = !lockdown.isIntact(connection);
+    tainted |= Lockdown.isChanged(connection);
+    if (read.maxRows() == 0) {
+      return;
+    }
+    // The driver asks for them only if the answer counted some.
+    for (SQLWarning warning = statement.getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      if (warning.getErrorCode() == VALUE_DROPPED) {
+        throw ToolException.failed(
+            warning.getMessage() + " [1301], and would read as NULL. Ask for a part of the value.");
+      }
+      if (warning.getErrorCode() != REWRITTEN_QUERY) {
+        read.warnings().accept(String.valueOf(warning.getMessage()));
+      }
+    }
+    if (lockdown.serverHas("ANSI_QUOTES") && read.sql().contains("\"")) {
+      read.warnings()
+          .accept("ANSI_QUOTES is off here: double quotes hold a string, backticks a name");
+    }
+    if (lockdown.serverHas("NO_BACKSLASH_ESCAPES") && read.sql().contains("\\")) {
+      read.warnings()
+          .accept("NO_BACKSLASH_ESCAPES is off here: a backslash in a string is written twice");
+    }
+  }
+
+  /**
+   * The protocol cannot close a result early, so one that goes on is stopped at the server. Returns
+   * whether it came to its own end.
+   */
+  private boolean skipRest(ResultSet rows) throws SQLException {
+    long start = System.nanoTime();
+    while (rows.next()) {
+      if (System.nanoTime() - start > PATIENCE_NANOS) {
+        stop(rows);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** KILL QUERY keeps the snapshot for the call's other statements. */
+  private void stop(ResultSet rows) {
+    try {
+      if (connector.kill("QUERY", connection.getId(), lockdown.identity())) {
+        while (rows.next()) {
+          session.call().checkActive();
+        }
+        return;
+      }
+    } catch (SQLException e) {
+      if (e.getErrorCode() == MysqlFailures.INTERRUPTED) {
+        return;
+      }
+    }
+    // Without a second connection, closing this one is what stops the server.
+    session.discard();
+    connection.getSession().forceClose();
+  }
+}

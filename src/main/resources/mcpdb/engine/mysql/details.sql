@@ -1,0 +1,14 @@
+-- The server qualifies every name in a view, which would make equal databases differ.
+SELECT table_schema, table_name, 'definition' AS name,
+  IF(view_definition = '', '(hidden: it takes the SHOW VIEW right)', REPLACE(view_definition, CONCAT('`', table_schema, '`.'), '')) AS value
+FROM information_schema.views WHERE {scope table_schema} AND {names table_name}
+UNION ALL
+SELECT table_schema, table_name, p.name, IF(p.name = 'engine', NULLIF(engine, 'InnoDB'), table_collation)
+FROM information_schema.tables, (SELECT 'engine' AS name UNION ALL SELECT 'collation') p
+WHERE {scope table_schema} AND {names table_name}
+UNION ALL
+SELECT table_schema, table_name, 'partitioned by', CONCAT(partition_method, ' (', COALESCE(partition_expression, ''), ')')
+FROM information_schema.partitions
+WHERE {scope table_schema} AND {names table_name} AND partition_ordinal_position = 1 AND COALESCE(subpartition_ordinal_position, 1) = 1
+UNION ALL
+{checks}

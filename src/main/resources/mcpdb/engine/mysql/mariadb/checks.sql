@@ -1,0 +1,2 @@
+SELECT constraint_schema, table_name, 'check', CONCAT('(', check_clause, ')')
+FROM information_schema.check_constraints WHERE {scope constraint_schema} AND {names table_name}

@@ -1,0 +1,154 @@
+package mcpdb.engine.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import mcpdb.contract.Contract;
+import mcpdb.domain.ErrorKind;
+import mcpdb.testing.McpClient;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Staged incidents and slow queries on MySQL and MariaDB. */
+interface DiagnosisContract extends Contract {
+  @Override
+  MysqlDatabase database();
+
+  @Test
+  default void aThreeDeepChainOfRowLocksNamesItsRoot() throws SQLException {
+    String url =
+        database()
+            .fresh(
+                "create table r (id int primary key, v int)",
+                "insert into r values (1, 0), (2, 0), (3, 0)");
+    try (Stage stage = new Stage(database(), url)) {
+      String root = stage.hold("update r set v = 1 where id = 1");
+      String second =
+          stage.block("update r set v = 2 where id = 1", "update r set v = 2 where id = 2");
+      String third = stage.block("update r set v = 3 where id = 2");
+      assertThat(stage.diagnosis(client(), "a row lock on "))
+          .containsPattern(
+              "root blocker "
+                  + root
+                  + " \\(user root\\), idle in transaction .*last statement: update r set v = 1 where id = 1\n +"
+                  + second
+                  + " .*\n +"
+                  + third
+                  + " .*v = 3")
+          .contains("KILL " + root + ";");
+    }
+  }
+
+  @Test
+  default void ddlBehindAnIdleTransactionAndAReadBehindThatNameTheTransaction()
+      throws SQLException {
+    String url = database().fresh("create table m (id int primary key)");
+    try (Stage stage = new Stage(database(), url);
+        McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url))) {
+      String root = stage.hold("select * from m");
+      String ddl = stage.block("alter table m add w int");
+      String read = stage.block("select id from m");
+      assertThat(stage.diagnosis(client, "a metadata lock on table "))
+          .containsPattern(
+              "root blocker "
+                  + root
+                  + " .*last statement: select \\* from m\n +"
+                  + ddl
+                  + " .*alter table m.*\n +"
+                  + read
+                  + " ");
+      assertThat(client.call("diagnose").ok()).contains("root blocker " + root);
+      assertThat(client.query("select * from m").error(ErrorKind.TIMED_OUT)).contains("diagnose");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"InnoDB", "MyISAM"})
+  default void aWriteBehindLockTablesNamesTheHolder(String engine) throws SQLException {
+    String url = database().fresh("create table l (id int) engine = " + engine);
+    try (Stage stage = new Stage(database(), url)) {
+      String root = stage.hold("lock tables l read");
+      stage.block("update l set id = 1");
+      assertThat(stage.diagnosis(client(), "update l"))
+          .containsPattern("root blocker " + root + " .*lock tables l read");
+    }
+  }
+
+  @Test
+  default void anAdvisedIndexIsUsedAndThenNoLongerAdvised() {
+    String url =
+        database()
+            .fresh(
+                "create table o (id int primary key, customer int, at datetime, note text, link varchar(2000), code varchar(20), total int)",
+                "insert into o select n, n % 2000, '2024-01-01' + interval n minute, concat('note ', n), concat('link ', n), concat('c', n), n from "
+                    + database().series(10_000),
+                "create table c (id int primary key, name varchar(20) unique)",
+                "insert into c select n, concat('n', n) from " + database().series(2000));
+    database().cells(url, "analyze table o, c");
+    try (McpClient client = McpClient.on(url)) {
+      for (String sql :
+          List.of(
+              "select * from o where note = 'note 7'",
+              "select * from o where link = 'link 7'",
+              "select * from o where code = \"c7\"",
+              "select * from o where at > '2024-01-07 22:00'",
+              "select * from o order by total desc limit 5",
+              "select * from c join o on o.customer = c.id where c.name = 'n7'")) {
+        String before = client.call("explain_query", "query", sql).ok();
+        String advice =
+            before
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith("CREATE INDEX"))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(before));
+        database().execute(url, advice);
+        for (boolean analyze : List.of(false, true)) {
+          assertThat(client.call("explain_query", "query", sql, "analyze", analyze).ok())
+              .contains("using " + advice.split(" ", -1)[2], "no problem found");
+        }
+      }
+      assertThat(
+              client
+                  .call(
+                      "explain_query",
+                      "query",
+                      "select * from o where code = 7 and note <> 'it''s \"x\" \\\\'")
+                  .ok())
+          .contains("implicit cast");
+      assertThat(client.call("explain_query", "query", "select * from o, c").ok())
+          .contains("a join with no condition");
+      assertThat(
+              client()
+                  .call(
+                      "explain_query",
+                      "query",
+                      "select * from big where id < 200000 order by label desc",
+                      "analyze",
+                      true)
+                  .ok())
+          .contains("spills to disk");
+    }
+  }
+
+  @Test
+  default void redundantIndexesAndAnAutoIncrementNearItsEndAreFound() {
+    String url =
+        database()
+            .fresh(
+                "create table a (id tinyint auto_increment primary key, x int, y int, z int, key narrow (x), key wide (x, y), key idle (z))",
+                "insert into a (id) values (1)");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(client.call("diagnose", "topic", "storage").status()).contains("healthy");
+      database().execute(url, "insert into a (id) values (120)");
+      assertThat(client.call("diagnose", "topic", "storage").ok())
+          .contains("a.id is near its end: 120 of 127");
+      assertThat(client.call("diagnose", "topic", "indexes").ok())
+          .contains("DROP INDEX narrow ON a;", "is unused since", "DROP INDEX idle ON a;");
+      assertThat(client.call("diagnose", "topic", "slow_queries").ok()).contains("INSERT INTO a");
+    }
+  }
+}
