@@ -89,14 +89,12 @@ final class AccountSettings {
   Map<String, String> forRead(Outgoing read, Call call, Consumer<String> notes) {
     Map<String, String> sent = new HashMap<>();
     for (SettingsClause setting : read.settings()) {
-      // Under readonly=1 a statement may only repeat a setting that came with its request.
-      if (!setting.nested() && setting.isHarmless() && value(READONLY).equals("0")) {
+      if (setting.nested()) {
+        // The server applies a subquery's settings unchecked, even readonly=0.
+        setting.requireHarmless();
+      } else if (setting.isHarmless() && value(READONLY).equals("0")) {
+        // Under readonly=1 a statement may only repeat a setting that came with its request.
         sent.put(setting.name(), setting.value());
-      } else if (setting.nested() && !value(READONLY).equals("2")) {
-        notes.accept(
-            "read-only mode ignores a subquery's SETTINGS "
-                + setting.name()
-                + ": put it at the end of the statement");
       }
     }
     sent.putAll(always);

@@ -121,7 +121,7 @@ final class ClickhouseFailures {
     return ToolException.failed(text)
         .withHint(
             code == READONLY && text.contains("Cannot modify")
-                ? "This account cannot change settings: leave SETTINGS out."
+                ? "Put SETTINGS at the end of the statement, or leave them out if the account is at readonly=1."
                 : "");
   }
 

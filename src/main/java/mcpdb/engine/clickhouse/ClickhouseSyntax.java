@@ -57,7 +57,7 @@ public final class ClickhouseSyntax {
         .denyFunctions(
             "reaches another server",
             """
-            url urlcluster remote remotesecure cluster clusterallreplicas s3 s3cluster gcs oss cosn azureblobstorage* hdfs* iceberg* deltalake* hudi*
+            url urlcluster remote remotesecure cluster clusterallreplicas s3 s3cluster gcs oss cosn azureblobstorage* hdfs* iceberg icebergs3* icebergazure* iceberghdfs* iceberglocal* icebergcluster deltalake* hudi*
             paimon* hive mysql postgresql mongodb redis jdbc odbc ytsaurus arrowflight hascolumnintable
             aigenerate aiclassify aiextract aitranslate aiembed""")
         .denyFunctions("runs code that cannot be checked", "executable eval chdb")

@@ -38,7 +38,8 @@ record SettingsClause(String name, String value, boolean nested) {
       enable_extended_results_for_datetime_functions session_timezone date_time_input_format date_time_output_format
       output_format_decimal_trailing_zeros decimal_check_overflow distributed_product_mode prefer_global_in_and_join
       max_bytes_before_external_group_by max_bytes_before_external_sort use_query_condition_cache use_uncompressed_cache
-      ignore_data_skipping_indices preferred_optimize_projection_name log_comment""")));
+      ignore_data_skipping_indices preferred_optimize_projection_name log_comment skip_unavailable_shards
+      allow_suspicious_types_in_group_by allow_suspicious_types_in_order_by""")));
 
   /** After these, {@code settings} names a table or column, or is part of a SHOW. */
   private static final Set<String> BEFORE_NAME =
@@ -95,16 +96,18 @@ record SettingsClause(String name, String value, boolean nested) {
   }
 
   static void check(List<Token> tokens) {
-    for (SettingsClause setting : in(tokens)) {
-      if (!setting.isHarmless()) {
-        throw ToolException.refused(
-            "SETTINGS "
-                + Texts.shorten(setting.name, 60)
-                + " could lift a limit or change how the statement is read. Leave it out. Settings that tune a read pass with a plain value,"
-                + " such as final, join_use_nulls, join_algorithm, optimize_* and max_threads from 1 to "
-                + MOST_THREADS
-                + ".");
-      }
+    in(tokens).forEach(SettingsClause::requireHarmless);
+  }
+
+  void requireHarmless() {
+    if (!isHarmless()) {
+      throw ToolException.refused(
+          "SETTINGS "
+              + Texts.shorten(name, 60)
+              + " could lift a limit or change how the statement is read. Leave it out. Settings that tune a read pass with a plain value,"
+              + " such as final, join_use_nulls, join_algorithm, optimize_* and max_threads from 1 to "
+              + MOST_THREADS
+              + ".");
     }
   }
 }

@@ -27,6 +27,8 @@ final class TableFunctions {
       Set.copyOf(
           SqlSyntax.words(
               "select prewhere where group having window qualify order limit settings union except intersect"));
+  private static final Set<String> AFTER_VALUE =
+      Set.copyOf(SqlSyntax.words(", ) : < > = + - and or"));
   private static final Set<String> NOT_BEFORE_KEYWORD = Set.of(".", "as");
 
   /** One level of brackets. */
@@ -56,7 +58,7 @@ final class TableFunctions {
       } else if (token.is(")") || token.is("]")) {
         level = outer.isEmpty() ? level : outer.pop();
       } else if (token.is("join")
-          || (token.is("from") && !level.takesFrom && !isOperator(tokens, i))) {
+          || (token.is("from") && !level.takesFrom && startsSources(tokens, i))) {
         level.listsSources =
             !(token.is("join") && before.is("array") && !Token.at(tokens, i - 2).is("as"));
         if (level.listsSources) {
@@ -70,12 +72,16 @@ final class TableFunctions {
     }
   }
 
-  /** {@code IS [NOT] DISTINCT FROM} and {@code WITH FILL FROM}. */
-  private static boolean isOperator(List<Token> tokens, int from) {
+  /**
+   * Not so in {@code IS [NOT] DISTINCT FROM} and {@code WITH FILL FROM}, nor where the word is a
+   * value's alias.
+   */
+  private static boolean startsSources(List<Token> tokens, int from) {
     Token second = Token.at(tokens, from - 2);
     Token first = Token.at(tokens, from - 1);
-    return (first.is("distinct") && (second.is("is") || second.is("not")))
-        || (first.is("fill") && second.is("with"));
+    return !(first.is("distinct") && (second.is("is") || second.is("not")))
+        && !(first.is("fill") && second.is("with"))
+        && !Token.at(tokens, from + 1).isAny(AFTER_VALUE);
   }
 
   private static void checkSource(List<Token> tokens, int start, Set<String> allowed) {

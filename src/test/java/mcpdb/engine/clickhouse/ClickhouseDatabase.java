@@ -155,13 +155,22 @@ public final class ClickhouseDatabase extends SqlDatabase {
   @Override
   public Map<String, String> writesForLayerTwo() {
     return Map.of(
-        "insert into t select 3, 3", "[164 READONLY]",
-        "create table t2 (a Int8) engine Memory", "[164 READONLY]",
-        "truncate table t", "[164 READONLY]",
-        "alter table t delete where 1", "[164 READONLY]",
-        "insert into t settings readonly = 0 values (3, 3)", "[164 READONLY]",
-        "set readonly = 0 ;; truncate table t", "[164 READONLY]",
-        "select 1; truncate table t", "[62 SYNTAX_ERROR]");
+        "insert into t select 3, 3",
+        "[164 READONLY]",
+        "create table t2 (a Int8) engine Memory",
+        "[164 READONLY]",
+        "truncate table t",
+        "[164 READONLY]",
+        "select * from (select 1 settings readonly = 0)",
+        "Refused",
+        "alter table t delete where 1",
+        "[164 READONLY]",
+        "insert into t settings readonly = 0 values (3, 3)",
+        "[164 READONLY]",
+        "set readonly = 0 ;; truncate table t",
+        "[164 READONLY]",
+        "select 1; truncate table t",
+        "[62 SYNTAX_ERROR]");
   }
 
   @Override

@@ -105,12 +105,12 @@ class ClickhouseIT extends EngineContract implements SqlContract {
   }
 
   @Test
-  void harmlessSettingsTakeEffectAndOneThatCannotSaysSo() {
+  void harmlessSettingsTakeEffect() {
     String join = "select u.v from people p left join t u on u.id = p.id + 5";
     assertThat(client().query(join).cell()).isEqualTo("0");
     assertThat(client().query(join + " settings join_use_nulls = true").cell()).isEqualTo("NULL");
-    assertThat(client().query("select * from (" + join + " settings join_use_nulls = 1)").status())
-        .contains("ignores a subquery's SETTINGS");
+    assertThat(client().query("select * from (" + join + " settings join_use_nulls = 1)").cell())
+        .isEqualTo("NULL");
   }
 
   @Test

@@ -36,6 +36,7 @@ class ClickhouseSyntaxTest implements SyntaxContract {
         "select Settings['a'] from system.query_log settings final, join_algorithm = 'hash', optimize_read_in_order = 0",
         "show changed settings ilike '%x%'",
         "from t select id",
+        "with now() - 60 as from, now() as to select icebergBucket(5, id) from t where d >= from and (d < to)",
         "describe table numbers(1)",
         "explain query tree run_passes = 1, dump_ast = 1 select 1"
       })
