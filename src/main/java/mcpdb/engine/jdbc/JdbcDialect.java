@@ -76,6 +76,11 @@ public interface JdbcDialect {
     statement.cancel();
   }
 
+  /** Cuts the connection, from another thread, when the engine does not answer. */
+  default void abort(Connection connection) throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
   /** The statement behind {@link DatabaseDriver#sample}. */
   default String sample(Table table, int rows, boolean spread) {
     return "SELECT * FROM " + table.name().render(syntax()::quote) + " LIMIT " + rows;

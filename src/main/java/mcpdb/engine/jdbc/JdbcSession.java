@@ -160,6 +160,6 @@ public final class JdbcSession implements Call.Running {
 
   @Override
   public void abort() throws SQLException {
-    connection.abort(Runnable::run);
+    dialect.abort(connection);
   }
 }
