@@ -1,0 +1,77 @@
+package mcpdb.engine.redis;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import mcpdb.domain.Call;
+import mcpdb.domain.RowSink;
+import mcpdb.validation.keyvalue.Command;
+
+/** Runs a user's command from layer two on. */
+final class CommandRunner {
+  private final Nodes nodes;
+  private final CommandFlags flags;
+
+  CommandRunner(Nodes nodes) {
+    this.nodes = nodes;
+    this.flags = new CommandFlags(nodes);
+  }
+
+  void run(Call call, Command asked, RowSink sink) {
+    boolean cluster = nodes.isCluster(call);
+    boolean keyed = flags.approve(call, asked);
+    if (ScanPage.handles(asked)) {
+      new ScanPage(nodes, call, asked, sink).read();
+      return;
+    }
+    Command command = ReadBounds.apply(nodes, call, asked, sink.maxRows());
+    Response response =
+        (cluster ? acrossCluster(call, command) : Optional.<Response>empty())
+            .orElseGet(() -> keyed ? nodes.read(call, command) : nodes.ask(call, command));
+    offer(Replies.items(command, response.orThrow().value()), sink);
+    if (cluster && CommandFlags.isReport(command)) {
+      sink.note("from node " + nodes.home());
+    }
+  }
+
+  static void offer(Stream<String> items, RowSink sink) {
+    Iterator<String> each = items.iterator();
+    boolean room = true;
+    while (room && each.hasNext()) {
+      room = sink.item(each.next());
+    }
+  }
+
+  /**
+   * The reads that a cluster refuses, or answers for one node alone, and whose parts simply add up.
+   */
+  private Optional<Response> acrossCluster(Call call, Command command) {
+    String name = command.name();
+    if (name.equals("DBSIZE")) {
+      return Optional.of(
+          sum(nodes.primaries(call).stream().map(node -> node.send(call, command)).toList()));
+    }
+    int end = name.equals("JSON.MGET") ? command.size() - 1 : command.size();
+    if (!Set.of("MGET", "JSON.MGET", "EXISTS").contains(name) || end < 3) {
+      return Optional.empty();
+    }
+    Object[] path = command.words().subList(end, command.size()).toArray();
+    List<Response> parts =
+        nodes.read(
+            call,
+            command.words().subList(1, end).stream()
+                .map(key -> Command.of(name, key).append(path))
+                .toList());
+    return Optional.of(
+        name.equals("EXISTS")
+            ? sum(parts)
+            : new Response(
+                parts.stream().flatMap(part -> part.orThrow().list().stream()).toList(), ""));
+  }
+
+  private static Response sum(List<Response> parts) {
+    return new Response(parts.stream().mapToLong(part -> part.orThrow().number()).sum(), "");
+  }
+}

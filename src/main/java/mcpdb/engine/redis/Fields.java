@@ -1,0 +1,67 @@
+package mcpdb.engine.redis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import mcpdb.domain.Column;
+import mcpdb.domain.Texts;
+import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** Infers columns from hashes, from streams' entries and from the top level of JSON documents. */
+final class Fields {
+  private static final int MOST = 100;
+  private static final Pattern NUMBER = Pattern.compile("-?\\d++(\\.\\d++)?");
+
+  private Fields() {}
+
+  static List<Column> of(List<Excerpt> excerpts) {
+    List<Map<String, Object>> records =
+        excerpts.stream()
+            .filter(excerpt -> excerpt.value() != null)
+            .flatMap(
+                excerpt ->
+                    excerpt.key().type().equals("stream")
+                        ? Json.list(excerpt.value()).stream()
+                            .map(entry -> Json.map(Json.at(entry, "fields")))
+                        : Stream.of(Json.map(excerpt.value())))
+            .toList();
+    Map<String, List<String>> types = new LinkedHashMap<>();
+    records.forEach(
+        each ->
+            each.forEach(
+                (name, value) ->
+                    types.computeIfAbsent(name, unused -> new ArrayList<>()).add(type(value))));
+    return types.entrySet().stream()
+        .sorted(Comparator.comparingInt(field -> -field.getValue().size()))
+        .limit(MOST)
+        .map(
+            field ->
+                Column.field(
+                    Spelling.name(field.getKey()),
+                    String.join("|", new TreeSet<>(field.getValue())),
+                    field.getValue().size() == records.size()
+                        ? ""
+                        : "in " + Texts.percent((double) field.getValue().size() / records.size())))
+        .toList();
+  }
+
+  private static String type(@Nullable Object value) {
+    if (value instanceof String text) {
+      return Spelling.isBinary(text)
+          ? "binary"
+          : NUMBER.matcher(text).matches() ? "number" : "string";
+    }
+    return value == null
+        ? "null"
+        : value instanceof Number
+            ? "number"
+            : value instanceof Boolean ? "boolean" : value instanceof List<?> ? "array" : "object";
+  }
+}

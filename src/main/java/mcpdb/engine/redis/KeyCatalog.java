@@ -1,0 +1,224 @@
+package mcpdb.engine.redis;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import mcpdb.domain.Call;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.validation.keyvalue.Command;
+import mcpdb.validation.keyvalue.Spelling;
+
+/**
+ * Shows keys and groups of keys as tables, with the fields of hashes and documents as their
+ * columns.
+ */
+final class KeyCatalog {
+  private static final int KEYS_SAMPLED = 50;
+  private static final int MOST_SAMPLED_IN_ALL = 2000;
+  private static final int MOST_FIELDS = 100;
+  private static final int BYTES_FOR_FIELDS = 16 << 20;
+
+  /** A key, or a group with the keys of it that were found. */
+  private record Entry(String name, boolean group, long count, List<String> keys) {}
+
+  private final Nodes nodes;
+
+  KeyCatalog(Nodes nodes) {
+    this.nodes = nodes;
+  }
+
+  Catalog read(Call call, CatalogRequest request) {
+    Set<String> notes = new LinkedHashSet<>();
+    List<Entry> entries =
+        request.names().isEmpty()
+            ? listed(call, request.pattern(), notes)
+            : named(call, request, notes);
+    int each =
+        Math.max(1, Math.min(KEYS_SAMPLED, MOST_SAMPLED_IN_ALL / Math.max(1, entries.size())));
+    List<Key> inspected =
+        Key.inspect(
+            nodes,
+            call,
+            entries.stream().flatMap(entry -> entry.keys().stream().limit(each)).toList());
+    Map<Key, Excerpt> excerpts = new HashMap<>();
+    if (request.wants(CatalogRequest.Part.COLUMNS)) {
+      List<Key> structured =
+          inspected.stream()
+              .filter(key -> Set.of("hash", "stream", Excerpt.JSON).contains(key.type()))
+              .limit(MOST_SAMPLED_IN_ALL)
+              .toList();
+      Excerpt.read(
+              nodes,
+              call,
+              structured,
+              MOST_FIELDS,
+              BYTES_FOR_FIELDS / Math.max(4, structured.size()))
+          .forEach(excerpt -> excerpts.put(excerpt.key(), excerpt));
+    }
+    List<Table> tables = new ArrayList<>();
+    int from = 0;
+    for (Entry entry : entries) {
+      int to = from + Math.min(each, entry.keys().size());
+      List<Key> keys = inspected.subList(from, to).stream().filter(Key::exists).toList();
+      from = to;
+      if (!keys.isEmpty()) {
+        tables.add(
+            table(
+                entry,
+                keys,
+                keys.stream().filter(excerpts::containsKey).map(excerpts::get).toList(),
+                request.wants(CatalogRequest.Part.DETAILS)));
+      }
+    }
+    return Catalog.of(tables, List.copyOf(notes));
+  }
+
+  private List<Entry> listed(Call call, String pattern, Set<String> notes) {
+    KeyScan scan =
+        KeyScan.of(
+            nodes,
+            call,
+            pattern.isEmpty() ? "*" : KeyPatterns.globOfAnyCase(pattern),
+            key -> true,
+            KeyScan.MOST_KEYS);
+    notes.addAll(scan.notes());
+    Map<String, List<String>> groups = KeyPatterns.group(scan.keys());
+    if (groups.isEmpty() && !pattern.isEmpty() && !pattern.contains("*")) {
+      // A whole name needs no scan to reach it.
+      groups = Map.of(pattern, List.of(pattern));
+    }
+    return groups.entrySet().stream()
+        .map(
+            group ->
+                new Entry(
+                    group.getKey(),
+                    group.getValue().size() > 1,
+                    scan.estimate(group.getValue().size()),
+                    group.getValue()))
+        .sorted(Comparator.comparing(entry -> !entry.group()))
+        .toList();
+  }
+
+  private List<Entry> named(Call call, CatalogRequest request, Set<String> notes) {
+    List<Entry> entries = new ArrayList<>();
+    for (TableName table : request.names()) {
+      String name = table.name();
+      if (table.schema().isEmpty() && isGroup(call, name)) {
+        KeyScan scan = members(call, name, request.parts().isEmpty() ? 1 : KeyScan.MOST_KEYS);
+        notes.addAll(scan.notes());
+        entries.add(new Entry(name, true, scan.estimate(scan.keys().size()), scan.keys()));
+      } else if (table.schema().isEmpty()) {
+        entries.add(new Entry(name, false, 1, List.of(name)));
+      }
+    }
+    return entries;
+  }
+
+  /**
+   * A key whose name could be a group's is printed as bytes; any other key with a {@code *} comes
+   * before the pattern.
+   */
+  boolean isGroup(Call call, String name) {
+    return name.contains("*")
+        && (!Spelling.name(name).equals(name)
+            || nodes.read(call, Command.of("EXISTS", name)).number() < 1);
+  }
+
+  /** The keys of a listed group; for a pattern that names none, all that match it. */
+  KeyScan members(Call call, String group, int wanted) {
+    List<String> deeper = new ArrayList<>();
+    KeyScan scan =
+        KeyScan.of(
+            nodes,
+            call,
+            KeyPatterns.glob(group),
+            key -> {
+              boolean member = KeyPatterns.hasDepthOf(group, key);
+              if (!member && deeper.isEmpty()) {
+                deeper.add(key);
+              }
+              return member;
+            },
+            wanted);
+    if (scan.keys().isEmpty() && !deeper.isEmpty()) {
+      return KeyScan.of(nodes, call, KeyPatterns.glob(group), key -> true, wanted);
+    }
+    // user:settings matches user:*, but is listed apart from it.
+    return new KeyScan(
+        KeyPatterns.group(scan.keys()).getOrDefault(group, scan.keys()),
+        scan.share(),
+        scan.total(),
+        scan.unreachable());
+  }
+
+  private static Table table(Entry entry, List<Key> keys, List<Excerpt> excerpts, boolean details) {
+    Key first = keys.get(0);
+    return new Table(
+        TableName.of(entry.name()),
+        keys.stream().map(Key::type).distinct().sorted().collect(joining("|")),
+        entry.group() ? entry.count() : first.rows(),
+        entry.group() ? "keys like " + Spelling.name(first.name()) : "",
+        Fields.of(excerpts),
+        List.of(),
+        List.of(),
+        Map.of(),
+        details ? statistics(keys, entry.group(), excerpts) : Map.of());
+  }
+
+  private static Map<String, String> statistics(
+      List<Key> keys, boolean group, List<Excerpt> excerpts) {
+    Map<String, String> statistics = new LinkedHashMap<>();
+    List<Key> expiring = keys.stream().filter(key -> key.ttlMillis() >= 0).toList();
+    if (group) {
+      statistics.put("sampled", Texts.count(keys.size(), "key"));
+    }
+    if (!keys.get(0).type().equals(Key.FORBIDDEN)) {
+      statistics.put(
+          "ttl",
+          expiring.isEmpty()
+              ? "none"
+              : range(expiring, Key::ttlMillis, millis -> Texts.duration(millis / 1000.0))
+                  + (expiring.size() < keys.size()
+                      ? " on " + expiring.size() + ", none on the rest"
+                      : ""));
+    }
+    statistics.put(
+        "length",
+        range(keys, Key::length, String::valueOf)
+            + (keys.stream().allMatch(key -> key.type().equals("string")) ? " bytes" : ""));
+    statistics.put("memory", range(keys, Key::bytes, bytes -> Texts.bytes((double) bytes)));
+    if (excerpts.stream().anyMatch(excerpt -> !excerpt.whole())) {
+      statistics.put("fields", "from a part of the value");
+    }
+    statistics.values().removeIf(String::isEmpty);
+    return statistics;
+  }
+
+  /** Empty if no key's figure is known. */
+  private static String range(
+      List<Key> keys, ToLongFunction<Key> figure, LongFunction<String> unit) {
+    LongSummaryStatistics known =
+        keys.stream().mapToLong(figure).filter(value -> value >= 0).summaryStatistics();
+    return known.getCount() == 0
+        ? ""
+        : Stream.of(known.getMin(), known.getMax())
+            .map(unit::apply)
+            .distinct()
+            .collect(joining(" to "));
+  }
+}

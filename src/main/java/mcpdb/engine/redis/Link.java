@@ -1,0 +1,105 @@
+package mcpdb.engine.redis;
+
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.AsyncCommand;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.ProtocolKeyword;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import mcpdb.domain.Limits;
+import mcpdb.domain.Texts;
+import mcpdb.driver.Connecting;
+import mcpdb.validation.keyvalue.Command;
+import mcpdb.validation.keyvalue.Spelling;
+
+/**
+ * One connection, which one call uses at a time, so that a stalled or oversized answer costs no
+ * other call.
+ */
+final class Link implements AutoCloseable {
+  /** Lettuce keeps the buffer that a large answer has grown. */
+  private static final int MOST_BYTES_FOR_REUSE = 4 << 20;
+
+  private record Name(String text) implements ProtocolKeyword {
+    @Override
+    public byte[] getBytes() {
+      return Spelling.bytes(text);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  private final StatefulRedisConnection<byte[], byte[]> connection;
+  private final AtomicLong held = new AtomicLong();
+
+  Link(StatefulRedisConnection<byte[], byte[]> connection) {
+    this.connection = connection;
+  }
+
+  /** Sends the commands in one round trip. After a failed future the link is of no further use. */
+  CompletableFuture<List<Response>> send(List<Command> commands) {
+    CompletableFuture<List<Response>> answered = new CompletableFuture<>();
+    List<AsyncCommand<byte[], byte[], Response>> sent = new ArrayList<>();
+    held.set(0);
+    for (Command command : commands) {
+      CommandArgs<byte[], byte[]> arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
+      command
+          .words()
+          .subList(1, command.size())
+          .forEach(word -> arguments.add(Spelling.bytes(word)));
+      ResponseOutput output =
+          new ResponseOutput(
+              bytes -> {
+                boolean room = held.addAndGet(bytes) <= Limits.MAX_BUFFERED_BYTES;
+                if (!room && !answered.isDone()) {
+                  answered.completeExceptionally(SocketLimit.exceeded());
+                }
+                return room;
+              });
+      sent.add(
+          new AsyncCommand<>(
+              new io.lettuce.core.protocol.Command<>(
+                  new Name(command.word(0)), output, arguments)) {
+            /** The server's error is an answer like any other. */
+            @Override
+            protected void completeResult() {
+              complete(output.get());
+            }
+          });
+    }
+    List<Response> responses = new ArrayList<>();
+    sent.forEach(
+        command ->
+            command.onComplete(
+                (response, failure) -> {
+                  if (failure != null) {
+                    answered.completeExceptionally(failure);
+                  } else if (responses.add(response) && responses.size() == sent.size()) {
+                    answered.complete(responses);
+                  } else if (response.is("DENIED") || response.is("ERR max number of clients")) {
+                    // The server hangs up after these, and they are the reason.
+                    answered.completeExceptionally(
+                        Connecting.cannotConnect(
+                            "the server turned the connection away: "
+                                + Texts.brief(response.error(), 200)));
+                  }
+                }));
+    connection.dispatch(sent);
+    return answered;
+  }
+
+  boolean isReusable() {
+    return connection.isOpen() && held.get() <= MOST_BYTES_FOR_REUSE;
+  }
+
+  @Override
+  public void close() {
+    Object unused = connection.closeAsync();
+  }
+}

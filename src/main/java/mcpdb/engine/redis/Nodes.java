@@ -1,0 +1,238 @@
+package mcpdb.engine.redis;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.lettuce.core.cluster.SlotHash;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Endpoint;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.ToolException;
+import mcpdb.domain.UnknownNameException;
+import mcpdb.driver.Connecting;
+import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.Command;
+import mcpdb.validation.keyvalue.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server behind a URL: one node, or a cluster that is discovered from any of its nodes.
+ * Lettuce's cluster client is not used, because it shares each connection among all calls and
+ * routes only the commands that it knows.
+ */
+final class Nodes implements AutoCloseable {
+  private static final int MOST_REDIRECTIONS = 5;
+  private static final int PIPELINE = 2000;
+  private static final Pattern REDIRECTION = Pattern.compile("(MOVED|ASK) \\d+ (.*):(\\d{1,5})");
+  private static final Set<String> KEY_COMES_THIRD =
+      Set.of("MEMORY", "OBJECT", "XINFO", "JSON.DEBUG");
+
+  /**
+   * @param owners each range's primary, by its first slot; empty outside a cluster, and where the
+   *     account may not ask
+   */
+  private record Layout(boolean cluster, NavigableMap<Integer, Node> owners) {}
+
+  private final Connector connector;
+  private final Map<Endpoint, Node> nodes = new ConcurrentHashMap<>();
+  private final List<Endpoint> seeds;
+  private final AtomicLong generation = new AtomicLong();
+  private final AtomicBoolean stale = new AtomicBoolean();
+  private volatile Endpoint home;
+  private volatile @Nullable Layout layout;
+
+  Nodes(ConnectionTarget target) {
+    connector = new Connector(target);
+    seeds = target.endpoints();
+    home = seeds.get(0);
+  }
+
+  /**
+   * Changes whenever a link is opened, after which nothing that was learnt from the server should
+   * be relied on.
+   */
+  long generation() {
+    return generation.get();
+  }
+
+  private Node node(Endpoint endpoint) {
+    return nodes.computeIfAbsent(
+        endpoint, key -> new Node(connector, key, generation::incrementAndGet));
+  }
+
+  Endpoint home() {
+    return home;
+  }
+
+  /** Asks the URL's node or, while that is down, another that is known. */
+  Response ask(Call call, Command command) {
+    Layout known = layout;
+    ToolException first = null;
+    Set<Endpoint> candidates = new LinkedHashSet<>(List.of(home));
+    candidates.addAll(seeds);
+    if (known != null) {
+      known.owners().values().forEach(node -> candidates.add(node.endpoint()));
+    }
+    for (Endpoint candidate : candidates) {
+      try {
+        Response response = node(candidate).send(call, command);
+        home = candidate;
+        return follow(call, command, response, candidate);
+      } catch (ToolException e) {
+        if (!isUnreachable(e)) {
+          throw e;
+        }
+        first = requireNonNullElse(first, e);
+      }
+    }
+    throw requireNonNull(first);
+  }
+
+  static boolean isUnreachable(ToolException failure) {
+    return failure.kind() == ErrorKind.CANNOT_CONNECT && !(failure instanceof UnknownNameException);
+  }
+
+  boolean isCluster(Call call) {
+    return layout(call).cluster();
+  }
+
+  private Layout layout(Call call) {
+    Layout known = layout;
+    return known == null ? discover(call) : known;
+  }
+
+  private Layout discover(Call call) {
+    Layout known = layout;
+    // HELLO needs no permission. Servers before 6 lack it, and have no permissions either.
+    Response hello = known != null && known.cluster() ? null : ask(call, Command.of("HELLO", 2));
+    String mode = hello == null ? "cluster" : Json.text(Response.pairs(hello.list()).get("mode"));
+    if (mode.equals("sentinel")) {
+      throw Connecting.cannotConnect(
+          home
+              + " is a Sentinel, which holds no data. Give the address of the primary or of a replica.");
+    }
+    NavigableMap<Integer, Node> owners = new TreeMap<>();
+    if (!mode.equals("standalone")) {
+      for (Object range : ask(call, Command.of("CLUSTER", "SLOTS")).list()) {
+        List<?> primary = Json.list(Json.list(range).get(2));
+        owners.put(
+            (int) Json.figure(Json.list(range).get(0)),
+            announced(Json.text(primary.get(0)), (int) Json.figure(primary.get(1)), home));
+      }
+    }
+    Layout found = new Layout(mode.equals("cluster") || !owners.isEmpty(), owners);
+    layout = found;
+    return found;
+  }
+
+  /** A node that announces no host is to be reached where its announcer was. */
+  private Node announced(String host, int port, Endpoint announcer) {
+    return node(new Endpoint(host.isEmpty() || host.equals("?") ? announcer.host() : host, port));
+  }
+
+  /** The nodes that hold keys now, in the order of their slots. */
+  List<Node> primaries(Call call) {
+    if (!isCluster(call)) {
+      return List.of(node(home));
+    }
+    List<Node> primaries = discover(call).owners().values().stream().distinct().toList();
+    if (primaries.isEmpty()) {
+      ask(call, Command.of("CLUSTER", "SLOTS")).orThrow();
+      return List.of(node(home));
+    }
+    return primaries;
+  }
+
+  Response read(Call call, Command command) {
+    return read(call, List.of(command)).get(0);
+  }
+
+  /**
+   * Sends each command to the node that holds its key, in few round trips, and answers in the same
+   * order.
+   */
+  List<Response> read(Call call, List<Command> commands) {
+    Layout known = layout(call);
+    try {
+      return route(call, commands, known);
+    } catch (ToolException e) {
+      // A replica, or another of the URL's hosts, may have taken over.
+      if (!isUnreachable(e) || (!known.cluster() && seeds.size() == 1)) {
+        throw e;
+      }
+      return route(call, commands, discover(call));
+    }
+  }
+
+  private List<Response> route(Call call, List<Command> commands, Layout known) {
+    Map<Node, List<Integer>> shares = new LinkedHashMap<>();
+    for (int i = 0; i < commands.size(); i++) {
+      shares.computeIfAbsent(owner(commands.get(i), known), node -> new ArrayList<>()).add(i);
+    }
+    Response[] responses = new Response[commands.size()];
+    shares.forEach(
+        (node, positions) -> {
+          for (int from = 0; from < positions.size(); from += PIPELINE) {
+            List<Integer> batch =
+                positions.subList(from, Math.min(positions.size(), from + PIPELINE));
+            Iterator<Response> answers =
+                node.send(call, batch.stream().map(commands::get).toList()).iterator();
+            batch.forEach(
+                i -> responses[i] = follow(call, commands.get(i), answers.next(), node.endpoint()));
+          }
+        });
+    if (known.cluster() && !known.owners().isEmpty() && stale.getAndSet(false)) {
+      discover(call);
+    }
+    return List.of(responses);
+  }
+
+  /** A wrong guess at the key costs only a redirection. */
+  private Node owner(Command command, Layout known) {
+    if (known.owners().isEmpty()) {
+      return node(home);
+    }
+    String key = command.word(KEY_COMES_THIRD.contains(command.word(0)) ? 2 : 1);
+    Map.Entry<Integer, Node> range =
+        known.owners().floorEntry(SlotHash.getSlot(Spelling.bytes(key)));
+    return range == null ? node(home) : range.getValue();
+  }
+
+  private Response follow(Call call, Command command, Response first, Endpoint asked) {
+    Response response = first;
+    for (int hops = 0; response.failed() && hops < MOST_REDIRECTIONS; hops++) {
+      Matcher redirection = REDIRECTION.matcher(response.error());
+      if (!redirection.matches() || !isCluster(call)) {
+        break;
+      }
+      Node next = announced(redirection.group(2), Integer.parseInt(redirection.group(3)), asked);
+      if (redirection.group(1).equals("ASK")) {
+        response = next.send(call, List.of(Command.of("ASKING"), command)).get(1);
+      } else {
+        stale.set(true);
+        response = next.send(call, command);
+      }
+    }
+    return response;
+  }
+
+  @Override
+  public void close() {
+    connector.close();
+  }
+}

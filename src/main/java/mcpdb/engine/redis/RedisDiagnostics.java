@@ -1,0 +1,308 @@
+package mcpdb.engine.redis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import mcpdb.domain.Call;
+import mcpdb.domain.Finding;
+import mcpdb.domain.Gauge;
+import mcpdb.domain.IndexUse;
+import mcpdb.domain.Observed;
+import mcpdb.domain.Session;
+import mcpdb.domain.StatementLoad;
+import mcpdb.domain.StoredObject;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Diagnostics;
+import mcpdb.validation.keyvalue.Command;
+import mcpdb.validation.keyvalue.Spelling;
+
+/** The health of a server, or of each primary of a cluster. */
+final class RedisDiagnostics implements Diagnostics {
+  private static final long BIG_KEY_BYTES = 50 << 20;
+  private static final long WASTED_BYTES = 256 << 20;
+  private static final int KEYS_WEIGHED = 10_000;
+  private static final int LARGEST = 5;
+
+  private final Nodes nodes;
+
+  RedisDiagnostics(Nodes nodes) {
+    this.nodes = nodes;
+  }
+
+  static Finding denied(String what, Response response, String right) {
+    return Finding.unchecked(
+        what + ": " + Texts.brief(response.error(), 140),
+        response.is("NOPERM") ? "ACL SETUSER <user> " + right : "");
+  }
+
+  /**
+   * The probe is given the node, and the words that name it in a finding. A node that is down is a
+   * finding too.
+   */
+  private <T> Observed<T> onEach(Call call, BiFunction<Node, String, Observed<T>> probe) {
+    List<Node> primaries = nodes.primaries(call);
+    Observed<T> all = Observed.of(List.of());
+    for (Node node : primaries) {
+      try {
+        all = all.and(probe.apply(node, primaries.size() > 1 ? " on " + node.endpoint() : ""));
+      } catch (ToolException e) {
+        if (!Nodes.isUnreachable(e) || primaries.size() == 1) {
+          throw e;
+        }
+        all =
+            all.and(
+                Observed.only(
+                    Finding.critical(
+                        "node " + node.endpoint() + " does not answer",
+                        "Check that it runs; CLUSTER NODES shows how the others see it.")));
+      }
+    }
+    return all;
+  }
+
+  private <T> Observed<T> fromInfo(
+      Call call, String what, BiFunction<Info, String, Observed<T>> judge) {
+    return onEach(
+        call,
+        (node, where) -> {
+          Response response = node.send(call, Command.of("INFO"));
+          return response.failed()
+              ? Observed.only(denied(what, response, "+info"))
+              : judge.apply(response.info(), where);
+        });
+  }
+
+  @Override
+  public Observed<Session> activity(Call call) {
+    return onEach(call, (node, where) -> Clients.read(call, node, where));
+  }
+
+  @Override
+  public Observed<Session> locks(Call call) {
+    return Observed.only(
+        Finding.absent(
+            "There are no locks: commands run one at a time. slow_queries shows those that held up the rest, and activity the clients that wait."));
+  }
+
+  @Override
+  public Observed<StatementLoad> slowQueries(Call call) {
+    return onEach(call, (node, where) -> SlowLog.read(call, node, where));
+  }
+
+  @Override
+  public Observed<IndexUse> indexUse(Call call) {
+    return Observed.only(Finding.absent("There are no indexes: a key is found by its name."));
+  }
+
+  @Override
+  public Observed<StoredObject> storage(Call call) {
+    return fromInfo(call, "memory", RedisDiagnostics::memory).and(largest(call));
+  }
+
+  private static Observed<StoredObject> memory(Info info, String where) {
+    String policy = info.text("maxmemory_policy");
+    long used = info.number("used_memory");
+    long limit = info.number("maxmemory");
+    List<Gauge> gauges = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
+    if (limit > 0 && policy.startsWith("allkeys")) {
+      // A cache is meant to be full.
+      findings.add(
+          Finding.info(
+              "memory"
+                  + where
+                  + " ("
+                  + policy
+                  + "): "
+                  + Texts.bytes((double) used)
+                  + " of "
+                  + Texts.bytes((double) limit)));
+    } else {
+      gauges.add(
+          new Gauge(
+              Gauge.Kind.MEMORY,
+              "memory" + where + " (" + (limit > 0 ? policy : "no maxmemory") + ")",
+              (double) used,
+              (double) (limit > 0 ? limit : info.number("total_system_memory")),
+              "Writes fail when it is full. Remove or expire large keys, or give it more memory."));
+    }
+    if (info.number("evicted_keys") > 0) {
+      findings.add(
+          Finding.warning(
+              Texts.count(info.number("evicted_keys"), "key")
+                  + " evicted"
+                  + where
+                  + " in the "
+                  + Texts.duration((double) info.number("uptime_in_seconds"))
+                  + " since the start",
+              "Unless this is a cache, that is lost data: raise maxmemory."));
+    }
+    long wasted = info.number("used_memory_rss") - used;
+    if (wasted > Math.max(WASTED_BYTES, used / 2)) {
+      findings.add(
+          Finding.warning(
+              "the process"
+                  + where
+                  + " holds "
+                  + Texts.bytes((double) wasted)
+                  + " beyond its data, as after many deletions",
+              "CONFIG SET activedefrag yes"));
+    }
+    for (String status :
+        List.of("rdb_last_bgsave_status", "aof_last_write_status", "aof_last_bgrewrite_status")) {
+      if (info.text(status).equals("err")) {
+        findings.add(
+            Finding.critical(
+                "saving to disk fails" + where + " (" + status + ":err), which can stop all writes",
+                "Check the disk's space and rights, and the server's log."));
+      }
+    }
+    return new Observed<>(List.of(), gauges, findings);
+  }
+
+  private Observed<StoredObject> largest(Call call) {
+    try {
+      KeyScan scan = KeyScan.of(nodes, call, "*", key -> true, KEYS_WEIGHED);
+      List<Response> sizes =
+          nodes.read(
+              call, scan.keys().stream().map(key -> Command.of("MEMORY", "USAGE", key)).toList());
+      if (!sizes.isEmpty() && sizes.stream().allMatch(Response::failed)) {
+        return Observed.only(denied("large keys", sizes.get(0), "+memory|usage"));
+      }
+      List<Key> largest =
+          Key.inspect(
+              nodes,
+              call,
+              IntStream.range(0, sizes.size())
+                  .boxed()
+                  .filter(i -> sizes.get(i).number() > 0)
+                  .sorted(Comparator.comparingLong(i -> -sizes.get(i).number()))
+                  .limit(LARGEST)
+                  .map(scan.keys()::get)
+                  .toList());
+      List<Finding> findings = new ArrayList<>();
+      largest.stream()
+          .filter(key -> key.bytes() >= BIG_KEY_BYTES)
+          .findFirst()
+          .ifPresent(
+              key ->
+                  findings.add(
+                      Finding.warning(
+                          "big key: the "
+                              + key.type()
+                              + " "
+                              + Spelling.name(key.name())
+                              + " takes "
+                              + Texts.bytes((double) key.bytes()),
+                          "Reading or deleting it whole holds up every client. Split it, or remove it with UNLINK.")));
+      if (scan.share() < 1) {
+        findings.add(
+            Finding.info(
+                "the largest keys are those of a sample: "
+                    + Texts.percent(scan.share())
+                    + " of "
+                    + scan.total()));
+      }
+      return new Observed<>(
+          largest.stream()
+              .map(
+                  key ->
+                      new StoredObject(
+                          Spelling.name(key.name()),
+                          key.bytes(),
+                          key.type().equals("string") ? -1 : key.length()))
+              .toList(),
+          List.of(),
+          findings);
+    } catch (ToolException e) {
+      if (call.isStopped()) {
+        throw e;
+      }
+      return Observed.only(Finding.unchecked("large keys: " + e.getMessage(), ""));
+    }
+  }
+
+  @Override
+  public Observed<Void> replication(Call call) {
+    Observed<Void> links = fromInfo(call, "replication", RedisDiagnostics::links);
+    if (!nodes.isCluster(call)) {
+      return links;
+    }
+    Response response = nodes.ask(call, Command.of("CLUSTER", "INFO"));
+    if (response.failed()) {
+      return links.and(Observed.only(denied("the cluster's state", response, "+cluster|info")));
+    }
+    Info info = response.info();
+    String state =
+        "cluster state "
+            + info.text("cluster_state")
+            + ": "
+            + info.number("cluster_slots_ok")
+            + " of 16384 slots served, "
+            + Texts.count(info.number("cluster_known_nodes"), "node");
+    return links.and(
+        Observed.only(
+            info.text("cluster_state").equals("ok") && info.number("cluster_slots_ok") == 16_384
+                ? Finding.info(state)
+                : Finding.critical(state, "CLUSTER NODES shows which nodes have failed.")));
+  }
+
+  private static Observed<Void> links(Info info, String where) {
+    List<Gauge> gauges = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
+    String remedy = "Check the network between them, and both servers' logs.";
+    if (!info.text("master_host").isEmpty()) {
+      String primary = info.text("master_host") + ":" + info.text("master_port");
+      findings.add(
+          info.text("master_link_status").equals("up")
+              ? Finding.info(
+                  "this is a replica of "
+                      + primary
+                      + ", last heard from "
+                      + info.number("master_last_io_seconds_ago")
+                      + " s ago")
+              : Finding.critical(
+                  "this replica's link to "
+                      + primary
+                      + " is down"
+                      + (info.number("master_sync_in_progress") > 0
+                          ? " while it resynchronises"
+                          : "")
+                      + ", so its data is stale",
+                  remedy));
+    }
+    for (Info replica : info.numbered("slave").values()) {
+      String name = "replica " + replica.text("ip") + ":" + replica.text("port");
+      if (replica.text("state").equals("online")) {
+        gauges.add(
+            new Gauge(
+                Gauge.Kind.REPLICATION_LAG,
+                name
+                    + " ("
+                    + Texts.bytes(
+                        (double)
+                            Math.max(
+                                0, info.number("master_repl_offset") - replica.number("offset")))
+                    + " behind)",
+                (double) replica.number("lag"),
+                0,
+                remedy));
+      } else {
+        findings.add(
+            Finding.warning(
+                name + " is still synchronising" + where + " (" + replica.text("state") + ")",
+                remedy));
+      }
+    }
+    return new Observed<>(List.of(), gauges, findings);
+  }
+
+  @Override
+  public String dropIndex(TableName table, String index) {
+    return Command.of("FT.DROPINDEX", index).toString();
+  }
+}

@@ -1,0 +1,143 @@
+package mcpdb.engine.redis;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Tls;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Engine;
+import mcpdb.driver.Family;
+import mcpdb.driver.TargetDraft;
+import mcpdb.driver.UrlOptions;
+
+/** The descriptor of Redis and Valkey. */
+public final class RedisEngine implements Engine {
+  /**
+   * The URL option under which a demand for less verification waits until TLS is known to be on.
+   */
+  private static final String VERIFY = "verify";
+
+  @Override
+  public String name() {
+    return "redis";
+  }
+
+  @Override
+  public Family family() {
+    return Family.KEY_VALUE;
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("redis", "rediss", "valkey", "valkeys");
+  }
+
+  @Override
+  public UrlOptions urlOptions() {
+    return UrlOptions.forServer()
+        .alias("database", "db")
+        .alias("sslrootcert", "ssl_ca_certs", "cacert")
+        .rule(
+            "ssl",
+            (draft, value) ->
+                draft.options.put("ssl", String.valueOf(UrlOptions.flag("ssl", value))))
+        .alias("ssl", "tls")
+        .rule("ssl_cert_reqs", RedisEngine::verification)
+        .alias("ssl_cert_reqs", "verifyPeer")
+        .rule(
+            "ssl_check_hostname",
+            (draft, value) ->
+                verification(draft, UrlOptions.flag("ssl_check_hostname", value) ? "full" : "ca"))
+        .rule(
+            "skip_verify",
+            (draft, value) ->
+                verification(draft, UrlOptions.flag("skip_verify", value) ? "none" : "full"))
+        .ignore(
+            "protocol",
+            "family",
+            "timeout",
+            "connect_timeout",
+            "socket_timeout",
+            "socket_connect_timeout",
+            "socket_keepalive",
+            "dial_timeout",
+            "read_timeout",
+            "write_timeout",
+            "command_timeout",
+            "sync_timeout",
+            "idle_timeout",
+            "health_check_interval",
+            "retry_on_timeout",
+            "max_retries",
+            "maxRetriesPerRequest",
+            "max_connections",
+            "pool_size",
+            "pool_timeout",
+            "min_idle_conns",
+            "decode_responses",
+            "encoding",
+            "client_name",
+            "connectionName",
+            "libraryName",
+            "libraryVersion",
+            "abortConnect",
+            "enableReadyCheck",
+            "lazyConnect",
+            "cluster");
+  }
+
+  private static void verification(TargetDraft draft, String value) {
+    Tls.Mode mode =
+        switch (value.toLowerCase(Locale.ROOT).replace("cert_", "")) {
+          case "none", "false" -> Tls.Mode.REQUIRE;
+          case "ca" -> Tls.Mode.VERIFY_CA;
+          case "required", "optional", "full", "true" -> Tls.Mode.VERIFY_FULL;
+          default ->
+              throw ToolException.invalid(
+                  "ssl_cert_reqs takes none or required, and verifyPeer none, ca or full.");
+        };
+    draft.options.merge(
+        VERIFY,
+        mode.name(),
+        (earlier, later) -> Tls.Mode.valueOf(earlier).compareTo(mode) < 0 ? earlier : later);
+  }
+
+  @Override
+  public void complete(TargetDraft draft) {
+    draft.defaultPort(6379);
+    // As redis-cli reads it, a login without a colon is a password.
+    if (draft.password.isEmpty() && !draft.user.equals("default")) {
+      draft.password = draft.user;
+      draft.user = "";
+    }
+    if (draft.database.isEmpty()) {
+      draft.database = "0";
+    }
+    if (!isDatabase(draft.database)) {
+      throw ToolException.invalid(
+          "a " + draft.scheme + " database is a number, as in " + draft.scheme + "://host:6379/0.");
+    }
+    String verify = draft.options.remove(VERIFY);
+    String ssl = draft.options.remove("ssl");
+    boolean demanded = Set.of("rediss", "valkeys").contains(draft.scheme) || "true".equals(ssl);
+    if (draft.tlsMode == null && (demanded || (verify != null && ssl == null))) {
+      draft.tlsMode = verify == null ? Tls.Mode.VERIFY_FULL : Tls.Mode.valueOf(verify);
+    }
+    if (!draft.defaultTls(Tls.Mode.DISABLE).isRequired() && demanded) {
+      throw ToolException.invalid(
+          "the URL asks for TLS, and its sslmode does not. Use sslmode require, verify-ca or verify-full, or the scheme redis.");
+    }
+  }
+
+  static boolean isDatabase(String name) {
+    return name.matches("\\d{1,9}");
+  }
+
+  @Override
+  public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
+    return new RedisDriver(target);
+  }
+}

@@ -1,0 +1,71 @@
+package mcpdb.engine.redis;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.json.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to one command.
+ *
+ * @param value null, a Long, a spelt String, or a List of these
+ * @param error the server's own text, or empty
+ */
+record Response(@Nullable Object value, String error) {
+  boolean failed() {
+    return !error.isEmpty();
+  }
+
+  boolean is(String code) {
+    return error.startsWith(code);
+  }
+
+  Response orThrow() {
+    if (!failed()) {
+      return this;
+    }
+    throw ToolException.failed(Texts.shorten(error, 500)).withHint(hint());
+  }
+
+  private String hint() {
+    if (is("WRONGTYPE")) {
+      return "describe_table gives the key's type, and sample_table reads any type.";
+    }
+    if (is("CROSSSLOT")) {
+      return "A cluster combines only keys that share a {hash tag}. Read each key by itself.";
+    }
+    return is("NOPERM")
+        ? "An administrator can grant it with ACL SETUSER."
+        : is("CLUSTERDOWN") || is("MASTERDOWN") ? "Call diagnose." : "";
+  }
+
+  String text() {
+    return Json.text(value);
+  }
+
+  List<?> list() {
+    return Json.list(value);
+  }
+
+  /** -1 if the command failed or gave no number. */
+  long number() {
+    return value instanceof Long number ? number : -1;
+  }
+
+  /** The {@code name:value} lines of {@code INFO}. */
+  Info info() {
+    return Info.of(orThrow().text().lines(), ':');
+  }
+
+  /** Names and values in turn. */
+  static Map<String, Object> pairs(List<?> flat) {
+    Map<String, Object> pairs = new LinkedHashMap<>();
+    for (int i = 0; i + 1 < flat.size(); i += 2) {
+      pairs.put(Json.text(flat.get(i)), flat.get(i + 1));
+    }
+    return pairs;
+  }
+}

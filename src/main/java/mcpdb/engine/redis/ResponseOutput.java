@@ -1,0 +1,72 @@
+package mcpdb.engine.redis;
+
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.CommandOutput;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.LongPredicate;
+import mcpdb.validation.keyvalue.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the tree of any RESP2 reply, for as long as there is room for it. */
+final class ResponseOutput extends CommandOutput<byte[], byte[], Response> {
+  /** About what the heap spends on one element, beyond its bytes. */
+  private static final int OVERHEAD = 56;
+
+  private record Open(List<@Nullable Object> elements, int size) {}
+
+  private final Deque<Open> open = new ArrayDeque<>();
+  private final LongPredicate room;
+  private @Nullable Object root;
+
+  /** {@code room} takes bytes from the budget, and says whether they were there. */
+  ResponseOutput(LongPredicate room) {
+    super(ByteArrayCodec.INSTANCE, null);
+    this.room = room;
+  }
+
+  @Override
+  public Response get() {
+    return new Response(root, hasError() ? getError() : "");
+  }
+
+  @Override
+  public void set(@Nullable ByteBuffer buffer) {
+    if (room.test(OVERHEAD + (buffer == null ? 0L : buffer.remaining()))) {
+      add(buffer == null ? null : Spelling.of(codec.decodeValue(buffer)));
+    }
+  }
+
+  @Override
+  public void set(long number) {
+    if (room.test(OVERHEAD)) {
+      add(number);
+    }
+  }
+
+  @Override
+  public void multi(int size) {
+    if (room.test(OVERHEAD)) {
+      List<@Nullable Object> elements = new ArrayList<>();
+      add(size < 0 ? null : elements);
+      if (size > 0) {
+        open.push(new Open(elements, size));
+      }
+    }
+  }
+
+  private void add(@Nullable Object value) {
+    Open parent = open.peek();
+    if (parent == null) {
+      root = value;
+      return;
+    }
+    parent.elements().add(value);
+    if (parent.elements().size() == parent.size()) {
+      open.pop();
+    }
+  }
+}

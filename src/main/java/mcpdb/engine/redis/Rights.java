@@ -1,0 +1,61 @@
+package mcpdb.engine.redis;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mcpdb.domain.Account;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.validation.keyvalue.Command;
+
+/**
+ * What a login may do beyond reading, as the server's {@code ACL DRYRUN} says without running
+ * anything.
+ */
+final class Rights {
+  static final String READER_RULES =
+      "~* -@all +@read -keys +select +ping +asking +info +command|info +client|setname +client|no-touch +client|list +slowlog|get +cluster|slots +cluster|info +acl|whoami +acl|dryrun";
+
+  private static final String ADMINISTER = "manage users";
+  private static final List<Map.Entry<String, Command>> TRIALS =
+      List.of(
+          Map.entry("write keys", Command.of("SET", "k", "v")),
+          Map.entry("write keys", Command.of("HSET", "k", "f", "v")),
+          Map.entry("write keys", Command.of("LPUSH", "k", "v")),
+          Map.entry("write keys", Command.of("SADD", "k", "v")),
+          Map.entry("write keys", Command.of("ZADD", "k", 1, "v")),
+          Map.entry("write keys", Command.of("XADD", "k", "*", "f", "v")),
+          Map.entry("delete keys", Command.of("DEL", "k")),
+          Map.entry("empty databases", Command.of("FLUSHDB")),
+          Map.entry("run scripts", Command.of("EVAL", "return 1", 0)),
+          Map.entry("change settings", Command.of("CONFIG", "SET", "maxmemory", 0)),
+          Map.entry("stop the server", Command.of("SHUTDOWN")),
+          Map.entry(ADMINISTER, Command.of("ACL", "SETUSER", "u")));
+
+  private Rights() {}
+
+  static Account read(Nodes nodes, Call call, ConnectionTarget target) {
+    String user = target.user().isEmpty() ? "default" : target.user();
+    Set<String> rights = new LinkedHashSet<>();
+    String unchecked = "";
+    for (Map.Entry<String, Command> trial : TRIALS) {
+      Response verdict = nodes.ask(call, trial.getValue().insert(0, "ACL", "DRYRUN", user));
+      if (verdict.is("NOPERM") || verdict.is("ERR unknown") || verdict.is("ERR Unknown")) {
+        unchecked = "its rights, which takes version 7 and +acl|dryrun";
+        break;
+      }
+      // Being denied the one key that was tried leaves the command allowed on others.
+      if (verdict.text().equals("OK") || verdict.text().endsWith(" key")) {
+        rights.add(trial.getKey());
+      }
+    }
+    return new Account(
+        user,
+        target.tls().mode().isRequired() ? "TLS" : "",
+        rights.contains(ADMINISTER),
+        List.copyOf(rights),
+        unchecked,
+        "ACL SETUSER mcp_reader on ><choose one> " + READER_RULES);
+  }
+}

@@ -1,0 +1,133 @@
+package mcpdb.engine.redis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.Call;
+import mcpdb.domain.RowSink;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.Command;
+
+/**
+ * One page of SCAN, HSCAN, SSCAN or ZSCAN. The page is made to fit the reply, since its cursor
+ * would skip whatever was cut off. In a cluster, SCAN's cursor is {@code node-cursor} and leads
+ * through every primary.
+ */
+final class ScanPage {
+  private static final Set<String> COMMANDS = Set.of("SCAN", "HSCAN", "SSCAN", "ZSCAN");
+  private static final Pattern CLUSTER_CURSOR = Pattern.compile("0|(\\d{1,5})-(\\d{1,20})");
+  private static final int DEFAULT_COUNT = 100;
+  private static final int MOST_COUNT = 10_000;
+  private static final int MOST_EMPTY_PAGES = 100;
+
+  /** The room left for the status line. */
+  private static final int STATUS_BYTES = 400;
+
+  private final Nodes nodes;
+  private final Call call;
+  private final RowSink sink;
+  private final Command command;
+  private final int cursorAt;
+  private final int countAt;
+
+  ScanPage(Nodes nodes, Call call, Command asked, RowSink sink) {
+    this.nodes = nodes;
+    this.call = call;
+    this.sink = sink;
+    cursorAt = asked.name().equals("SCAN") ? 1 : 2;
+    Command started = asked.size() == cursorAt ? asked.append(0) : asked;
+    // The server obeys the last COUNT, so the one that is adjusted here goes at the end.
+    long count = DEFAULT_COUNT;
+    for (int i = cursorAt + 1;
+        i < started.size();
+        i += started.keyword(i).startsWith("NO") ? 1 : 2) {
+      count = started.keyword(i).equals("COUNT") ? started.number(i + 1).orElse(count) : count;
+    }
+    command = started.append("COUNT", Math.min(count, MOST_COUNT));
+    countAt = command.size() - 1;
+  }
+
+  static boolean handles(Command command) {
+    return COMMANDS.contains(command.name())
+        && (command.size() > 1 || command.name().equals("SCAN"));
+  }
+
+  void read() {
+    List<Node> primaries = cursorAt == 1 ? nodes.primaries(call) : List.of();
+    String cursor = command.word(cursorAt);
+    long count = command.number(countAt).orElseThrow();
+    for (int emptyPages = 0; ; ) {
+      Page page = fetch(primaries, cursor, count);
+      int fitting = fitting(page.items());
+      if (fitting < page.items().size() && count > 1) {
+        count = Math.max(1, Math.min(count / 2, count * fitting / page.items().size()));
+      } else if (page.items().isEmpty()
+          && !page.next().equals("0")
+          && ++emptyPages < MOST_EMPTY_PAGES) {
+        cursor = page.next();
+      } else {
+        CommandRunner.offer(page.items().stream(), sink);
+        sink.note(
+            page.next().equals("0") ? "scan complete" : "not complete: next cursor " + page.next());
+        if (fitting < page.items().size()) {
+          sink.note("the server cannot split this page: MATCH reaches whatever was cut");
+        }
+        return;
+      }
+    }
+  }
+
+  private record Page(String next, List<String> items) {}
+
+  private Page fetch(List<Node> primaries, String cursor, long count) {
+    Command counted = command.with(countAt, count);
+    if (primaries.size() < 2) {
+      Command resumed = counted.with(cursorAt, cursor);
+      return page(
+          primaries.isEmpty() ? nodes.read(call, resumed) : primaries.get(0).send(call, resumed));
+    }
+    Matcher parts = CLUSTER_CURSOR.matcher(cursor);
+    int node =
+        !parts.matches()
+            ? primaries.size()
+            : parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1));
+    if (node >= primaries.size()) {
+      throw ToolException.invalid(
+          "in a cluster, the cursor is 0 or the one that the last page gave.");
+    }
+    Page page =
+        page(
+            primaries
+                .get(node)
+                .send(call, counted.with(cursorAt, requireNonNullElse(parts.group(2), "0"))));
+    String next =
+        !page.next().equals("0")
+            ? node + "-" + page.next()
+            : node + 1 < primaries.size() ? (node + 1) + "-0" : "0";
+    return new Page(next, page.items());
+  }
+
+  private Page page(Response response) {
+    List<?> parts = response.orThrow().list();
+    return new Page(Json.text(parts.get(0)), Replies.items(command, parts.get(1)).toList());
+  }
+
+  /** How many of the items a reply can show without shortening any. */
+  private int fitting(List<String> items) {
+    long room = (long) call.limits().maxReplyBytes() - STATUS_BYTES;
+    int count = 0;
+    for (String item : items) {
+      room -= Texts.utf8Length(item) + 1;
+      if ((room < 0 && count > 0) || count == sink.maxRows()) {
+        break;
+      }
+      count++;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,149 @@
+package mcpdb.engine.redis;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import mcpdb.domain.Call;
+import mcpdb.domain.Finding;
+import mcpdb.domain.Observed;
+import mcpdb.domain.StatementLoad;
+import mcpdb.domain.Texts;
+import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.Command;
+import mcpdb.validation.keyvalue.ServerSecrets;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a node's log of slow commands. */
+final class SlowLog {
+  private static final int ENTRIES = 128;
+  private static final int WORDS_SHOWN = 5;
+
+  /**
+   * Every other client waits while a command runs, so far less is slow here than on other engines.
+   */
+  private static final long HARMFUL_MICROS = 100_000;
+
+  /** One logged command, without any password. */
+  record Entry(long id, Instant time, long micros, Command command, String client) {
+    static Entry of(@Nullable Object logged) {
+      List<?> parts = Json.list(logged);
+      return new Entry(
+          (long) Json.figure(parts.get(0)),
+          Instant.ofEpochSecond((long) Json.figure(parts.get(1))),
+          (long) Json.figure(parts.get(2)),
+          ServerSecrets.withoutPasswords(
+              new Command(Json.list(parts.get(3)).stream().map(Json::text).toList())),
+          parts.stream().skip(4).limit(2).map(Json::text).collect(joining(" ")).strip());
+    }
+
+    Map<String, Object> toJson(String measure) {
+      return Json.object(
+          "id",
+          id,
+          "time",
+          time.toString(),
+          measure,
+          micros,
+          "command",
+          command.words(),
+          "client",
+          client);
+    }
+
+    /** The same command on keys that differ only in their numbers is one kind. */
+    private String kind() {
+      return command.name() + " " + command.word(1).replaceAll("\\d+", "");
+    }
+
+    private String brief() {
+      return new Command(
+              command.words().stream()
+                  .limit(WORDS_SHOWN)
+                  .map(word -> Texts.brief(word, 60))
+                  .toList())
+          + (command.size() > WORDS_SHOWN ? " …" : "");
+    }
+  }
+
+  private SlowLog() {}
+
+  static Observed<StatementLoad> read(Call call, Node node, String where) {
+    List<Response> responses =
+        node.send(
+            call,
+            List.of(
+                Command.of("SLOWLOG", "GET", ENTRIES), Command.of("CONFIG", "GET", "slowlog-*")));
+    if (responses.get(0).failed()) {
+      return Observed.only(
+          RedisDiagnostics.denied("slow commands", responses.get(0), "+slowlog|get"));
+    }
+    Map<String, Object> settings = Response.pairs(responses.get(1).list());
+    List<Entry> entries =
+        responses.get(0).list().stream()
+            .map(Entry::of)
+            .sorted(Comparator.comparingLong(Entry::micros).reversed())
+            .toList();
+    List<Finding> findings = new ArrayList<>();
+    if (Json.text(settings.get("slowlog-log-slower-than")).startsWith("-")
+        || "0".equals(settings.get("slowlog-max-len"))) {
+      findings.add(
+          Finding.unchecked(
+              "the slow log is switched off" + where,
+              "CONFIG SET slowlog-log-slower-than 10000 slowlog-max-len 128"));
+    } else if (entries.isEmpty()) {
+      findings.add(Finding.info("the slow log is empty" + where));
+    }
+    if (!entries.isEmpty() && entries.get(0).micros() >= HARMFUL_MICROS) {
+      Entry worst = entries.get(0);
+      findings.add(
+          Finding.warning(
+              worst.brief()
+                  + " held up every client"
+                  + where
+                  + " for "
+                  + Texts.duration(worst.micros() / 1e6)
+                  + " at "
+                  + worst.time()
+                  + ", sent by "
+                  + worst.client(),
+              remedy(worst.command())));
+    }
+    Map<String, List<Entry>> kinds =
+        entries.stream()
+            .collect(Collectors.groupingBy(Entry::kind, LinkedHashMap::new, Collectors.toList()));
+    return new Observed<>(
+        kinds.values().stream()
+            .map(
+                same ->
+                    new StatementLoad(
+                        same.get(0).brief(),
+                        same.size(),
+                        same.stream().mapToLong(Entry::micros).sum() / 1000.0,
+                        "last at "
+                            + Collections.max(same, Comparator.comparing(Entry::time)).time()
+                            + where))
+            .toList(),
+        List.of(),
+        findings);
+  }
+
+  private static String remedy(Command command) {
+    return switch (command.keyword(0)) {
+      case "KEYS" -> "Replace KEYS with SCAN in that client.";
+      case "DEL" -> "UNLINK frees a large key in the background.";
+      case "FLUSHDB", "FLUSHALL" -> "ASYNC frees the keys in the background.";
+      case "SAVE" -> "BGSAVE saves in the background.";
+      case "EVAL", "EVALSHA", "FCALL", "EVAL_RO", "EVALSHA_RO", "FCALL_RO" ->
+          "Have the script do less in each call.";
+      default ->
+          "Have that client work in smaller parts; diagnose with topic storage names the large keys.";
+    };
+  }
+}

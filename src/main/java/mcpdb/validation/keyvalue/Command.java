@@ -1,0 +1,111 @@
+package mcpdb.validation.keyvalue;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+import mcpdb.json.Json;
+
+/** A command's words, each in its {@link Spelling}. */
+public record Command(List<String> words) {
+  /** Commands whose second word says what they do. */
+  private static final Set<String> CONTAINERS =
+      Set.of(
+          "ACL",
+          "CLIENT",
+          "CLUSTER",
+          "COMMAND",
+          "COMMANDLOG",
+          "CONFIG",
+          "FUNCTION",
+          "HOTKEYS",
+          "JSON.DEBUG",
+          "LATENCY",
+          "MEMORY",
+          "MODULE",
+          "OBJECT",
+          "PUBSUB",
+          "SCRIPT",
+          "SLOWLOG",
+          "XGROUP",
+          "XINFO");
+
+  public static Command of(Object... words) {
+    return new Command(Arrays.stream(words).map(String::valueOf).toList());
+  }
+
+  public int size() {
+    return words.size();
+  }
+
+  /** Empty past the end. */
+  public String word(int position) {
+    return position < words.size() ? words.get(position) : "";
+  }
+
+  /**
+   * A word as the server reads an option: in any letter case, however it is spelt, and up to its
+   * first zero byte.
+   */
+  public String keyword(int position) {
+    String text = new String(Spelling.bytes(word(position)), ISO_8859_1);
+    int end = text.indexOf(0);
+    return (end < 0 ? text : text.substring(0, end)).toUpperCase(Locale.ROOT);
+  }
+
+  /** In upper case, with the subcommand: {@code GET}, {@code CONFIG GET}. */
+  public String name() {
+    String first = keyword(0);
+    return size() > 1 && CONTAINERS.contains(first) ? first + " " + keyword(1) : first;
+  }
+
+  /** The first position of an option at or after {@code from}, or -1. */
+  public int find(String option, int from) {
+    return IntStream.range(from, size())
+        .filter(i -> keyword(i).equals(option))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  public OptionalLong number(int position) {
+    try {
+      return OptionalLong.of(Long.parseLong(keyword(position)));
+    } catch (NumberFormatException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  public Command with(int position, Object word) {
+    List<String> changed = new ArrayList<>(words);
+    changed.set(position, word.toString());
+    return new Command(changed);
+  }
+
+  public Command insert(int position, Object... more) {
+    List<String> longer = new ArrayList<>(words);
+    longer.addAll(position, of(more).words);
+    return new Command(longer);
+  }
+
+  public Command append(Object... more) {
+    return insert(size(), more);
+  }
+
+  /** For a person to read: words that hold spaces or quotes are quoted. */
+  @Override
+  public String toString() {
+    return words.stream()
+        .map(
+            word ->
+                word.isEmpty() || word.chars().anyMatch(c -> c <= ' ' || c == '"')
+                    ? Json.write(word)
+                    : word)
+        .collect(joining(" "));
+  }
+}
