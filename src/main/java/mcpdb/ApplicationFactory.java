@@ -26,6 +26,7 @@ import mcpdb.driver.EngineCatalog;
 import mcpdb.engine.clickhouse.ClickhouseEngine;
 import mcpdb.engine.mysql.MysqlEngine;
 import mcpdb.engine.postgres.PostgresEngine;
+import mcpdb.engine.redis.RedisEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.tool.BaseTool;
 import mcpdb.tool.Toolbox;
@@ -65,6 +66,7 @@ public final class ApplicationFactory {
     engines.add(new MysqlEngine());
     engines.add(new SqliteEngine());
     engines.add(new ClickhouseEngine());
+    engines.add(new RedisEngine());
     return new EngineCatalog(engines);
   }
 
