@@ -1,0 +1,343 @@
+package mcpdb.engine.mongodb;
+
+import static java.util.Objects.requireNonNull;
+
+import com.mongodb.MongoException;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.MongoIterable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Limits;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Connecting;
+import mcpdb.driver.DriverSettings;
+import mcpdb.validation.document.CommandAllowlist;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way to the server: every command is judged by layer two, limited in time, traced, and can
+ * be cancelled.
+ */
+final class Commands implements AutoCloseable {
+  /** Starts the comment of reads that no user wrote. */
+  static final String OWN = DriverSettings.CLIENT_NAME + " catalog";
+
+  static final String ADMIN = "admin";
+
+  /** Each can hold a batch of 16 MB several times over. */
+  private static final int MOST_AT_ONCE = 3;
+
+  /** Lets the server's answer to the watchdog arrive before the socket is given up. */
+  private static final int GRACE_MILLIS = 300;
+
+  /**
+   * Above the greatest number of rows that a reply usually has, so that the first batch is the
+   * last.
+   */
+  private static final int BATCH = 20_000;
+
+  private static final int KILL_MILLIS = 2000;
+  private static final Pattern DATABASE_NAME = Pattern.compile("[^/\\\\. \"$\\x00]{1,63}");
+
+  private final ConnectionTarget target;
+  private final Limits limits;
+  private final Link.Names names;
+  private final Semaphore slots = new Semaphore(MOST_AT_ONCE, true);
+  private final AtomicReference<@Nullable Link> current = new AtomicReference<>();
+  private volatile boolean closed;
+
+  Commands(ConnectionTarget target, Limits limits, Link.Names names) {
+    this.target = target;
+    this.limits = limits;
+    this.names = names;
+  }
+
+  /** The target's database, for the commands that need one. */
+  String database() {
+    if (target.database().isEmpty()) {
+      throw ToolException.invalid(
+          "no database is selected. Call list_databases, then use_database, or pass database.");
+    }
+    if (!DATABASE_NAME.matcher(target.database()).matches()) {
+      throw Connecting.unknownDatabase(target);
+    }
+    return target.database();
+  }
+
+  /** The reply of a command that has no cursor. */
+  Map<String, Object> ask(Call call, String database, BsonDocument command) {
+    return Documents.plain(
+        send(
+            call,
+            database,
+            command,
+            OWN,
+            Long.MAX_VALUE,
+            (db, attempt) ->
+                db.runCommand(
+                    // Only an explain runs for long, and old servers take no comment on the other
+                    // commands.
+                    command.containsKey("explain")
+                        ? command.clone().append("comment", attempt.tag)
+                        : command,
+                    db.getReadPreference(),
+                    RawBsonDocument.class)));
+  }
+
+  /** All that a cursor holds, where that is known to be little. */
+  List<Map<String, Object>> list(Call call, String database, BsonDocument command) {
+    List<Map<String, Object>> all = new ArrayList<>();
+    stream(
+        call,
+        database,
+        command,
+        OWN,
+        Long.MAX_VALUE,
+        document -> all.add(Documents.plain(document)));
+    return all;
+  }
+
+  /** A read that is worth only so much time. Returns false if that ran out first. */
+  boolean briefly(Call call, BsonDocument command, long millis, Predicate<RawBsonDocument> each) {
+    try {
+      stream(call, database(), command, OWN, millis, each);
+      return true;
+    } catch (ToolException e) {
+      call.checkActive();
+      if (e.kind() == ErrorKind.TIMED_OUT && !call.isOverdue()) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** Hands over a user's documents until {@code each} returns false. */
+  void read(Call call, BsonDocument command, Predicate<RawBsonDocument> each) {
+    stream(call, database(), command, DriverSettings.CLIENT_NAME, Long.MAX_VALUE, each);
+  }
+
+  private void stream(
+      Call call,
+      String database,
+      BsonDocument command,
+      String label,
+      long millis,
+      Predicate<RawBsonDocument> each) {
+    send(
+        call,
+        database,
+        command,
+        label,
+        millis,
+        (db, attempt) -> {
+          try (MongoCursor<RawBsonDocument> cursor = iterable(db, command, attempt.tag).cursor()) {
+            while (cursor.hasNext()) {
+              call.checkActive();
+              attempt.delivered = true;
+              if (!each.test(cursor.next())) {
+                break;
+              }
+            }
+          }
+          return true;
+        });
+  }
+
+  /**
+   * The library's cursors keep to one session and connection. The server ends a batch at 16 MB,
+   * whatever its count.
+   */
+  private static MongoIterable<RawBsonDocument> iterable(
+      MongoDatabase db, BsonDocument command, BsonString tag) {
+    String name = command.getFirstKey();
+    MongoCollection<RawBsonDocument> collection =
+        command.get(name) instanceof BsonString named
+            ? db.getCollection(named.getValue(), RawBsonDocument.class)
+            : null;
+
+    return switch (name) {
+      case "find" ->
+          requireNonNull(collection)
+              .find(command.getDocument("filter", new BsonDocument()))
+              .projection(command.getDocument("projection", null))
+              .sort(command.getDocument("sort", null))
+              .skip(command.getInt32("skip", new BsonInt32(0)).getValue())
+              .limit(command.getInt32("limit").getValue())
+              .batchSize(BATCH)
+              .comment(tag);
+      case "aggregate" -> {
+        List<BsonDocument> stages =
+            command.getArray("pipeline").stream().map(BsonValue::asDocument).toList();
+        yield (collection == null
+                ? db.aggregate(stages, RawBsonDocument.class)
+                : collection.aggregate(stages))
+            .batchSize(BATCH)
+            .comment(tag);
+      }
+      case "listIndexes" -> requireNonNull(collection).listIndexes(RawBsonDocument.class);
+      case "listCollections" ->
+          db.listCollections(RawBsonDocument.class).filter(command.getDocument("filter"));
+      default -> throw new IllegalArgumentException(name + " has no cursor");
+    };
+  }
+
+  private <T> T send(
+      Call call,
+      String database,
+      BsonDocument command,
+      String label,
+      long millis,
+      BiFunction<MongoDatabase, Attempt, T> work) {
+    CommandAllowlist.check(command);
+    boolean queued = !call.isUrgent();
+    while (queued && !awaitSlot()) {
+      call.checkActive();
+    }
+    try {
+      for (boolean retried = false; ; retried = true) {
+        Link link = link(call);
+        Attempt attempt = new Attempt(link, label);
+        long start = System.nanoTime();
+        link.enter();
+        try {
+          call.setRunning(attempt);
+          return work.apply(
+              link.database(database, Math.min(millis, call.remainingMillis() + GRACE_MILLIS)),
+              attempt);
+        } catch (MongoException e) {
+          boolean broken = MongoFailures.isBrokenLink(e);
+          if ((broken || (MongoFailures.isSilence(e) && call.isOverdue()))
+              && current.compareAndSet(link, null)) {
+            link.retire();
+          }
+          call.checkActive();
+          if (!broken || retried || attempt.delivered) {
+            throw MongoFailures.ofCommand(e, call, target);
+          }
+        } finally {
+          attempt.finish();
+          call.setRunning(null);
+          link.leave();
+          call.tracer().sent(ExtendedJson.write(command), System.nanoTime() - start);
+        }
+      }
+    } finally {
+      if (queued) {
+        slots.release();
+      }
+    }
+  }
+
+  private boolean awaitSlot() {
+    try {
+      return slots.tryAcquire(25, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw ToolException.failed("the call was cancelled.");
+    }
+  }
+
+  private Link link(Call call) {
+    Link known = current.get();
+    if (known != null && known.isUsable()) {
+      return known;
+    }
+    Link fresh =
+        Connecting.open(
+            call,
+            target,
+            () -> Link.open(target, limits, names),
+            failure -> MongoFailures.ofConnecting(failure, target));
+    Link replaced = current.getAndSet(fresh);
+    if (replaced != null && replaced.isUsable() && current.compareAndSet(fresh, replaced)) {
+      // Another call connected meanwhile, and may be about to use its link.
+      fresh.retire();
+      return replaced;
+    }
+    if (replaced != null) {
+      replaced.retire();
+    }
+    if (closed) {
+      close();
+    }
+    return fresh;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    Link last = current.getAndSet(null);
+    if (last != null) {
+      last.retire();
+    }
+  }
+
+  /** One sending of a command, known at the server by its comment. */
+  private static final class Attempt implements Call.Running {
+    final BsonString tag;
+    boolean delivered;
+    private final Link link;
+    private @Nullable Thread caller = Thread.currentThread();
+    private boolean interrupted;
+
+    Attempt(Link link, String label) {
+      this.link = link;
+      tag = new BsonString(label + " " + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    }
+
+    /** Every account may list and kill its own operations. */
+    @Override
+    public void cancel() {
+      MongoDatabase admin = link.database(ADMIN, KILL_MILLIS);
+      List<BsonDocument> own =
+          List.of(
+              Documents.doc("$currentOp", Documents.doc("localOps", true)),
+              Documents.doc("$match", Documents.doc("command.comment", tag)),
+              Documents.doc("$project", Documents.doc("opid", 1)));
+      for (BsonDocument operation :
+          admin.aggregate(own, BsonDocument.class).into(new ArrayList<>())) {
+        admin.runCommand(
+            Documents.doc("killOp", 1, "op", operation.get("opid")),
+            admin.getReadPreference(),
+            BsonDocument.class);
+      }
+    }
+
+    /**
+     * Ends a wait for a server or a connection. The library lends no socket to close, so a read of
+     * one ends at its deadline.
+     */
+    @Override
+    public synchronized void abort() {
+      if (caller != null) {
+        interrupted = true;
+        caller.interrupt();
+      }
+    }
+
+    synchronized void finish() {
+      caller = null;
+      if (interrupted) {
+        Thread.interrupted();
+      }
+    }
+  }
+}

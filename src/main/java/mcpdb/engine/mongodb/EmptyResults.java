@@ -1,0 +1,164 @@
+package mcpdb.engine.mongodb;
+
+import static mcpdb.engine.mongodb.Documents.doc;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import mcpdb.domain.Call;
+import mcpdb.domain.CloseNames;
+import mcpdb.domain.Column;
+import mcpdb.domain.Texts;
+import mcpdb.json.Json;
+import org.bson.BsonBinary;
+import org.bson.BsonObjectId;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+
+/**
+ * Finds why a read matched nothing, since MongoDB takes a misspelt name or a value of the wrong
+ * type without complaint.
+ */
+final class EmptyResults {
+  private static final int SAMPLE = 50;
+  private static final int MILLIS = 500;
+  private static final int MOST_FIELDS = 8;
+  private static final Set<String> NUMBERS = Set.of("int", "long", "double", "decimal");
+
+  private final Commands commands;
+  private final MongoCatalog catalog;
+  private final Call call;
+  private final Query query;
+  private final Fields fields = new Fields();
+
+  EmptyResults(Commands commands, MongoCatalog catalog, Call call, Query query) {
+    this.commands = commands;
+    this.catalog = catalog;
+    this.call = call;
+    this.query = query;
+  }
+
+  /** Throws if a collection does not exist. */
+  List<String> reasons() {
+    List<String> reasons = new ArrayList<>();
+    if (commands.briefly(
+            call, doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
+        && fields.documents() == 0) {
+      catalog.require(call, query.collection());
+      return List.of(query.collection() + " is empty");
+    }
+    query.lookups().forEach(lookup -> catalog.require(call, lookup.getString("from").getValue()));
+    if (fields.documents() > 0) {
+      query.comparisons().stream()
+          .filter(comparison -> !comparison.operands().isEmpty())
+          .collect(
+              Collectors.groupingBy(Comparison::field, LinkedHashMap::new, Collectors.toList()))
+          .entrySet()
+          .stream()
+          .limit(MOST_FIELDS)
+          .forEach(field -> reason(field.getKey(), field.getValue()).ifPresent(reasons::add));
+    }
+    if (query.stages().stream().anyMatch(stage -> stage.asDocument().containsKey("$count"))) {
+      reasons.add("$count gives no document when the count is 0");
+    }
+    return reasons;
+  }
+
+  /** An explanation must not turn an answer into a time-out. */
+  private long budget() {
+    return Math.max(1, Math.min(MILLIS, call.remainingMillis() / 2));
+  }
+
+  private Optional<String> reason(String field, List<Comparison> comparisons) {
+    if (fields.types(field).isEmpty()) {
+      // The first documents lack a field that was added later.
+      int seen = fields.documents();
+      boolean certain =
+          commands.briefly(
+              call,
+              doc("find", query.collection(), "filter", doc(field, doc("$exists", true)), "limit", 1),
+              budget(),
+              fields::add);
+      if (fields.documents() == seen) {
+        return Optional.of(
+            ((certain ? "no document" : "none of the first " + seen + " documents")
+                    + " has the field "
+                    + field
+                    + ". "
+                    + CloseNames.hintOrAll(
+                        field, fields.columns().stream().map(Column::name).toList()))
+                .strip());
+      }
+    }
+    Set<String> held = new TreeSet<>(fields.types(field));
+    held.removeAll(Set.of("null", "array"));
+    return comparisons.stream()
+        .flatMap(
+            comparison ->
+                comparison.operands().stream()
+                    .limit(1)
+                    .flatMap(value -> mismatch(comparison, value, held).stream()))
+        .findFirst();
+  }
+
+  private static Optional<String> mismatch(
+      Comparison comparison, BsonValue value, Set<String> held) {
+    String given =
+        value.isRegularExpression()
+            ? "string"
+            : value instanceof BsonBinary binary && ExtendedJson.isUuid(binary)
+                ? "uuid"
+                : Fields.name(value.getBsonType());
+    // No double equals the decimal 19.99, though the two types can be ordered.
+    boolean inexact =
+        value.isDouble()
+            && held.contains("decimal")
+            && !held.contains("double")
+            && List.of("$eq", "$in").contains(comparison.operator());
+    boolean comparable =
+        held.contains(given) || (NUMBERS.contains(given) && !Collections.disjoint(held, NUMBERS));
+    if (held.isEmpty() || value.isNull() || value.isArray() || (comparable && !inexact)) {
+      return Optional.empty();
+    }
+    String text =
+        Json.write(
+            Texts.shorten(
+                value instanceof BsonString string
+                    ? string.getValue()
+                    : value instanceof BsonObjectId id
+                        ? id.getValue().toHexString()
+                        : ExtendedJson.write(value),
+                60));
+    String wrapper =
+        held.contains("objectId")
+            ? "$oid"
+            : held.contains("date")
+                ? "$date"
+                : held.contains("uuid")
+                    ? "$uuid"
+                    : held.contains("decimal") ? "$numberDecimal" : "";
+    String cure =
+        !wrapper.isEmpty()
+            ? "write {\"" + wrapper + "\":" + (value.isString() || inexact ? text : "\"…\"") + "}"
+            : held.contains("string") && (value.isObjectId() || value.isInt32() || value.isInt64())
+                ? "write " + text
+                : value.isString()
+                        && (held.contains("bool") || !Collections.disjoint(held, NUMBERS))
+                    ? "leave out the quotes"
+                    : "see sample_table";
+    return Optional.of(
+        comparison.field()
+            + " holds "
+            + String.join("|", held)
+            + " values, but the filter gives "
+            + (given.matches("[aeio].*") ? "an " : "a ")
+            + given
+            + ": "
+            + cure);
+  }
+}

@@ -1,0 +1,231 @@
+package mcpdb.engine.mongodb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.ServerAddress;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.connection.ClusterDescription;
+import com.mongodb.connection.ServerDescription;
+import com.mongodb.connection.ServerMonitoringMode;
+import com.mongodb.spi.dns.DnsClient;
+import com.mongodb.spi.dns.InetAddressResolver;
+import java.net.SocketTimeoutException;
+import java.net.URLEncoder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Endpoint;
+import mcpdb.domain.Limits;
+import mcpdb.domain.Threads;
+import mcpdb.domain.Tls;
+import mcpdb.driver.Connecting;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.TlsContexts;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A logged-in client. One that has failed is replaced whole, so that no stale view of the
+ * deployment fails a later call.
+ */
+final class Link implements AutoCloseable {
+  /** Name look-ups; null stands for the system's. */
+  record Names(@Nullable DnsClient records, @Nullable InetAddressResolver addresses) {
+    static final Names SYSTEM = new Names(null, null);
+  }
+
+  private final MongoClient client;
+  private final AtomicInteger users = new AtomicInteger();
+  private final Limits limits;
+  private volatile @Nullable ServerAddress chosen;
+
+  private Link(ConnectionTarget target, Limits limits, Names names) {
+    this.limits = limits;
+    MongoClientSettings.Builder settings =
+        MongoClientSettings.builder()
+            .applicationName(DriverSettings.CLIENT_NAME)
+            .applyConnectionString(new ConnectionString(url(target), names.records()))
+            .dnsClient(names.records())
+            .inetAddressResolver(names.addresses())
+            // Under a time limit the library would retry until it is up.
+            .retryReads(false)
+            .applyToClusterSettings(
+                cluster ->
+                    cluster
+                        .serverSelector(this::stayWithOne)
+                        .serverSelectionTimeout(limits.connectTimeoutMillis(), MILLISECONDS))
+            .applyToServerSettings(server -> server.serverMonitoringMode(ServerMonitoringMode.POLL))
+            .applyToSocketSettings(
+                socket -> socket.connectTimeout(limits.connectTimeoutMillis(), MILLISECONDS))
+            .applyToConnectionPoolSettings(pool -> pool.maxConnectionIdleTime(5, TimeUnit.MINUTES));
+    if (target.tls().mode().isRequired()) {
+      settings.applyToSslSettings(
+          ssl ->
+              ssl.context(TlsContexts.context(target.tls()))
+                  .invalidHostNameAllowed(target.tls().mode() != Tls.Mode.VERIFY_FULL));
+    }
+    client = MongoClients.create(settings.build());
+  }
+
+  /** Blocks until a server has accepted the login, or every server has failed. */
+  static Link open(ConnectionTarget target, Limits limits, Names names) throws Exception {
+    Link link = new Link(target, limits, names);
+    try {
+      link.awaitServer(target);
+      MongoDatabase admin = link.database("admin", limits.connectTimeoutMillis());
+      admin.runCommand(
+          new BsonDocument("ping", new BsonInt32(1)),
+          admin.getReadPreference(),
+          BsonDocument.class);
+      return link;
+    } catch (Exception e) {
+      link.retire();
+      throw e;
+    }
+  }
+
+  /**
+   * The library would go on trying a refused port or a bad certificate until its selection timed
+   * out.
+   */
+  private void awaitServer(ConnectionTarget target) throws Exception {
+    boolean srv = target.scheme().equals(MongoEngine.SRV);
+    Threads.await(
+        limits.connectTimeoutMillis() * 9L / 10,
+        () -> {
+          ClusterDescription cluster = client.getClusterDescription();
+          List<ServerDescription> servers = cluster.getServerDescriptions();
+          return isUsable()
+              || cluster.getSrvResolutionException() != null
+              || (!(srv && servers.isEmpty())
+                  && servers.stream().allMatch(server -> server.getException() != null));
+        });
+    ClusterDescription cluster = client.getClusterDescription();
+    List<ServerDescription> servers = cluster.getServerDescriptions();
+    if (isUsable()) {
+      return;
+    }
+    if (cluster.getSrvResolutionException() != null) {
+      throw Connecting.cannotConnect(
+          "the host name "
+              + target.address()
+              + " has no usable SRV record: "
+              + cluster.getSrvResolutionException().getMessage()
+              + " Check its spelling, or use the mongodb:// form.");
+    }
+    if (servers.stream().anyMatch(ServerDescription::isOk)) {
+      throw Connecting.cannotConnect(
+          "no member of "
+              + target.address()
+              + " can serve readPreference "
+              + client.getReadPreference().getName()
+              + ", as during an election. Try again, or put readPreference=primaryPreferred in the URL.");
+    }
+    if (servers.isEmpty() && !srv) {
+      throw Connecting.cannotConnect(
+          "no host of "
+              + target.address()
+              + " is a member of the replica set that the URL asks for. Check replicaSet, or name one host with directConnection=true.");
+    }
+    for (ServerDescription server : servers) {
+      if (server.getException() instanceof Exception failure) {
+        Endpoint member =
+            new Endpoint(server.getAddress().getHost(), server.getAddress().getPort());
+        throw srv || target.endpoints().contains(member)
+            ? failure
+            : Connecting.cannotConnect(
+                "the replica set names its member "
+                    + member
+                    + ", which cannot be reached from here. Through a tunnel or a container's port, use directConnection=true.");
+      }
+    }
+    throw new SocketTimeoutException();
+  }
+
+  /** A read, its cancellation and a diagnosis must all reach the same member or router. */
+  private synchronized List<ServerDescription> stayWithOne(ClusterDescription suitable) {
+    Optional<ServerDescription> server =
+        suitable.getServerDescriptions().stream()
+            .min(
+                Comparator.comparing((ServerDescription each) -> !each.getAddress().equals(chosen))
+                    .thenComparingLong(ServerDescription::getRoundTripTimeNanos));
+    server.ifPresent(each -> chosen = each.getAddress());
+    return server.map(List::of).orElse(List.of());
+  }
+
+  private static String url(ConnectionTarget target) {
+    StringBuilder url = new StringBuilder(target.scheme()).append("://");
+    if (!target.user().isEmpty()) {
+      url.append(encode(target.user()))
+          .append(':')
+          .append(encode(target.password().reveal()))
+          .append('@');
+    }
+    url.append(target.address())
+        .append('/')
+        .append(encode(target.options().getOrDefault(MongoEngine.LOGIN_DATABASE, "")))
+        .append("?tls=")
+        .append(target.tls().mode().isRequired());
+    target
+        .options()
+        .forEach(
+            (name, value) -> {
+              if (!name.equals(MongoEngine.LOGIN_DATABASE)
+                  && (!value.isEmpty() || name.equals(MongoEngine.TAGS))) {
+                for (String each :
+                    name.equals(MongoEngine.TAGS) ? value.split("\n", -1) : new String[] {value}) {
+                  url.append('&').append(name).append('=').append(encode(each));
+                }
+              }
+            });
+    return url.toString();
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  boolean isUsable() {
+    return client.getClusterDescription().hasReadableServer(client.getReadPreference());
+  }
+
+  /** The time limit becomes maxTimeMS at the server, and a deadline on the socket. */
+  MongoDatabase database(String name, long millis) {
+    return client.getDatabase(name).withTimeout(millis, MILLISECONDS);
+  }
+
+  void enter() {
+    users.incrementAndGet();
+  }
+
+  void leave() {
+    users.decrementAndGet();
+  }
+
+  /**
+   * Closes once the reads in flight are over, and on another thread, because closing talks to the
+   * server.
+   */
+  void retire() {
+    Threads.start(
+        "mongodb close",
+        () -> {
+          Threads.await(limits.queryTimeoutMillis(), () -> users.get() == 0);
+          client.close();
+        });
+  }
+
+  @Override
+  public void close() {
+    retire();
+  }
+}

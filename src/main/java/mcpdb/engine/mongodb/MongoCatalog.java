@@ -1,0 +1,315 @@
+package mcpdb.engine.mongodb;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static mcpdb.engine.mongodb.Documents.doc;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import mcpdb.domain.Call;
+import mcpdb.domain.Catalog;
+import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.CatalogRequest.Part;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Glob;
+import mcpdb.domain.Index;
+import mcpdb.domain.Table;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.domain.UnknownNameException;
+import mcpdb.json.Json;
+import org.bson.BsonBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+
+/** Collections with their counts, sampled fields, indexes and options. */
+final class MongoCatalog {
+  private static final int SAMPLE = 500;
+  private static final int SAMPLE_MILLIS = 3000;
+
+  /** Documents in all, where every collection is sampled at once. */
+  private static final int SURVEY_DOCUMENTS = 5000;
+
+  private static final int SURVEY_DOCUMENT_BYTES = 64 << 10;
+
+  /** Index options that are shown elsewhere, or that say nothing about what the index does. */
+  private static final Set<String> UNTOLD =
+      Set.of(
+          "v",
+          "key",
+          "name",
+          "ns",
+          "unique",
+          "background",
+          "partialFilterExpression",
+          "weights",
+          "textIndexVersion",
+          "2dsphereIndexVersion",
+          "language_override");
+
+  private final Commands commands;
+
+  MongoCatalog(Commands commands) {
+    this.commands = commands;
+  }
+
+  /** Those of these names, or all but the system's if there is none. */
+  List<CollectionInfo> collections(Call call, List<String> names) {
+    BsonDocument command =
+        doc("listCollections", 1, "filter", names.isEmpty() ? doc() : doc("name", doc("$in", names)));
+    List<?> entries;
+    try {
+      entries = commands.list(call, commands.database(), command);
+    } catch (MongoFailures.Denied e) {
+      // An account with rights on single collections may ask for their names, and no more.
+      entries =
+          Json.list(
+              Json.at(
+                  commands.ask(
+                      call,
+                      commands.database(),
+                      command
+                          .append("nameOnly", BsonBoolean.TRUE)
+                          .append("authorizedCollections", BsonBoolean.TRUE)),
+                  "cursor",
+                  "firstBatch"));
+    }
+    return entries.stream()
+        .map(CollectionInfo::of)
+        .filter(each -> !names.isEmpty() || !each.isSystem())
+        .sorted(Comparator.comparing(CollectionInfo::name))
+        .toList();
+  }
+
+  CollectionInfo require(Call call, String name) {
+    return collections(call, List.of(name)).stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new UnknownNameException(
+                    ErrorKind.NOT_FOUND,
+                    "the database "
+                        + commands.database()
+                        + " has no collection "
+                        + Texts.brief(name, 255)
+                        + ".",
+                    UnknownNameException.Subject.TABLE,
+                    name));
+  }
+
+  Catalog read(Call call, CatalogRequest request) {
+    List<String> names = request.names().stream().map(TableName::toString).distinct().toList();
+    List<CollectionInfo> collections =
+        collections(call, names).stream()
+            .filter(
+                each ->
+                    request.pattern().isEmpty() || new Glob(request.pattern()).matches(each.name()))
+            .toList();
+    List<String> notes = new ArrayList<>();
+    // A search shows no counts.
+    Map<String, Long> counts = request.fragments().isEmpty() ? counts(call, collections) : Map.of();
+    Map<String, Fields> surveyed =
+        request.wants(Part.COLUMNS) && names.isEmpty()
+            ? survey(call, collections, notes)
+            : Map.of();
+    List<Table> tables = new ArrayList<>();
+    for (CollectionInfo collection : collections) {
+      long rows = counts.getOrDefault(collection.name(), -1L);
+      boolean alone = request.wants(Part.COLUMNS) && !names.isEmpty();
+      Fields fields =
+          alone
+              ? sample(call, collection, Fields.sampling(SAMPLE, rows), notes)
+              : surveyed.getOrDefault(collection.name(), new Fields());
+      tables.add(
+          new Table(
+              TableName.of(collection.name()),
+              collection.kind(),
+              rows,
+              collection.comment(),
+              request.wants(Part.COLUMNS) ? collection.withDeclared(fields.columns()) : List.of(),
+              request.wants(Part.INDEXES) && !collection.isView()
+                  ? indexes(call, collection.name(), notes)
+                  : List.of(),
+              List.of(),
+              request.wants(Part.DETAILS) ? collection.properties() : Map.of(),
+              alone
+                  ? Map.of(
+                      "sampled",
+                      Texts.count(fields.documents(), "document")
+                          + (fields.isCut() ? "; more fields exist" : ""))
+                  : Map.of()));
+    }
+    return Catalog.of(tables, notes);
+  }
+
+  /** From the collections' own counters, so that none is scanned. */
+  Map<String, Long> counts(Call call, List<CollectionInfo> collections) {
+    Map<String, Long> counts = new HashMap<>();
+    Survey.run(
+        commands,
+        call,
+        collections.stream().filter(CollectionInfo::isPlain).toList(),
+        each -> List.of(doc("$collStats", doc("count", doc()))),
+        doc("count", "$count"),
+        (name, shard) ->
+            counts.merge(
+                name,
+                requireNonNull(shard).getNumber("count", new BsonInt32(0)).longValue(),
+                Long::sum));
+    return counts;
+  }
+
+  private Fields sample(
+      Call call, CollectionInfo collection, List<BsonDocument> stages, List<String> notes) {
+    Fields fields = new Fields();
+    try {
+      if (!commands.briefly(
+          call, Documents.aggregate(collection.name(), stages), SAMPLE_MILLIS, fields::add)) {
+        notes.add("sampling " + collection.name() + " was stopped after " + SAMPLE_MILLIS + " ms");
+      }
+    } catch (ToolException e) {
+      call.checkActive();
+      if (e.kind() != ErrorKind.QUERY_FAILED) {
+        throw e;
+      }
+      notes.add("the fields of " + collection.name() + " are unknown: " + e.getMessage());
+    }
+    return fields;
+  }
+
+  /**
+   * The newest documents of every collection, which have the fields now in use. A view could take
+   * any time, so none is run.
+   */
+  private Map<String, Fields> survey(
+      Call call, List<CollectionInfo> collections, List<String> notes) {
+    List<CollectionInfo> stored = collections.stream().filter(each -> !each.isView()).toList();
+    int each = Math.max(3, Math.min(100, SURVEY_DOCUMENTS / Math.max(1, stored.size())));
+    Map<String, Fields> fields = new HashMap<>();
+    Set<String> withLargeDocuments = new HashSet<>();
+    Map<String, ToolException> failures =
+        Survey.run(
+            commands,
+            call,
+            stored,
+            collection -> newest(collection, each),
+            doc(
+                "$cond",
+                List.of(
+                    doc("$lt", List.of(doc("$bsonSize", "$$ROOT"), SURVEY_DOCUMENT_BYTES)),
+                    "$$ROOT",
+                    "$$REMOVE")),
+            (name, document) -> {
+              if (document == null) {
+                withLargeDocuments.add(name);
+              } else {
+                fields.computeIfAbsent(name, key -> new Fields()).add(document);
+              }
+            });
+    stored.stream()
+        .filter(
+            collection ->
+                withLargeDocuments.contains(collection.name())
+                    && !fields.containsKey(collection.name()))
+        .forEach(
+            collection ->
+                fields.put(
+                    collection.name(), sample(call, collection, newest(collection, 1), notes)));
+    notes.add(
+        "fields are from up to "
+            + each
+            + " documents a collection"
+            + (stored.size() < collections.size() ? ", and from no view" : ""));
+    if (!failures.isEmpty()) {
+      notes.add(
+          Texts.count(failures.size(), "collection")
+              + " could not be read, as "
+              + failures.keySet().iterator().next());
+    }
+    return fields;
+  }
+
+  private static List<BsonDocument> newest(CollectionInfo collection, int count) {
+    // The others may have no index on _id.
+    boolean indexed = collection.isPlain() && !collection.options().containsKey("capped");
+    return indexed
+        ? List.of(doc("$sort", doc("_id", -1)), doc("$limit", count))
+        : List.of(doc("$limit", count));
+  }
+
+  private List<Index> indexes(Call call, String collection, List<String> notes) {
+    try {
+      return commands.list(call, commands.database(), doc("listIndexes", collection)).stream()
+          .map(MongoCatalog::index)
+          .toList();
+    } catch (MongoFailures.Denied e) {
+      notes.add("this account may not list the indexes of " + collection);
+      return List.of();
+    }
+  }
+
+  private static Index index(Map<String, Object> spec) {
+    List<Index.Key> keys = new ArrayList<>();
+    Set<String> methods = new LinkedHashSet<>();
+    Json.map(spec.get("key"))
+        .forEach(
+            (field, order) -> {
+              if (order instanceof String method) {
+                methods.add(method);
+              }
+              if (field.endsWith("$**")) {
+                methods.add("wildcard");
+              }
+              // A text index lists two fields of its own in place of those that it covers.
+              if (field.equals("_fts")) {
+                Json.map(spec.get("weights"))
+                    .keySet()
+                    .forEach(covered -> keys.add(new Index.Key(covered, false)));
+              } else if (!field.equals("_ftsx")) {
+                keys.add(
+                    new Index.Key(
+                        field, order instanceof Number number && number.doubleValue() < 0));
+              }
+            });
+    String name = Documents.text(spec, "name");
+    String extra =
+        new TreeMap<>(spec)
+            .entrySet().stream()
+                .filter(
+                    option ->
+                        !UNTOLD.contains(option.getKey())
+                            && !Json.text(option.getValue()).equals("false"))
+                .map(
+                    option ->
+                        option.getKey()
+                            + (Json.text(option.getValue()).equals("true")
+                                ? ""
+                                : "="
+                                    + (option.getKey().equals("collation")
+                                        ? Documents.text(option.getValue(), "locale")
+                                            + "/"
+                                            + Documents.text(option.getValue(), "strength")
+                                        : Json.text(option.getValue()))))
+                .collect(joining(" "));
+    // A TTL index deletes documents, so it is needed even if nothing reads it.
+    return new Index(
+        name,
+        keys,
+        name.equals("_id_")
+            ? Index.Kind.PRIMARY
+            : Documents.flag(spec, "unique") ? Index.Kind.UNIQUE : Index.Kind.PLAIN,
+        String.join(" ", methods),
+        Documents.text(spec, "partialFilterExpression"),
+        extra,
+        spec.containsKey("expireAfterSeconds"),
+        true);
+  }
+}

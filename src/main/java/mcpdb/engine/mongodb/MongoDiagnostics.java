@@ -1,0 +1,396 @@
+package mcpdb.engine.mongodb;
+
+import static java.util.Objects.requireNonNull;
+import static mcpdb.engine.mongodb.Documents.figure;
+import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.engine.mongodb.Documents.text;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Finding;
+import mcpdb.domain.Gauge;
+import mcpdb.domain.IndexUse;
+import mcpdb.domain.Observed;
+import mcpdb.domain.Session;
+import mcpdb.domain.StatementLoad;
+import mcpdb.domain.StoredObject;
+import mcpdb.domain.TableName;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Diagnostics;
+import mcpdb.json.Json;
+import org.bson.BsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/** MongoDB's own data about its health, from the member that serves this connection's reads. */
+final class MongoDiagnostics implements Diagnostics {
+  private static final int MOST_OPERATIONS = 1000;
+  private static final int MOST_OBJECTS = 20;
+
+  private final Commands commands;
+  private final MongoCatalog catalog;
+  private final ConnectionTarget target;
+
+  MongoDiagnostics(Commands commands, MongoCatalog catalog, ConnectionTarget target) {
+    this.commands = commands;
+    this.catalog = catalog;
+    this.target = target;
+  }
+
+  private <T> Observed<T> monitored(String what, Supplier<Observed<T>> read) {
+    try {
+      return read.get();
+    } catch (MongoFailures.Denied e) {
+      return Observed.only(
+          Finding.unchecked(
+              "this account may not see " + what,
+              Shell.grant(target, "clusterMonitor", Commands.ADMIN)));
+    }
+  }
+
+  private List<Operation> operations(Call call) {
+    BsonDocument clients =
+        doc(
+            "$or",
+            List.of(
+                doc("active", true, "client", doc("$exists", true)),
+                doc("active", true, "client_s", doc("$exists", true)),
+                doc("transaction.timeOpenMicros", doc("$exists", true)),
+                doc("desc", "fsyncLockWorker")));
+    return commands
+        .list(
+            call,
+            Commands.ADMIN,
+            doc(
+                "aggregate",
+                1,
+                "pipeline",
+                List.of(
+                    doc(
+                        "$currentOp",
+                        doc("allUsers", true, "idleSessions", true, "truncateOps", true)),
+                    doc("$match", clients),
+                    doc("$project", doc("lockStats", 0, "clientMetadata", 0)),
+                    doc("$sort", doc("microsecs_running", -1)),
+                    doc("$limit", MOST_OPERATIONS))))
+        .stream()
+        .map(Operation::new)
+        .filter(
+            operation ->
+                !operation.isBackground()
+                    && !operation.statement().contains("$currentOp")
+                    && !operation.statement().contains(Commands.OWN))
+        .toList();
+  }
+
+  private static List<Session> sessions(List<Operation> operations) {
+    return operations.stream()
+        .map(operation -> operation.session(blockers(operation, operations)))
+        .toList();
+  }
+
+  /**
+   * MongoDB does not say who holds a lock, so the holders are inferred: an exclusive lock on the
+   * same collection, fsyncLock, or else the older open transactions.
+   */
+  private static List<String> blockers(Operation waiter, List<Operation> all) {
+    if (!waiter.waitsForLock() && !waiter.retriesWrite()) {
+      return List.of();
+    }
+    List<Predicate<Operation>> suspects =
+        List.of(
+            other ->
+                waiter.waitsForLock()
+                    && other.isExclusive()
+                    && other.namespace().equals(waiter.namespace())
+                    && other.seconds() > waiter.seconds(),
+            Operation::holdsFsyncLock,
+            other -> other.inTransaction() && other.transactionSeconds() >= waiter.seconds(),
+            other ->
+                !other.waitsForLock()
+                    && other.namespace().equals(waiter.namespace())
+                    && other.seconds() > waiter.seconds());
+    return suspects.stream()
+        .map(
+            suspect ->
+                all.stream()
+                    .filter(other -> !other.id().equals(waiter.id()))
+                    .filter(suspect)
+                    .map(Operation::id)
+                    .toList())
+        .filter(ids -> !ids.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  @Override
+  public Observed<Session> activity(Call call) {
+    return monitored(
+        "other clients' operations",
+        () -> {
+          List<Operation> operations = operations(call);
+          Object connections =
+              commands
+                  .ask(
+                      call,
+                      Commands.ADMIN,
+                      doc("serverStatus", 1, "metrics", 0, "wiredTiger", 0, "locks", 0))
+                  .get("connections");
+          double open = figure(connections, "current");
+          return new Observed<>(
+              sessions(operations),
+              open < 0
+                  ? List.of()
+                  : List.of(
+                      new Gauge(
+                          Gauge.Kind.CONNECTIONS,
+                          "connections",
+                          open,
+                          open + figure(connections, "available"),
+                          "Lower maxPoolSize in the applications, or raise net.maxIncomingConnections.")),
+              operations.stream()
+                  .filter(operation -> operation.scans() && operation.seconds() >= 1)
+                  .limit(3)
+                  .map(
+                      operation ->
+                          Finding.warning(
+                              "operation "
+                                  + operation.id()
+                                  + " has been in a collection scan (COLLSCAN) of "
+                                  + operation.namespace()
+                                  + " for "
+                                  + Texts.duration(operation.seconds())
+                                  + ": "
+                                  + Texts.brief(operation.statement(), 200),
+                              "explain_query gives the index for it. To end it:\n"
+                                  + operation.session(List.of()).stopCommand()))
+                  .toList());
+        });
+  }
+
+  @Override
+  public Observed<Session> locks(Call call) {
+    return monitored(
+        "other clients' locks",
+        () -> {
+          List<Session> sessions = sessions(operations(call));
+          List<Finding> findings = new ArrayList<>();
+          sessions.stream()
+              .filter(
+                  session ->
+                      !session.waitsFor().isEmpty()
+                          && session.blockedBy().isEmpty()
+                          && session.seconds() >= 1)
+              .limit(3)
+              .forEach(
+                  session ->
+                      findings.add(
+                          Finding.warning(
+                              "operation "
+                                  + session.id()
+                                  + " waits for "
+                                  + session.waitsFor()
+                                  + ", and no client's operation explains it: "
+                                  + Texts.brief(session.statement(), 140),
+                              "Look for an index build or a migration in db.currentOp({$all:true}).")));
+          if (sessions.stream().anyMatch(session -> !session.blockedBy().isEmpty())) {
+            findings.add(
+                Finding.info(
+                    "MongoDB does not name a lock's holder: blockers are inferred from their age and lock modes"));
+          }
+          return new Observed<>(sessions, List.of(), findings);
+        });
+  }
+
+  @Override
+  public Observed<StatementLoad> slowQueries(Call call) {
+    return monitored(
+        "the profiler or the log of slow operations",
+        () -> SlowOperations.read(commands, call, target.database()));
+  }
+
+  private List<CollectionInfo> stored(Call call) {
+    return catalog.collections(call, List.of()).stream().filter(each -> !each.isView()).toList();
+  }
+
+  /** The sizes of each collection, in one entry for each shard. */
+  private Map<String, ToolException> sizes(
+      Call call, List<CollectionInfo> collections, BiConsumer<String, Map<String, Object>> each) {
+    return Survey.run(
+        commands,
+        call,
+        collections,
+        collection -> List.of(doc("$collStats", doc("storageStats", doc()))),
+        doc(
+            "bytes",
+            "$storageStats.totalSize",
+            "count",
+            "$storageStats.count",
+            "indexes",
+            "$storageStats.indexSizes"),
+        (name, sizes) -> each.accept(name, Documents.plain(requireNonNull(sizes))));
+  }
+
+  private List<Finding> unread(String what, Map<String, ToolException> failures) {
+    return failures.values().stream()
+        .limit(1)
+        .map(
+            failure ->
+                failure instanceof MongoFailures.Denied
+                    ? Finding.unchecked(
+                        "this account may not see "
+                            + what
+                            + " of "
+                            + Texts.count(failures.size(), "collection"),
+                        Shell.grant(target, "clusterMonitor", Commands.ADMIN))
+                    : Finding.unchecked(
+                        what
+                            + " of "
+                            + Texts.count(failures.size(), "collection")
+                            + ": "
+                            + failure.getMessage(),
+                        ""))
+        .toList();
+  }
+
+  @Override
+  public Observed<IndexUse> indexUse(Call call) {
+    List<CollectionInfo> collections = stored(call);
+    Map<List<String>, Long> bytes = new HashMap<>();
+    sizes(
+        call,
+        collections,
+        (name, sizes) ->
+            Json.map(sizes.get("indexes"))
+                .forEach(
+                    (index, size) ->
+                        bytes.merge(List.of(name, index), (long) Json.figure(size), Long::sum)));
+    Map<List<String>, IndexUse> uses = new LinkedHashMap<>();
+    Map<String, ToolException> failures =
+        Survey.run(
+            commands,
+            call,
+            collections,
+            collection -> List.of(doc("$indexStats", doc())),
+            doc("name", "$name", "scans", "$accesses.ops", "since", "$accesses.since"),
+            (name, document) -> {
+              Map<String, Object> use = Documents.plain(requireNonNull(document));
+              List<String> key = List.of(name, text(use, "name"));
+              long onOtherShards = uses.containsKey(key) ? uses.get(key).scans() : 0;
+              uses.put(
+                  key,
+                  new IndexUse(
+                      TableName.of(name),
+                      key.get(1),
+                      onOtherShards + (long) figure(use, "scans"),
+                      bytes.getOrDefault(key, -1L),
+                      text(use, "since", "$date").replaceFirst("T(.{5}).*", " $1 UTC")
+                          + " on this member"));
+            });
+    return new Observed<>(List.copyOf(uses.values()), List.of(), unread("the index use", failures));
+  }
+
+  @Override
+  public Observed<StoredObject> storage(Call call) {
+    Map<String, StoredObject> objects = new HashMap<>();
+    Map<String, ToolException> failures =
+        sizes(
+            call,
+            stored(call),
+            (name, sizes) ->
+                objects.merge(
+                    name,
+                    new StoredObject(
+                        name, (long) figure(sizes, "bytes"), (long) figure(sizes, "count")),
+                    (a, b) -> new StoredObject(name, a.bytes() + b.bytes(), a.rows() + b.rows())));
+    return new Observed<>(
+            objects.values().stream()
+                .sorted(Comparator.comparingLong(StoredObject::bytes).reversed())
+                .limit(MOST_OBJECTS)
+                .toList(),
+            List.of(),
+            unread("the size", failures))
+        .and(
+            monitored(
+                "the disk's use",
+                () -> {
+                  Map<String, Object> stats =
+                      commands.ask(call, commands.database(), doc("dbStats", 1));
+                  return Observed.gauges(
+                      figure(stats, "fsTotalSize") <= 0
+                          ? List.of()
+                          : List.of(
+                              new Gauge(
+                                  Gauge.Kind.MEMORY,
+                                  "disk",
+                                  figure(stats, "fsUsedSize"),
+                                  figure(stats, "fsTotalSize"),
+                                  "Add disk space, or remove old data and run compact.")));
+                }));
+  }
+
+  @Override
+  public Observed<Void> replication(Call call) {
+    if (!commands.ask(call, Commands.ADMIN, doc("isMaster", 1)).containsKey("setName")) {
+      return Observed.of(List.of());
+    }
+    return monitored(
+        "the replica set's status",
+        () -> {
+          List<?> members =
+              Json.list(
+                  commands.ask(call, Commands.ADMIN, doc("replSetGetStatus", 1)).get("members"));
+          double newest = members.stream().mapToDouble(MongoDiagnostics::applied).max().orElse(0);
+          List<Gauge> gauges = new ArrayList<>();
+          List<Finding> findings = new ArrayList<>();
+          for (Object member : members) {
+            String state = text(member, "stateStr");
+            if (state.equals("SECONDARY")) {
+              gauges.add(
+                  new Gauge(
+                      Gauge.Kind.REPLICATION_LAG,
+                      "secondary " + text(member, "name"),
+                      newest - applied(member),
+                      0,
+                      "Check its disk, its network and any long operation on it."));
+            } else if (!state.equals("PRIMARY") && !state.equals("ARBITER")) {
+              findings.add(
+                  Finding.warning(
+                      ("member "
+                              + text(member, "name")
+                              + " is "
+                              + state
+                              + " "
+                              + Texts.brief(text(member, "lastHeartbeatMessage"), 140))
+                          .strip(),
+                      "Check that it is running, and read its log."));
+            }
+          }
+          if (members.stream().noneMatch(member -> text(member, "stateStr").equals("PRIMARY"))) {
+            findings.add(
+                Finding.critical(
+                    "the replica set has no primary, so it takes no writes",
+                    "Bring a majority of its voting members back."));
+          }
+          return new Observed<>(List.of(), gauges, findings);
+        });
+  }
+
+  private static double applied(@Nullable Object member) {
+    return figure(member, "optime", "ts", "$timestamp", "t");
+  }
+
+  @Override
+  public String dropIndex(TableName table, String index) {
+    return Shell.collection(table.name()) + ".dropIndex(" + Json.write(index) + ")";
+  }
+}

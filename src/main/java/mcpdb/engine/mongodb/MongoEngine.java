@@ -1,0 +1,148 @@
+package mcpdb.engine.mongodb;
+
+import java.util.List;
+import java.util.Locale;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Tls;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Engine;
+import mcpdb.driver.Family;
+import mcpdb.driver.TargetDraft;
+import mcpdb.driver.UrlOptions;
+
+/** MongoDB's descriptor. */
+public final class MongoEngine implements Engine {
+  static final String SRV = "mongodb+srv";
+
+  /** The URL's own database, where the account lives unless authSource or DNS says otherwise. */
+  static final String LOGIN_DATABASE = "loginDatabase";
+
+  /** Holds each tag set of the URL on a line. */
+  static final String TAGS = "readPreferenceTags";
+
+  private static final String TLS = "tls";
+  private static final String ANY_CERTIFICATE = "tlsAllowInvalidCertificates";
+  private static final String ANY_NAME = "tlsAllowInvalidHostnames";
+
+  @Override
+  public String name() {
+    return "mongodb";
+  }
+
+  @Override
+  public Family family() {
+    return Family.DOCUMENT;
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("mongodb", SRV);
+  }
+
+  @Override
+  public UrlOptions urlOptions() {
+    return UrlOptions.forServer()
+        .honour(
+            "authSource",
+            "replicaSet",
+            "directConnection",
+            "loadBalanced",
+            "readPreference",
+            "maxStalenessSeconds",
+            "readConcernLevel",
+            "appName",
+            "srvServiceName",
+            "srvMaxHosts",
+            TLS,
+            ANY_CERTIFICATE,
+            ANY_NAME)
+        .alias(TLS, "ssl")
+        .alias(ANY_CERTIFICATE, "tlsInsecure")
+        .alias(ANY_NAME, "sslInvalidHostNameAllowed")
+        .alias("sslrootcert", "tlsCAFile", "sslCAFile", "ssl_ca_certs")
+        .rule(
+            TAGS,
+            (draft, value) ->
+                draft.options.merge(TAGS, value, (earlier, later) -> earlier + "\n" + later))
+        .rule("authMechanism", MongoEngine::mechanism)
+        .ignore(
+            "retryWrites",
+            "retryReads",
+            "w",
+            "wtimeoutMS",
+            "journal",
+            "j",
+            "safe",
+            "maxPoolSize",
+            "minPoolSize",
+            "poolSize",
+            "maxConnecting",
+            "maxIdleTimeMS",
+            "maxLifeTimeMS",
+            "waitQueueTimeoutMS",
+            "waitQueueMultiple",
+            "connectTimeoutMS",
+            "socketTimeoutMS",
+            "timeoutMS",
+            "serverSelectionTimeoutMS",
+            "serverSelectionTryOnce",
+            "serverMonitoringMode",
+            "heartbeatFrequencyMS",
+            "localThresholdMS",
+            "compressors",
+            "zlibCompressionLevel",
+            "uuidRepresentation",
+            "useNewUrlParser",
+            "useUnifiedTopology",
+            "tlsDisableOCSPEndpointCheck");
+  }
+
+  /** The others read key files or ask a cloud's metadata service for credentials. */
+  private static void mechanism(TargetDraft draft, String value) {
+    String name = value.toUpperCase(Locale.ROOT);
+    if (List.of("SCRAM-SHA-256", "SCRAM-SHA-1", "PLAIN").contains(name)) {
+      draft.options.put("authMechanism", name);
+    } else if (!name.equals("DEFAULT")) {
+      throw ToolException.invalid(
+          "the URL option authMechanism takes SCRAM-SHA-256, SCRAM-SHA-1 or PLAIN. Use an account with a password.");
+    }
+  }
+
+  @Override
+  public void complete(TargetDraft draft) {
+    boolean srv = draft.scheme.equals(SRV);
+    if (!srv) {
+      draft.defaultPort(27017);
+    } else if (draft.endpoints.size() > 1 || draft.endpoints.get(0).port() != 0) {
+      throw ToolException.invalid("a " + SRV + " URL takes one host name and no port.");
+    }
+    boolean anyCertificate = flag(draft, ANY_CERTIFICATE, false);
+    boolean anyName = flag(draft, ANY_NAME, false);
+    boolean tls =
+        flag(draft, TLS, srv || anyCertificate || anyName || draft.rootCertificate != null);
+    // The protocol cannot negotiate TLS, so prefer stands for what the rest of the URL says.
+    if (draft.tlsMode == null || draft.tlsMode == Tls.Mode.PREFER) {
+      draft.tlsMode =
+          !tls
+              ? Tls.Mode.DISABLE
+              : anyCertificate
+                  ? Tls.Mode.REQUIRE
+                  : anyName ? Tls.Mode.VERIFY_CA : Tls.Mode.VERIFY_FULL;
+    }
+    if (!draft.user.isEmpty() && !draft.database.isEmpty()) {
+      draft.options.put(LOGIN_DATABASE, draft.database);
+    }
+  }
+
+  private static boolean flag(TargetDraft draft, String name, boolean fallback) {
+    String value = draft.options.remove(name);
+    return value == null ? fallback : UrlOptions.flag(name, value);
+  }
+
+  @Override
+  public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
+    return new MongoDriver(target, settings);
+  }
+}

@@ -1,0 +1,124 @@
+package mcpdb.engine.mongodb;
+
+import com.mongodb.MongoCommandException;
+import com.mongodb.MongoConfigurationException;
+import com.mongodb.MongoConnectionPoolClearedException;
+import com.mongodb.MongoException;
+import com.mongodb.MongoExecutionTimeoutException;
+import com.mongodb.MongoIncompatibleDriverException;
+import com.mongodb.MongoNodeIsRecoveringException;
+import com.mongodb.MongoNotPrimaryException;
+import com.mongodb.MongoSecurityException;
+import com.mongodb.MongoServerUnavailableException;
+import com.mongodb.MongoSocketException;
+import com.mongodb.MongoTimeoutException;
+import java.net.SocketTimeoutException;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Connecting;
+
+/** Words the library's exceptions. */
+final class MongoFailures {
+  private static final int UNAUTHORIZED = 13;
+  private static final int ATLAS_ERROR = 8000;
+  private static final int MOST_QUOTED = 600;
+
+  /** The account lacks a right. */
+  static final class Denied extends ToolException {
+    Denied(String message) {
+      super(ErrorKind.QUERY_FAILED, message);
+    }
+  }
+
+  private MongoFailures() {}
+
+  /** Whether a new connection, perhaps to a new primary, may succeed. */
+  static boolean isBrokenLink(MongoException failure) {
+    return failure instanceof MongoSocketException
+        || failure instanceof MongoNotPrimaryException
+        || failure instanceof MongoNodeIsRecoveringException
+        || failure instanceof MongoConnectionPoolClearedException
+        || failure instanceof MongoServerUnavailableException
+        || (failure instanceof MongoSecurityException
+            && failure.getCause() instanceof MongoSocketException);
+  }
+
+  /** Whether time ran out without a word from the server. */
+  static boolean isSilence(MongoException failure) {
+    return failure instanceof MongoTimeoutException
+        && !(failure.getCause() instanceof MongoExecutionTimeoutException);
+  }
+
+  static ToolException ofConnecting(Throwable failure, ConnectionTarget target) {
+    if (failure instanceof MongoSecurityException security && !isBrokenLink(security)) {
+      String source =
+          security.getCredential() == null
+              ? ""
+              : " The account was sought in the database "
+                  + security.getCredential().getSource()
+                  + " (authSource).";
+      return Connecting.login(
+          target,
+          (failure.getCause() instanceof MongoCommandException rejection
+                  ? rejection.getErrorMessage().replaceFirst("\\.?$", ".")
+                  : "Authentication failed.")
+              + source);
+    }
+    if (failure instanceof MongoConfigurationException && target.scheme().equals(MongoEngine.SRV)) {
+      return Connecting.cannotConnect(
+          "the DNS records of the host name "
+              + target.address()
+              + " cannot be used: "
+              + failure.getMessage()
+              + ". Check its spelling, or use the mongodb:// form.");
+    }
+    if (failure instanceof IllegalArgumentException
+        || failure instanceof MongoConfigurationException
+        || failure instanceof MongoIncompatibleDriverException) {
+      return Connecting.cannotConnect(
+          "the URL does not work for " + target.address() + ": " + failure.getMessage());
+    }
+    return Connecting.network(
+        target, failure instanceof MongoTimeoutException ? new SocketTimeoutException() : failure);
+  }
+
+  static ToolException ofCommand(MongoException failure, Call call, ConnectionTarget target) {
+    if (failure instanceof MongoTimeoutException
+        || failure instanceof MongoExecutionTimeoutException) {
+      return call.timedOut();
+    }
+    if (isBrokenLink(failure)) {
+      return Connecting.lost(target);
+    }
+    if (failure instanceof MongoSecurityException) {
+      return ofConnecting(failure, target);
+    }
+    if (!(failure instanceof MongoCommandException error)) {
+      return ToolException.failed(Texts.brief(String.valueOf(failure.getMessage()), MOST_QUOTED));
+    }
+    String code =
+        " ["
+            + (error.getErrorCodeName().startsWith("Location")
+                    ? ""
+                    : error.getErrorCodeName() + " ")
+                .stripLeading()
+            + error.getErrorCode()
+            + "]";
+    String message = error.getErrorMessage();
+    if (error.getErrorCode() == UNAUTHORIZED && target.user().isEmpty()) {
+      return Connecting.login(target, "the server requires one, and the URL names no user.");
+    }
+    if (error.getErrorCode() == UNAUTHORIZED
+        || (error.getErrorCode() == ATLAS_ERROR && message.contains("not allowed"))) {
+      // The server goes on to repeat the whole command.
+      return new Denied(
+          Texts.brief(message.replaceFirst("(?s) \\{ (\\w+: [^,]*),.*", " $1"), MOST_QUOTED)
+              + code
+              + ". This account lacks the right; list_tables shows what it can read.");
+    }
+    return ToolException.failed(Texts.brief(message, MOST_QUOTED) + code);
+  }
+}

@@ -1,0 +1,136 @@
+package mcpdb.engine.mongodb;
+
+import static mcpdb.engine.mongodb.Documents.doc;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.DocumentDriver;
+import mcpdb.validation.document.OperatorGuard;
+import mcpdb.validation.document.ShellJson;
+import org.bson.BsonDocument;
+import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
+
+/** A user's read. None exists that has not passed layer one. */
+record Query(BsonDocument command) {
+  private static final Set<String> FIND_PARTS =
+      Set.of("filter", "projection", "sort", "skip", "limit");
+
+  Query {
+    OperatorGuard.check(command);
+    String collection = command.getString(command.getFirstKey()).getValue();
+    if (collection.isEmpty() || collection.indexOf(0) >= 0) {
+      throw ToolException.invalid("that is not a collection's name. See list_tables.");
+    }
+  }
+
+  static Query find(DocumentDriver.Find find, int limit) {
+    return new Query(
+        doc(
+            "find",
+            find.collection(),
+            "filter",
+            ShellJson.document("filter", find.filter()),
+            "projection",
+            unlessEmpty(ShellJson.document("projection", find.projection())),
+            "sort",
+            unlessEmpty(ShellJson.document("sort", find.sort())),
+            "skip",
+            find.skip() == 0 ? null : find.skip(),
+            "limit",
+            limit));
+  }
+
+  private static @Nullable BsonDocument unlessEmpty(BsonDocument part) {
+    return part.isEmpty() ? null : part;
+  }
+
+  static Query pipeline(String collection, BsonValue stages) {
+    return new Query(
+        Documents.aggregate(collection, ShellJson.pipeline(stages)).append("cursor", doc()));
+  }
+
+  /** A filter, the parts of a find by name, or a pipeline. */
+  static Query any(String collection, String text) {
+    BsonValue value = ShellJson.parse("query", text);
+    if (!(value instanceof BsonDocument document)) {
+      return pipeline(collection, value);
+    }
+    if (document.size() == 1 && document.isArray("pipeline")) {
+      return pipeline(collection, document.getArray("pipeline"));
+    }
+    if (document.containsKey("$match")) {
+      return pipeline(collection, document);
+    }
+    BsonDocument find = doc("find", collection);
+    boolean named =
+        FIND_PARTS.containsAll(document.keySet())
+            && (document.isDocument("filter") || document.isDocument("sort"));
+    find.putAll(named ? document : doc("filter", document));
+    return new Query(find);
+  }
+
+  String collection() {
+    return command.getString(command.getFirstKey()).getValue();
+  }
+
+  /** The pipeline; for a find, the one that selects the same documents. */
+  List<BsonValue> stages() {
+    return command.isArray("pipeline")
+        ? command.getArray("pipeline")
+        : Stream.of(
+                doc("$match", command.get("filter")),
+                doc("$sort", command.get("sort")),
+                doc("$limit", command.get("limit")))
+            .filter(stage -> !stage.isEmpty())
+            .map(BsonValue.class::cast)
+            .toList();
+  }
+
+  /** The first stages, which see the documents as they are stored. */
+  private Stream<BsonDocument> leading(String name) {
+    return bodies(
+        stages().stream()
+            .takeWhile(
+                stage ->
+                    stage.asDocument().containsKey("$match")
+                        || stage.asDocument().containsKey("$sort")),
+        name);
+  }
+
+  private static Stream<BsonDocument> bodies(Stream<BsonValue> stages, String name) {
+    return stages
+        .map(stage -> stage.asDocument().get(name))
+        .filter(BsonDocument.class::isInstance)
+        .map(BsonDocument.class::cast);
+  }
+
+  List<BsonDocument> filters() {
+    return leading("$match").toList();
+  }
+
+  List<Comparison> comparisons() {
+    return filters().stream().flatMap(filter -> Comparison.in(filter).stream()).toList();
+  }
+
+  BsonDocument sort() {
+    return leading("$sort").findFirst().orElse(doc());
+  }
+
+  /** Whether a limit applies before any stage that needs every document. */
+  boolean isLimited() {
+    Set<String> passing =
+        Set.of("$match", "$sort", "$skip", "$project", "$set", "$addFields", "$unset", "$lookup");
+    return stages().stream()
+        .dropWhile(stage -> passing.containsAll(stage.asDocument().keySet()))
+        .findFirst()
+        .filter(stage -> stage.asDocument().containsKey("$limit"))
+        .isPresent();
+  }
+
+  List<BsonDocument> lookups() {
+    return bodies(stages().stream(), "$lookup").filter(lookup -> lookup.isString("from")).toList();
+  }
+}

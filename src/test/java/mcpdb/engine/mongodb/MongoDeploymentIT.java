@@ -1,0 +1,212 @@
+package mcpdb.engine.mongodb;
+
+import static mcpdb.engine.mongodb.MongoTestDatabase.find;
+import static mcpdb.engine.mongodb.MongoTestDatabase.run;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.mongodb.MongoException;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import mcpdb.domain.ErrorKind;
+import mcpdb.domain.Limits;
+import mcpdb.domain.Threads;
+import mcpdb.driver.DriverSettings;
+import mcpdb.testing.Answer;
+import mcpdb.testing.Calls;
+import mcpdb.testing.LocalServer;
+import mcpdb.testing.McpClient;
+import mcpdb.testing.Request;
+import mcpdb.testing.TestAuthority;
+import mcpdb.testing.Urls;
+import org.bson.BsonDocument;
+import org.junit.jupiter.api.Test;
+
+/** Servers of their own: with TLS, and as a replica set. */
+class MongoDeploymentIT {
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Request READ = find("people", "{_id: 1}");
+
+  @Test
+  void tlsIsVerifiedAlsoBehindAnSrvRecordAndARestartIsSurvived() throws IOException {
+    TestAuthority authority = TestAuthority.get();
+    try (LocalServer server =
+            new LocalServer(
+                "mongodb",
+                "--tlsMode",
+                "requireTLS",
+                "--tlsCertificateKeyFile",
+                authority.certificateAndKey().toString(),
+                "--tlsCAFile",
+                authority.authority().toString(),
+                "--tlsAllowConnectionsWithoutCertificates");
+        McpClient client =
+            McpClient.start(
+                McpClient.Mode.IN_PROCESS,
+                Map.of(
+                    "DB_CONNECT_TIMEOUT_MS",
+                    "600000",
+                    "DB_URL",
+                    "mongodb://localhost:"
+                        + server.port()
+                        + "/?tls=true&tlsCAFile="
+                        + authority.authority(),
+                    "DB_URL_PLAIN",
+                    server.url(),
+                    "DB_URL_UNTRUSTED",
+                    server.url() + "/?ssl=true"))) {
+      authority.assertVerifiedAt(server.url() + "/admin");
+      assertThat(
+              client.call("use_connection", "connection", "plain").error(ErrorKind.CANNOT_CONNECT))
+          .contains("sslmode=require");
+      assertThat(
+              client
+                  .call("use_connection", "connection", "untrusted")
+                  .error(ErrorKind.CANNOT_CONNECT))
+          .contains("TLS");
+
+      // These stand in for DNS, so nothing leaves loopback.
+      Link.Names names =
+          new Link.Names(
+              (name, type) ->
+                  name.equals("_mongodb._tcp.cluster.db.test")
+                      ? List.of("0 0 " + server.port() + " node.db.test.")
+                      : List.of(),
+              host -> List.of(InetAddress.getLoopbackAddress()));
+      String options =
+          "/?retryWrites=true&w=majority&appName=Cluster0&tlsCAFile=" + authority.authority();
+      assertThat(
+              version(
+                  "mongodb+srv://cluster.db.test" + options + "&tlsAllowInvalidHostnames=true",
+                  names))
+          .startsWith("MongoDB ");
+      assertThatThrownBy(() -> version("mongodb+srv://cluster.db.test" + options, names))
+          .hasMessageContaining("TLS");
+      assertThatThrownBy(() -> version("mongodb+srv://other.db.test" + options, names))
+          .hasMessageContaining("no usable SRV record");
+
+      client.call("list_databases").ok();
+      server.restart();
+      assertThat(client.call("list_databases", "include_system", true).ok()).contains("admin");
+    }
+  }
+
+  private static String version(String url, Link.Names names) {
+    try (MongoDriver driver =
+        new MongoDriver(Urls.target(url), new DriverSettings(Limits.DEFAULT, Set.of()), names)) {
+      return driver.version(Calls.started());
+    }
+  }
+
+  private static LocalServer member() {
+    return new LocalServer(
+        "mongodb",
+        "--replSet",
+        "rs",
+        "--oplogSize",
+        "16",
+        "--setParameter",
+        "shutdownTimeoutMillisForSignaledShutdown=0",
+        "--setParameter",
+        "transactionLifetimeLimitSeconds=600");
+  }
+
+  @Test
+  void aReplicaSetIsDiscoveredDiagnosedAndReadThroughAnElection() {
+    try (LocalServer first = member();
+        LocalServer second = member()) {
+      String a = "127.0.0.1:" + first.port();
+      String b = "127.0.0.1:" + second.port();
+      try (MongoClient direct = MongoClients.create(first.url())) {
+        run(
+            direct.getDatabase("admin"),
+            "{replSetInitiate: {_id: 'rs', members: [{_id: 0, host: '"
+                + a
+                + "'}, {_id: 1, host: '"
+                + b
+                + "'}], settings: {heartbeatIntervalMillis: 200}}}");
+        await()
+            .atMost(PATIENCE)
+            .ignoreException(MongoException.class)
+            .untilAsserted(() -> run(direct.getDatabase("admin"), "{replSetStepUp: 1}"));
+      }
+      String url = "mongodb://" + b + "/shop?replicaSet=rs";
+      try (MongoClient admin = MongoClients.create(url);
+          McpClient client =
+              McpClient.start(
+                  McpClient.Mode.IN_PROCESS,
+                  Map.of(
+                      "DB_CONNECT_TIMEOUT_MS",
+                      "600000",
+                      "DB_URL",
+                      url,
+                      "DB_URL_SECONDARY",
+                      url + "&readPreference=secondary",
+                      "DB_URL_MISNAMED",
+                      url + "x"))) {
+        MongoDatabase shop = admin.getDatabase("shop");
+        shop.getCollection("people", BsonDocument.class)
+            .withWriteConcern(WriteConcern.W2)
+            .insertOne(Documents.doc("_id", 1, "name", "Ada"));
+        Request host =
+            MongoTestDatabase.aggregate("people", "[{$collStats: {}}, {$project: {host: 1}}]");
+        assertThat(client.call(host).ok()).contains(":" + first.port());
+        assertThat(client.call(host.with("connection", "secondary")).ok())
+            .contains(":" + second.port());
+        assertThat(client.call(READ.with("connection", "misnamed")).error(ErrorKind.CANNOT_CONNECT))
+            .contains("Check replicaSet");
+        await()
+            .atMost(PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(client.call("diagnose").ok())
+                        .contains("secondary " + b + " lags by"));
+
+        assertATransactionIsNamedAsRootBlocker(admin, client);
+
+        await()
+            .atMost(PATIENCE)
+            .ignoreException(MongoException.class)
+            .untilAsserted(() -> run(admin.getDatabase("admin"), "{replSetStepDown: 120}"));
+        assertThat(client.call(READ).ok()).contains("Ada");
+        assertThat(client.call(host).ok()).contains(":" + second.port());
+      }
+    }
+  }
+
+  private static void assertATransactionIsNamedAsRootBlocker(MongoClient admin, McpClient client) {
+    MongoDatabase shop = admin.getDatabase("shop");
+    CompletableFuture<Void> change;
+    try (ClientSession session = admin.startSession()) {
+      session.startTransaction();
+      shop.getCollection("people", BsonDocument.class).insertOne(session, Documents.doc("_id", 2));
+      change =
+          CompletableFuture.runAsync(
+              () -> run(shop, "{collMod: 'people', validator: {}}"),
+              work -> Threads.start("collMod", work));
+      String id = session.getServerSession().getIdentifier().getBinary("id").asUuid().toString();
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () -> {
+                Answer answer = client.call("diagnose", "topic", "locks");
+                assertThat(answer.ok())
+                    .contains(
+                        "root blocker " + id + ", idle in transaction", "collMod", "killSessions");
+                assertThat(answer.bytes()).isLessThan(2000);
+              });
+    }
+    change.join();
+  }
+}
