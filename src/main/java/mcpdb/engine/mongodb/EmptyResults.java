@@ -81,7 +81,13 @@ final class EmptyResults {
       boolean certain =
           commands.briefly(
               call,
-              doc("find", query.collection(), "filter", doc(field, doc("$exists", true)), "limit", 1),
+              doc(
+                  "find",
+                  query.collection(),
+                  "filter",
+                  doc(field, doc("$exists", true)),
+                  "limit",
+                  1),
               budget(),
               fields::add);
       if (fields.documents() == seen) {

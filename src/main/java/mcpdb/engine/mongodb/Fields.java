@@ -65,7 +65,8 @@ final class Fields {
     }
     return rows > wanted
         ? List.of(
-            doc("$match", doc("$sampleRate", (double) wanted / (double) rows)), doc("$limit", wanted))
+            doc("$match", doc("$sampleRate", (double) wanted / (double) rows)),
+            doc("$limit", wanted))
         : List.of(doc("$limit", wanted));
   }
 

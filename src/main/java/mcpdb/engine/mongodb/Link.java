@@ -14,8 +14,11 @@ import com.mongodb.connection.ServerDescription;
 import com.mongodb.connection.ServerMonitoringMode;
 import com.mongodb.spi.dns.DnsClient;
 import com.mongodb.spi.dns.InetAddressResolver;
+import java.net.InetAddress;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +41,21 @@ import org.jspecify.annotations.Nullable;
  * deployment fails a later call.
  */
 final class Link implements AutoCloseable {
-  /** Name look-ups; null stands for the system's. */
-  record Names(@Nullable DnsClient records, @Nullable InetAddressResolver addresses) {
-    static final Names SYSTEM = new Names(null, null);
+  /** Name look-ups. Null {@code records} stands for the library's own DNS client. */
+  record Names(@Nullable DnsClient records, InetAddressResolver addresses) {
+    static final Names SYSTEM = new Names(null, host -> List.of(InetAddress.getAllByName(host)));
+
+    /**
+     * Each address keeps the name that was asked for. For a bare address the library would check
+     * the certificate against whatever reverse DNS says.
+     */
+    List<InetAddress> resolve(String host) throws UnknownHostException {
+      List<InetAddress> named = new ArrayList<>();
+      for (InetAddress address : addresses.lookupByName(host)) {
+        named.add(InetAddress.getByAddress(host, address.getAddress()));
+      }
+      return named;
+    }
   }
 
   private final MongoClient client;
@@ -55,7 +70,7 @@ final class Link implements AutoCloseable {
             .applicationName(DriverSettings.CLIENT_NAME)
             .applyConnectionString(new ConnectionString(url(target), names.records()))
             .dnsClient(names.records())
-            .inetAddressResolver(names.addresses())
+            .inetAddressResolver(names::resolve)
             // Under a time limit the library would retry until it is up.
             .retryReads(false)
             .applyToClusterSettings(

@@ -64,7 +64,11 @@ final class MongoCatalog {
   /** Those of these names, or all but the system's if there is none. */
   List<CollectionInfo> collections(Call call, List<String> names) {
     BsonDocument command =
-        doc("listCollections", 1, "filter", names.isEmpty() ? doc() : doc("name", doc("$in", names)));
+        doc(
+            "listCollections",
+            1,
+            "filter",
+            names.isEmpty() ? doc() : doc("name", doc("$in", names)));
     List<?> entries;
     try {
       entries = commands.list(call, commands.database(), command);

@@ -1,8 +1,8 @@
 package mcpdb.engine.mongodb;
 
 import static java.util.Objects.requireNonNull;
-import static mcpdb.engine.mongodb.Documents.figure;
 import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.engine.mongodb.Documents.figure;
 import static mcpdb.engine.mongodb.Documents.text;
 
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package mcpdb.engine.mongodb;
 
-import static mcpdb.engine.mongodb.Documents.figure;
 import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.engine.mongodb.Documents.figure;
 import static mcpdb.engine.mongodb.Documents.text;
 
 import java.util.ArrayList;
@@ -112,7 +112,8 @@ final class SlowOperations {
   }
 
   private static Stream<Map<String, Object>> log(Commands commands, Call call, String database) {
-    return Json.list(commands.ask(call, Commands.ADMIN, doc("getLog", "global")).get("log")).stream()
+    return Json.list(commands.ask(call, Commands.ADMIN, doc("getLog", "global")).get("log"))
+        .stream()
         .map(Json::text)
         .filter(line -> line.contains("\"Slow query\""))
         .map(SlowOperations::attributes)

@@ -48,7 +48,8 @@ final class Survey {
       List<BsonDocument> union = new ArrayList<>();
       for (CollectionInfo collection : group) {
         List<BsonDocument> own = new ArrayList<>(stages.apply(collection));
-        own.add(doc("$replaceWith", doc("from", doc("$literal", collection.name()), "value", value)));
+        own.add(
+            doc("$replaceWith", doc("from", doc("$literal", collection.name()), "value", value)));
         union.addAll(
             union.isEmpty()
                 ? own

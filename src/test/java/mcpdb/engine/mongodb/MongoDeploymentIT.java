@@ -138,7 +138,7 @@ class MongoDeploymentIT {
                 + "'}], settings: {heartbeatIntervalMillis: 200}}}");
         await()
             .atMost(PATIENCE)
-            .ignoreException(MongoException.class)
+            .ignoreExceptionsInstanceOf(MongoException.class)
             .untilAsserted(() -> run(direct.getDatabase("admin"), "{replSetStepUp: 1}"));
       }
       String url = "mongodb://" + b + "/shop?replicaSet=rs";
@@ -177,7 +177,7 @@ class MongoDeploymentIT {
 
         await()
             .atMost(PATIENCE)
-            .ignoreException(MongoException.class)
+            .ignoreExceptionsInstanceOf(MongoException.class)
             .untilAsserted(() -> run(admin.getDatabase("admin"), "{replSetStepDown: 120}"));
         assertThat(client.call(READ).ok()).contains("Ada");
         assertThat(client.call(host).ok()).contains(":" + second.port());
