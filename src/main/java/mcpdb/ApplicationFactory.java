@@ -24,6 +24,7 @@ import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
 import mcpdb.engine.clickhouse.ClickhouseEngine;
+import mcpdb.engine.mongodb.MongoEngine;
 import mcpdb.engine.mysql.MysqlEngine;
 import mcpdb.engine.postgres.PostgresEngine;
 import mcpdb.engine.redis.RedisEngine;
@@ -67,6 +68,7 @@ public final class ApplicationFactory {
     engines.add(new SqliteEngine());
     engines.add(new ClickhouseEngine());
     engines.add(new RedisEngine());
+    engines.add(new MongoEngine());
     return new EngineCatalog(engines);
   }
 
