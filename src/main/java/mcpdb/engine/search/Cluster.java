@@ -1,0 +1,212 @@
+package mcpdb.engine.search;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import mcpdb.domain.Call;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Endpoint;
+import mcpdb.domain.Secrets;
+import mcpdb.domain.ToolException;
+import mcpdb.driver.Connecting;
+import mcpdb.json.Json;
+
+/** Sends reads to one target over a few kept links. */
+final class Cluster implements AutoCloseable {
+  /** Also bounds how many responses are buffered at once. */
+  private static final int MOST_LINKS = 3;
+
+  /** The name of a cluster that does not tell this account its own. */
+  private static final String UNNAMED = "cluster";
+
+  /** {@code version} is empty where the account may not ask. */
+  record Identity(String name, String version) {}
+
+  private final ConnectionTarget target;
+  private final Semaphore turns = new Semaphore(MOST_LINKS, true);
+  private final BlockingDeque<Link> idle = new LinkedBlockingDeque<>(MOST_LINKS);
+  private volatile boolean closed;
+  private volatile String encryption = "";
+
+  Cluster(ConnectionTarget target) {
+    this.target = target;
+  }
+
+  /** Throws only for what is wrong with the link or the login. */
+  Response send(Call call, Api.Read read) {
+    boolean queues = !call.isUrgent();
+    if (queues) {
+      awaitTurn(call);
+    }
+    try {
+      Link kept = idle.pollFirst();
+      if (kept != null) {
+        try {
+          return exchange(call, kept, read);
+        } catch (IOException e) {
+          // It died while idle, or the server restarted. A read can safely be sent again.
+          call.checkActive();
+        }
+      }
+      return exchange(call, open(call), read);
+    } catch (IOException e) {
+      call.checkActive();
+      throw Connecting.lost(target);
+    } finally {
+      if (queues) {
+        turns.release();
+      }
+    }
+  }
+
+  private void awaitTurn(Call call) {
+    try {
+      do {
+        call.checkActive();
+      } while (!turns.tryAcquire(25, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw ToolException.failed("the call was cancelled.");
+    }
+  }
+
+  private Response exchange(Call call, Link link, Api.Read read) throws IOException {
+    // Whoever clears this first owns the link, so a late cancellation cannot hit its next user.
+    AtomicBoolean inUse = new AtomicBoolean(true);
+    boolean sound = false;
+    try {
+      call.setRunning(
+          new Call.Running() {
+            @Override
+            public void cancel() {
+              if (inUse.getAndSet(false)) {
+                link.close();
+              }
+            }
+
+            @Override
+            public void abort() {
+              cancel();
+            }
+          });
+      Response response = admitted(link.exchange(read, call.tracer()));
+      encryption = link.encryption();
+      sound = true;
+      return response;
+    } finally {
+      call.setRunning(null);
+      if (inUse.getAndSet(false) && !(sound && idle.offerFirst(link))) {
+        link.close();
+      }
+      if (closed) {
+        close();
+      }
+    }
+  }
+
+  private Response admitted(Response response) {
+    if (response.status() == 401) {
+      // A proxy may repeat the header, whose encoded form is not among the known secrets.
+      throw Connecting.login(
+          target,
+          response.reason().replaceAll("(Basic|ApiKey) [\\w+/=-]{8,}", "$1 " + Secrets.MASK));
+    }
+    if (response.status() / 100 == 3) {
+      throw Connecting.cannotConnect(
+          target.address()
+              + " answered with a redirect, which is never followed. Give the cluster's own address (not Kibana's), with +https if it needs TLS.");
+    }
+    return response;
+  }
+
+  private Link open(Call call) {
+    return Connecting.open(
+        call, target, () -> firstThatAnswers(call), failure -> Connecting.network(target, failure));
+  }
+
+  private Link firstThatAnswers(Call call) throws IOException {
+    int millis = Math.max(1, call.limits().connectTimeoutMillis() / target.endpoints().size());
+    for (Iterator<Endpoint> endpoints = target.endpoints().iterator(); ; ) {
+      Link link = new Link(target, endpoints.next(), millis);
+      // A node that accepts and then says nothing must hold up neither the next one nor a thread.
+      CompletableFuture<Boolean> greeted = new CompletableFuture<>();
+      var unused =
+          greeted
+              .completeOnTimeout(false, millis, TimeUnit.MILLISECONDS)
+              .thenAccept(
+                  well -> {
+                    if (!well) {
+                      link.close();
+                    }
+                  });
+      try {
+        greet(call, link);
+        if (greeted.complete(true)) {
+          return link;
+        }
+        throw new SocketTimeoutException();
+      } catch (IOException e) {
+        if (!endpoints.hasNext()) {
+          throw link.isClosed() ? new SocketTimeoutException() : e;
+        }
+      } finally {
+        greeted.complete(false);
+      }
+    }
+  }
+
+  private void greet(Call call, Link link) throws IOException {
+    Response root = admitted(link.exchange(Api.ROOT.of(), call.tracer()));
+    if (root.status() >= 502
+        || (!root.isForbidden() && !root.body().toString().stripLeading().startsWith("{"))) {
+      throw new IOException("it answered " + root.reason());
+    }
+    if (!target.database().isEmpty()) {
+      Response named = root.isOk() ? root : link.exchange(Api.LOCAL_NODE.of(), call.tracer());
+      if (!identity(named).name().equals(target.database())) {
+        throw Connecting.unknownDatabase(target)
+            .withHint(
+                "A cluster is its own one database: name none, and give an index to search as index.");
+      }
+    }
+  }
+
+  /** Some distributions do not serve the root, and an account without monitor may ask neither. */
+  Identity identity(Call call) {
+    Response root = send(call, Api.ROOT.of());
+    return identity(root.isOk() ? root : send(call, Api.LOCAL_NODE.of()));
+  }
+
+  private static Identity identity(Response response) {
+    if (response.isForbidden()) {
+      return new Identity(UNNAMED, "");
+    }
+    Map<String, Object> tree = response.tree();
+    Object version =
+        Json.map(tree.get("nodes")).values().stream()
+            .findFirst()
+            .<Object>map(node -> Json.at(node, "version"))
+            .orElse(Json.at(tree, "version", "number"));
+    return new Identity(Json.text(tree.getOrDefault("cluster_name", UNNAMED)), Json.text(version));
+  }
+
+  /** The TLS protocol last used, or empty. */
+  String encryption() {
+    return encryption;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    for (Link link = idle.poll(); link != null; link = idle.poll()) {
+      link.close();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package mcpdb.engine.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import mcpdb.testing.TestAuthority;
+import mcpdb.testing.Urls;
+
+/**
+ * Stands on loopback before a test server and plays what its build lacks: TLS, logins and roles.
+ */
+final class Front implements AutoCloseable {
+  /** An answer of the front's own. */
+  record Canned(int status, String body) {}
+
+  static final Canned UNAUTHORIZED =
+      new Canned(
+          401,
+          "{\"error\":{\"type\":\"security_exception\",\"reason\":\"unable to authenticate\"},\"status\":401}");
+  static final Canned FORBIDDEN =
+      new Canned(
+          403,
+          "{\"error\":{\"type\":\"security_exception\",\"reason\":\"action is unauthorized\"},\"status\":403}");
+
+  /** Each request's method and raw path. */
+  final List<String> seen = new CopyOnWriteArrayList<>();
+
+  private final SearchDatabase database;
+  private final HttpServer server;
+
+  /**
+   * {@code rule} gets the path and the Authorization header, and gives null to pass the request on.
+   */
+  Front(SearchDatabase database, boolean tls, BiFunction<String, String, Canned> rule)
+      throws IOException, GeneralSecurityException {
+    this.database = database;
+    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    server = tls ? HttpsServer.create(address, 0) : HttpServer.create(address, 0);
+    if (server instanceof HttpsServer secure) {
+      secure.setHttpsConfigurator(new HttpsConfigurator(context(TestAuthority.get())));
+    }
+    server.createContext("/", exchange -> answer(exchange, rule));
+    server.start();
+  }
+
+  private void answer(HttpExchange exchange, BiFunction<String, String, Canned> rule)
+      throws IOException {
+    String path = exchange.getRequestURI().toString();
+    String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+    seen.add(exchange.getRequestMethod() + " " + path);
+    Canned answer =
+        rule.apply(path, String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
+    if (answer == null) {
+      HttpResponse<String> real =
+          database.send(exchange.getRequestMethod(), path.replaceFirst("^/prefix/", "/"), body);
+      answer = new Canned(real.statusCode(), real.body());
+    }
+    byte[] bytes = answer.body().getBytes(UTF_8);
+    exchange.getResponseHeaders().add("Location", "/elsewhere");
+    exchange.sendResponseHeaders(answer.status(), bytes.length);
+    exchange.getResponseBody().write(bytes);
+    exchange.close();
+  }
+
+  private static SSLContext context(TestAuthority authority)
+      throws IOException, GeneralSecurityException {
+    byte[] key =
+        Base64.getMimeDecoder()
+            .decode(Files.readString(authority.key()).replaceAll("-----[A-Z ]+-----", ""));
+    Certificate certificate =
+        CertificateFactory.getInstance("X.509")
+            .generateCertificate(
+                new ByteArrayInputStream(Files.readAllBytes(authority.certificate())));
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    store.setKeyEntry(
+        "server",
+        KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(key)),
+        new char[0],
+        new Certificate[] {certificate});
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(store, new char[0]);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), null, null);
+    return context;
+  }
+
+  String url() {
+    return Urls.withAddress(database.url(), "127.0.0.1:" + server.getAddress().getPort());
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}
