@@ -28,6 +28,7 @@ import mcpdb.engine.mongodb.MongoEngine;
 import mcpdb.engine.mysql.MysqlEngine;
 import mcpdb.engine.postgres.PostgresEngine;
 import mcpdb.engine.redis.RedisEngine;
+import mcpdb.engine.search.SearchEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.tool.BaseTool;
 import mcpdb.tool.Toolbox;
@@ -69,6 +70,7 @@ public final class ApplicationFactory {
     engines.add(new ClickhouseEngine());
     engines.add(new RedisEngine());
     engines.add(new MongoEngine());
+    engines.addAll(SearchEngine.both());
     return new EngineCatalog(engines);
   }
 
