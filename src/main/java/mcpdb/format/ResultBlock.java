@@ -21,6 +21,13 @@ final class ResultBlock implements RowSink {
   private static final int SHORTEST_CELL = 64;
 
   private static final int ALL = Integer.MAX_VALUE;
+
+  /**
+   * Fetching more than this, to show a few kilobytes of it, would only load the server and the
+   * link.
+   */
+  private static final long MOST_FETCHED = 128L << 20;
+
   private static final int MAX_NOTES = 5;
   private static final String SHORTENED = "long values shortened to fit the reply";
 
@@ -33,6 +40,7 @@ final class ResultBlock implements RowSink {
   private int unshownNotes;
   private long leastSize;
   private long heldSize;
+  private long fetchedSize;
   private boolean more;
   private boolean full;
 
@@ -53,6 +61,7 @@ final class ResultBlock implements RowSink {
     lines.clear();
     leastSize = 0;
     heldSize = 0;
+    fetchedSize = 0;
     more = false;
     full = false;
   }
@@ -88,12 +97,14 @@ final class ResultBlock implements RowSink {
 
   private boolean add(Line line) {
     leastSize += line.size(SHORTEST_CELL);
-    if (leastSize > budget && !lines.isEmpty()) {
+    if ((leastSize > budget || fetchedSize > MOST_FETCHED) && !lines.isEmpty()) {
       full = true;
       return false;
     }
     lines.add(line);
-    heldSize += line.size(ALL);
+    long size = line.size(ALL);
+    heldSize += size;
+    fetchedSize += size;
     if (heldSize > 4L * budget) {
       int cap = greatest(SHORTEST_CELL, budget, c -> size(c) <= budget) + 1;
       lines.forEach(held -> held.release(cap));

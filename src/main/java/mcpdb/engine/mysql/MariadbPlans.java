@@ -7,6 +7,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.PlanNode;
 import mcpdb.json.Json;
@@ -33,6 +35,9 @@ final class MariadbPlans {
           "system",
           "Constant row");
 
+  private static final Pattern EXPRESSION =
+      Pattern.compile("(?md)^( *\"\\w*(?:condition|sort_key)\\w*\": )\"(.*)\"(,?)$");
+
   private MariadbPlans() {}
 
   /**
@@ -51,8 +56,12 @@ final class MariadbPlans {
       // Some versions do not escape the strings of a condition.
       return below(
           Json.parse(
-              json.replaceAll(
-                  "(?m)^(\\s*\"\\w*(?:condition|sort_key)\\w*\": ).*?(,?)$", "$1\"…\"$2")));
+              EXPRESSION
+                  .matcher(json)
+                  .replaceAll(
+                      line ->
+                          Matcher.quoteReplacement(
+                              line.group(1) + Json.write(line.group(2)) + line.group(3)))));
     }
   }
 
@@ -127,10 +136,11 @@ final class MariadbPlans {
     }
     List<PlanNode> children = below(step);
     double kept = Json.figure(step.get("filtered"));
-    // Without a histogram a filter is taken to keep every row, and a derived table to have all the
-    // rows of its input.
+    // A condition with neither an index nor a histogram is taken to keep every row, and the figure
+    // does not say which
+    // of several had one. A derived table is taken to have all the rows of its input.
     boolean guessed =
-        (!filter.isEmpty() && kept >= 100 && !access.equals("range"))
+        (!filter.isEmpty() && !access.equals("range") && (kept >= 100 || filter.contains(" and ")))
             || !children.isEmpty()
             || kept < 0;
     double read = Json.figure(step.get("r_rows"));

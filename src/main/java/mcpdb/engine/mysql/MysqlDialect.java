@@ -2,6 +2,7 @@ package mcpdb.engine.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.MysqlType;
 import com.mysql.cj.jdbc.JdbcConnection;
@@ -14,9 +15,15 @@ import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Index;
+import mcpdb.domain.Table;
 import mcpdb.domain.ToolException;
 import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.CellReader;
@@ -33,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 /** Connects to MySQL or MariaDB and reads from it. */
 final class MysqlDialect implements JdbcDialect {
   private static final int BINARY_COLLATION = 63;
+  private static final int SLICES = 20;
+  private static final Pattern INTEGER = Pattern.compile("(tiny|small|medium|big)?int");
 
   /** The driver's getString would parse and reprint dates, times and floats. */
   private static final CellReader AS_SENT =
@@ -161,6 +170,55 @@ final class MysqlDialect implements JdbcDialect {
         "CONNECTION",
         ((JdbcConnection) connection).getId(),
         requireNonNull(lockdowns.get(connection)).identity());
+  }
+
+  /** There is no TABLESAMPLE, but an integer primary key can be entered at even steps. */
+  @Override
+  public String sample(Table table, int rows, boolean spread) {
+    Optional<String> key =
+        table.indexes().stream()
+            .filter(index -> index.kind() == Index.Kind.PRIMARY)
+            .findFirst()
+            .flatMap(index -> table.column(index.columns().get(0)))
+            .filter(column -> INTEGER.matcher(column.type()).lookingAt())
+            .map(column -> syntax().quote(column.name()));
+    if (!spread || key.isEmpty() || table.estimatedRows() <= 2L * rows) {
+      return JdbcDialect.super.sample(table, rows, spread);
+    }
+    String from = " FROM " + table.name().render(syntax()::quote);
+    // In decimals, since the span of two bigints may not be one.
+    IntFunction<String> edge =
+        slice ->
+            "(SELECT FLOOR(MIN("
+                + key.get()
+                + ") + (1.0 + MAX("
+                + key.get()
+                + ") - MIN("
+                + key.get()
+                + ")) * "
+                + slice
+                + " / "
+                + SLICES
+                + ")"
+                + from
+                + ")";
+    return IntStream.range(0, SLICES)
+        .mapToObj(
+            slice ->
+                "(SELECT *"
+                    + from
+                    + " WHERE "
+                    + key.get()
+                    + " >= "
+                    + edge.apply(slice)
+                    + " AND "
+                    + key.get()
+                    + " < "
+                    + edge.apply(slice + 1)
+                    + " LIMIT "
+                    + Math.max(1, rows / SLICES)
+                    + ")")
+        .collect(joining("\nUNION ALL ", "", " LIMIT " + rows));
   }
 
   @Override

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class MysqlInsights implements JdbcInsights {
   static final String GRANT_STATISTICS = "GRANT SELECT ON performance_schema.* TO <this account>;";
 
-  private static final String ENABLE_STATISTICS =
+  static final String ENABLE_STATISTICS =
       "Set performance_schema=ON in the server's configuration, and restart it.";
   private static final Pattern COLLATION = Pattern.compile(" ?collate (\\w+)$");
   private static final Pattern STRING_TYPE =

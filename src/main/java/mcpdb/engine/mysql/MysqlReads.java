@@ -83,6 +83,11 @@ final class MysqlReads {
         });
   }
 
+  /** For what does not go through the session, which traces the rest. */
+  private void trace(String sent, long start) {
+    session.call().tracer().sent(sent, System.nanoTime() - start);
+  }
+
   private void restoreIfInDoubt() throws SQLException {
     if (inDoubt) {
       lockdown.restore(session);
@@ -113,7 +118,9 @@ final class MysqlReads {
   private void requireNoFile(String sql) throws SQLException {
     String lower = sql.toLowerCase(Locale.ROOT);
     if (lower.contains("into") && (lower.contains("outfile") || lower.contains("dumpfile"))) {
+      long start = System.nanoTime();
       try (PreparedStatement prepared = connection.serverPrepareStatement(sql)) {
+        trace("-- prepare, without running\n" + sql, start);
         if (prepared.getMetaData() == null) {
           throw ToolException.refused(
               "the server would not send this statement's rows back. Leave INTO out.");
@@ -147,13 +154,19 @@ final class MysqlReads {
     }
     inDoubt = !lockdown.isIntact(connection);
     tainted |= Lockdown.isChanged(connection);
-    if (read.maxRows() == 0) {
-      return;
+    if (read.maxRows() > 0) {
+      passWarnings(statement, read);
     }
+  }
+
+  private void passWarnings(Statement statement, Read read) throws SQLException {
     // The driver asks for them only if the answer counted some.
-    for (SQLWarning warning = statement.getWarnings();
-        warning != null;
-        warning = warning.getNextWarning()) {
+    long start = System.nanoTime();
+    SQLWarning first = statement.getWarnings();
+    if (first != null) {
+      trace("SHOW WARNINGS", start);
+    }
+    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
       if (warning.getErrorCode() == VALUE_DROPPED) {
         throw ToolException.failed(
             warning.getMessage() + " [1301], and would read as NULL. Ask for a part of the value.");
@@ -189,8 +202,10 @@ final class MysqlReads {
 
   /** KILL QUERY keeps the snapshot for the call's other statements. */
   private void stop(ResultSet rows) {
+    long start = System.nanoTime();
     try {
       if (connector.kill("QUERY", connection.getId(), lockdown.identity())) {
+        trace("KILL QUERY " + connection.getId(), start);
         while (rows.next()) {
           session.call().checkActive();
         }

@@ -3,12 +3,14 @@ package mcpdb.engine.mysql;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mcpdb.domain.Call;
@@ -54,7 +56,7 @@ final class MysqlSessions {
             GRANT_PROCESS);
     transactions.forEach(row -> transactionAges.put(row.text("id"), row.figure("seconds")));
     if (transactions.stream().anyMatch(row -> row.flag("waits"))) {
-      rowWaits(transactions);
+      rowWaits(transactions, processes);
     }
     List<Row> stuck =
         processes.stream().filter(row -> LOCK_WAIT.matcher(row.text("state")).matches()).toList();
@@ -75,7 +77,7 @@ final class MysqlSessions {
     return rows.items();
   }
 
-  private void rowWaits(List<Row> transactions) {
+  private void rowWaits(List<Row> transactions, List<Row> processes) {
     optional("row_waits", "who holds the row locks", MysqlInsights.GRANT_STATISTICS).stream()
         .collect(Collectors.groupingBy(row -> row.text("id")))
         .forEach(
@@ -85,16 +87,17 @@ final class MysqlSessions {
                     new Wait(
                         rows.stream().map(row -> row.text("blocker")).distinct().toList(),
                         rows.get(0).text("waits_for"))));
-    List<String> unexplained =
-        transactions.stream()
-            .filter(row -> row.flag("waits") && !waits.containsKey(row.text("id")))
-            .map(row -> row.text("id"))
-            .toList();
-    if (!unexplained.isEmpty()) {
-      findings.add(
-          Finding.warning(
-              "waiting for a row lock whose holder does not show: " + some(unexplained),
-              "The activity topic lists the open transactions."));
+    List<String> waiting =
+        ids(transactions, row -> row.flag("waits") && !waits.containsKey(row.text("id")));
+    List<Row> unexplained =
+        processes.stream().filter(row -> waiting.contains(row.text("id"))).toList();
+    // If the server names any holder, the other waits have merely ended between two reads.
+    if (waits.isEmpty() && !unexplained.isEmpty()) {
+      infer(
+          unexplained,
+          "a row lock",
+          ids(transactions, row -> !row.flag("waits") && row.flag("holds")),
+          MysqlInsights.ENABLE_STATISTICS);
     }
   }
 
@@ -103,7 +106,7 @@ final class MysqlSessions {
         new MetadataLocks(
             optional(
                 "metadata_locks", "who holds the metadata locks", MysqlInsights.GRANT_STATISTICS));
-    Set<String> stuckIds = stuck.stream().map(row -> row.text("id")).collect(Collectors.toSet());
+    Set<String> stuckIds = Set.copyOf(ids(stuck, row -> true));
     List<Row> unexplained = new ArrayList<>();
     for (Row row : stuck) {
       locks
@@ -111,46 +114,45 @@ final class MysqlSessions {
           .ifPresentOrElse(wait -> waits.put(row.text("id"), wait), () -> unexplained.add(row));
     }
     if (!unexplained.isEmpty()) {
-      infer(unexplained, processes, stuckIds);
+      Row first = longest(unexplained);
+      // The holder's transaction or statement began before the wait; a transaction's age is known
+      // only to the second.
+      infer(
+          unexplained,
+          first.text("state").replaceFirst("^Waiting for ", "a ").replace("User", "a user"),
+          ids(
+              processes,
+              row ->
+                  !stuckIds.contains(row.text("id"))
+                      && Math.max(
+                              age(row) < 0 ? -1 : age(row) + 1,
+                              row.flag("is_running") ? row.figure("seconds") : -1)
+                          >= first.figure("seconds")),
+          ENABLE_LOCKS);
     }
   }
 
   /**
-   * Without the server's record of holders, the suspects are those whose transaction or statement
-   * began before the longest wait.
+   * Where the server keeps no record of holders, a lone suspect is shown as the root, and several
+   * are only listed.
    */
-  private void infer(List<Row> waiters, List<Row> processes, Set<String> stuckIds) {
-    Row first =
-        waiters.stream()
-            .max(Comparator.comparingDouble(row -> row.figure("seconds")))
-            .orElseThrow();
-    // A transaction's age is known only to the second.
-    List<String> suspects =
-        processes.stream()
-            .filter(
-                row ->
-                    !stuckIds.contains(row.text("id"))
-                        && Math.max(
-                                transactionAges.containsKey(row.text("id")) ? age(row) + 1 : -1,
-                                row.flag("is_running") ? row.figure("seconds") : -1)
-                            >= first.figure("seconds"))
-            .map(row -> row.text("id"))
-            .toList();
+  private void infer(List<Row> waiters, String lock, List<String> suspects, String howToRecord) {
     if (suspects.size() == 1) {
       waiters.forEach(
-          row -> waits.put(row.text("id"), new Wait(suspects, lock(row) + " (holder inferred)")));
+          row -> waits.put(row.text("id"), new Wait(suspects, lock + " (holder inferred)")));
       findings.add(
           Finding.unchecked(
-              "the server does not record who holds metadata locks. Session "
+              "no record of the lock's holder is in sight. Session "
                   + suspects.get(0)
-                  + " has the only transaction or statement old enough, but an idle session's LOCK TABLES would not show",
-              ENABLE_LOCKS));
+                  + " is the only one whose transaction or statement fits, but an idle session's LOCK TABLES would not show",
+              howToRecord));
     } else {
+      Row first = longest(waiters);
       findings.add(
           Finding.critical(
               Texts.count(waiters.size(), "session")
                   + " waiting for "
-                  + lock(first)
+                  + lock
                   + " whose holder does not show; longest, "
                   + first.text("id")
                   + " for "
@@ -158,14 +160,20 @@ final class MysqlSessions {
                   + ": "
                   + Texts.brief(first.text("statement"), 140)
                   + (suspects.isEmpty()
-                      ? "\nNo transaction in sight is old enough; an idle session may have run LOCK TABLES"
-                      : "\nOld enough to be the root: " + some(suspects)),
-              ENABLE_LOCKS));
+                      ? "\nNo transaction in sight fits; an idle session may have run LOCK TABLES"
+                      : "\nThe root is likely one of "
+                          + some(suspects)
+                          + ", which the activity topic shows"),
+              howToRecord));
     }
   }
 
-  private static String lock(Row process) {
-    return process.text("state").replaceFirst("^Waiting for ", "a ").replace("User", "a user");
+  private static Row longest(List<Row> processes) {
+    return Collections.max(processes, Comparator.comparingDouble(row -> row.figure("seconds")));
+  }
+
+  private static List<String> ids(List<Row> rows, Predicate<Row> wanted) {
+    return rows.stream().filter(wanted).map(row -> row.text("id")).toList();
   }
 
   private static String some(List<String> ids) {
@@ -180,9 +188,7 @@ final class MysqlSessions {
             .flatMap(wait -> wait.blockers().stream())
             .collect(Collectors.toSet());
     List<String> idle =
-        processes.stream()
-            .filter(row -> !row.flag("is_running"))
-            .map(row -> row.text("id"))
+        ids(processes, row -> !row.flag("is_running")).stream()
             .filter(id -> blockers.contains(id) || transactionAges.containsKey(id))
             .toList();
     if (idle.isEmpty()) {

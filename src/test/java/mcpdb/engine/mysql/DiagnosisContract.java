@@ -78,6 +78,20 @@ interface DiagnosisContract extends Contract {
   }
 
   @Test
+  default void aTableLockedForWritingHoldsUpNeitherBrowsingNorDiagnosis() throws SQLException {
+    String url = database().fresh("create table w (id int primary key auto_increment)");
+    try (Stage stage = new Stage(database(), url);
+        McpClient client = McpClient.on(url)) {
+      String root = stage.hold("lock tables w write");
+      stage.block("select * from w");
+      assertThat(client.call("describe_table", "tables", "w").ok()).contains("primary key (id)");
+      assertThat(client.call("diagnose").ok())
+          .contains("root blocker " + root)
+          .doesNotContain("NOT CHECKED");
+    }
+  }
+
+  @Test
   default void anAdvisedIndexIsUsedAndThenNoLongerAdvised() {
     String url =
         database()
@@ -118,7 +132,7 @@ interface DiagnosisContract extends Contract {
                       "query",
                       "select * from o where code = 7 and note <> 'it''s \"x\" \\\\'")
                   .ok())
-          .contains("implicit cast");
+          .contains("implicit cast", "\"x\"");
       assertThat(client.call("explain_query", "query", "select * from o, c").ok())
           .contains("a join with no condition");
       assertThat(

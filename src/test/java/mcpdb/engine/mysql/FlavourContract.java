@@ -198,6 +198,12 @@ abstract class FlavourContract extends EngineContract implements SqlContract, Di
   }
 
   @Test
+  void aProfileDrawsFromAcrossALargeTable() {
+    assertThat(client().call("sample_table", "table", "big", "profile", true).rows().get(0))
+        .startsWith("id", "0%", "10000", "1", "950500");
+  }
+
+  @Test
   void storedValuesComeBackAsTheServerPrintsThem() {
     String url =
         database()
@@ -387,6 +393,25 @@ abstract class FlavourContract extends EngineContract implements SqlContract, Di
         assertThat(stage.diagnosis(client, "alter table t"))
             .contains("root blocker " + root, "(holder inferred)");
       }
+
+      database().execute(server.url(), "insert into d.t values (1)");
+      try (Stage stage = new Stage(database(), Urls.withDatabase(server.url(), "d"))) {
+        String root = stage.hold("update t set id = 2");
+        stage.block("update t set id = 3");
+        assertThat(stage.diagnosis(client, "a row lock"))
+            .contains("root blocker " + root, "does not record idle sessions' last statements");
+      }
+      // Never started, so it connects nowhere.
+      database()
+          .execute(
+              server.url(),
+              database().name().equals("mysql")
+                  ? "change replication source to source_host = '127.0.0.1', source_port = "
+                      + server.port()
+                  : "change master to master_host = '127.0.0.1', master_port = " + server.port());
+      assertThat(client.call("diagnose").ok())
+          .contains("this replica of 127.0.0.1 is not replicating");
+      database().execute(server.url(), "reset replica all");
 
       server.restart();
       assertThat(client.query("select 2").cell()).isEqualTo("2");
