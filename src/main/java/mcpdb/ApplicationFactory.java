@@ -30,6 +30,7 @@ import mcpdb.engine.postgres.PostgresEngine;
 import mcpdb.engine.redis.RedisEngine;
 import mcpdb.engine.search.SearchEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
+import mcpdb.engine.sqlserver.SqlServerEngine;
 import mcpdb.tool.BaseTool;
 import mcpdb.tool.Toolbox;
 import mcpdb.tool.browse.CompareSchemasTool;
@@ -67,6 +68,7 @@ public final class ApplicationFactory {
     engines.add(new PostgresEngine());
     engines.add(new MysqlEngine());
     engines.add(new SqliteEngine());
+    engines.add(new SqlServerEngine());
     engines.add(new ClickhouseEngine());
     engines.add(new RedisEngine());
     engines.add(new MongoEngine());

@@ -1,0 +1,133 @@
+package mcpdb.engine.sqlserver;
+
+import static java.util.Objects.requireNonNull;
+
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Endpoint;
+import mcpdb.domain.Limits;
+import mcpdb.domain.Tls;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.TlsContexts;
+
+/** Opens connections. Every value goes to the driver as a property, so none can change the URL. */
+final class SqlServerLogin {
+  /** Held, because the JDK forgets the level of a logger that nothing refers to. */
+  private static final Logger DRIVER_LOG = Logger.getLogger("com.microsoft.sqlserver");
+
+  static {
+    DRIVER_LOG.setLevel(Level.OFF);
+  }
+
+  private final ConnectionTarget target;
+  private final Limits limits;
+  private volatile boolean fellBack;
+
+  SqlServerLogin(ConnectionTarget target, Limits limits) {
+    this.target = target;
+    this.limits = limits;
+  }
+
+  Connection open() throws SQLException {
+    Tls tls = target.tls();
+    Properties properties = properties();
+    try {
+      // The driver reports an unknown host as a failed connection, without its cause.
+      InetAddress.getAllByName(target.endpoints().get(0).host());
+      if (tls.mode().verifiesAuthority()) {
+        // Names an unreadable sslrootcert before anything is sent.
+        TlsContexts.trustManager(tls);
+      }
+      return tls.mode() == Tls.Mode.VERIFY_FULL && tls.rootCertificate() != null
+          ? trusting(tls.rootCertificate(), properties)
+          : connect(properties);
+    } catch (IOException | GeneralSecurityException e) {
+      throw new SQLException(e);
+    } catch (SQLException e) {
+      if (tls.mode() != Tls.Mode.PREFER || !SqlServerFailures.isTls(e)) {
+        throw e;
+      }
+      fellBack = true;
+      properties.setProperty("encrypt", "false");
+      return connect(properties);
+    }
+  }
+
+  boolean isEncrypted() {
+    return target.tls().mode() != Tls.Mode.DISABLE && !fellBack;
+  }
+
+  private Properties properties() {
+    Endpoint server = target.endpoints().get(0);
+    Properties properties = new Properties();
+    properties.setProperty("applicationName", DriverSettings.CLIENT_NAME);
+    properties.putAll(target.options());
+    properties.setProperty("serverName", server.host());
+    if (server.port() != 0) {
+      properties.setProperty("portNumber", String.valueOf(server.port()));
+      properties.remove(SqlServerEngine.INSTANCE);
+    }
+    properties.setProperty("databaseName", target.database());
+    properties.setProperty("socketFactoryClass", Sockets.class.getName());
+    properties.setProperty("user", target.user());
+    properties.setProperty("password", target.password().reveal());
+    // The driver would try a refused port again until its time is up, and reconnect in the middle
+    // of a call.
+    properties.setProperty("connectRetryCount", "0");
+    properties.setProperty("TransparentNetworkIPResolution", "false");
+    properties.setProperty(
+        "loginTimeout", String.valueOf(Math.min(65_535, limits.connectTimeoutMillis() / 1000 + 1)));
+    properties.setProperty("socketTimeout", String.valueOf(limits.connectTimeoutMillis() + 1000L));
+
+    Tls tls = target.tls();
+    boolean strict = properties.remove(SqlServerEngine.STRICT) != null;
+    properties.setProperty(
+        "encrypt", strict ? "strict" : String.valueOf(tls.mode() != Tls.Mode.DISABLE));
+    properties.setProperty(
+        "trustServerCertificate", String.valueOf(!tls.mode().verifiesAuthority()));
+    if (tls.mode() == Tls.Mode.VERIFY_CA) {
+      properties.setProperty("trustManagerClass", AuthorityCheck.class.getName());
+      properties.setProperty(
+          "trustManagerConstructorArg", Objects.toString(tls.rootCertificate(), ""));
+    }
+    return properties;
+  }
+
+  /** The driver checks the host name only against a trust store in a file. */
+  private static Connection trusting(Path pem, Properties properties)
+      throws SQLException, IOException, GeneralSecurityException {
+    KeyStore authorities = TlsContexts.authorities(pem);
+    char[] password = UUID.randomUUID().toString().toCharArray();
+    Path file = Files.createTempFile("mcp-db-authorities", null);
+    try {
+      try (OutputStream out = Files.newOutputStream(file)) {
+        authorities.store(out, password);
+      }
+      properties.setProperty("trustStore", file.toString());
+      properties.setProperty("trustStoreType", authorities.getType());
+      properties.setProperty("trustStorePassword", new String(password));
+      return connect(properties);
+    } finally {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  private static Connection connect(Properties properties) throws SQLException {
+    return Sockets.track(
+        () -> requireNonNull(new SQLServerDriver().connect("jdbc:sqlserver://", properties)));
+  }
+}
