@@ -16,6 +16,7 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
@@ -90,7 +91,11 @@ final class Connector implements AutoCloseable {
             throw e.getCause() instanceof ToolException worded ? worded : e;
           }
         },
-        failure -> Connecting.network(here, failure));
+        // Netty's own message for a plain port is a hex dump of whatever came back.
+        failure ->
+            failure.getCause() instanceof NotSslRecordException
+                ? Connecting.tls(here, "the port does not speak TLS")
+                : Connecting.network(here, failure));
   }
 
   /** One round trip, in which only the login and the database have to succeed. */

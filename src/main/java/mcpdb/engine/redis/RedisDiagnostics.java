@@ -141,6 +141,13 @@ final class RedisDiagnostics implements Diagnostics {
                   + " since the start",
               "Unless this is a cache, that is lost data: raise maxmemory."));
     }
+    if (info.numbered("db").size() > 1) {
+      findings.add(
+          Finding.info(
+              "memory is that of all "
+                  + info.numbered("db").size()
+                  + " databases in use; the largest keys are this one's"));
+    }
     long wasted = info.number("used_memory_rss") - used;
     if (wasted > Math.max(WASTED_BYTES, used / 2)) {
       findings.add(

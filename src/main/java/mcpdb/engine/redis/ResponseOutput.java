@@ -35,8 +35,13 @@ final class ResponseOutput extends CommandOutput<byte[], byte[], Response> {
 
   @Override
   public void set(@Nullable ByteBuffer buffer) {
-    if (room.test(OVERHEAD + (buffer == null ? 0L : buffer.remaining()))) {
-      add(buffer == null ? null : Spelling.of(codec.decodeValue(buffer)));
+    long size = buffer == null ? 0 : buffer.remaining();
+    if (room.test(OVERHEAD + size)) {
+      String spelt = buffer == null ? null : Spelling.of(codec.decodeValue(buffer));
+      // Bytes take twice their size as hex.
+      if (spelt == null || room.test(Math.max(0, spelt.length() - size))) {
+        add(spelt);
+      }
     }
   }
 

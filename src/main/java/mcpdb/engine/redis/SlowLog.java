@@ -2,6 +2,7 @@ package mcpdb.engine.redis;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +30,9 @@ final class SlowLog {
    * Every other client waits while a command runs, so far less is slow here than on other engines.
    */
   private static final long HARMFUL_MICROS = 100_000;
+
+  /** The log keeps an entry until others push it out, which can take months. */
+  private static final Duration RECENT = Duration.ofDays(1);
 
   /** One logged command, without any password. */
   record Entry(long id, Instant time, long micros, Command command, String client) {
@@ -100,38 +104,39 @@ final class SlowLog {
     } else if (entries.isEmpty()) {
       findings.add(Finding.info("the slow log is empty" + where));
     }
-    if (!entries.isEmpty() && entries.get(0).micros() >= HARMFUL_MICROS) {
-      Entry worst = entries.get(0);
-      findings.add(
-          Finding.warning(
-              worst.brief()
-                  + " held up every client"
-                  + where
-                  + " for "
-                  + Texts.duration(worst.micros() / 1e6)
-                  + " at "
-                  + worst.time()
-                  + ", sent by "
-                  + worst.client(),
-              remedy(worst.command())));
-    }
-    Map<String, List<Entry>> kinds =
+    List<StatementLoad> loads = new ArrayList<>();
+    boolean warned = false;
+    for (List<Entry> same :
         entries.stream()
-            .collect(Collectors.groupingBy(Entry::kind, LinkedHashMap::new, Collectors.toList()));
-    return new Observed<>(
-        kinds.values().stream()
-            .map(
-                same ->
-                    new StatementLoad(
-                        same.get(0).brief(),
-                        same.size(),
-                        same.stream().mapToLong(Entry::micros).sum() / 1000.0,
-                        "last at "
-                            + Collections.max(same, Comparator.comparing(Entry::time)).time()
-                            + where))
-            .toList(),
-        List.of(),
-        findings);
+            .collect(Collectors.groupingBy(Entry::kind, LinkedHashMap::new, Collectors.toList()))
+            .values()) {
+      Entry worst = same.get(0);
+      Entry last = Collections.max(same, Comparator.comparing(Entry::time));
+      String evidence = "last at " + last.time() + " from " + last.client();
+      if (!warned
+          && worst.micros() >= HARMFUL_MICROS
+          && last.time().isAfter(Instant.now().minus(RECENT))) {
+        warned = true;
+        findings.add(
+            Finding.warning(
+                worst.brief()
+                    + " held up every client"
+                    + where
+                    + " for "
+                    + Texts.duration(worst.micros() / 1e6)
+                    + (same.size() > 1 ? " at worst, in " + same.size() + " calls, " : ", ")
+                    + evidence,
+                remedy(worst.command())));
+      } else {
+        loads.add(
+            new StatementLoad(
+                worst.brief(),
+                same.size(),
+                same.stream().mapToLong(Entry::micros).sum() / 1000.0,
+                evidence + where));
+      }
+    }
+    return new Observed<>(loads, List.of(), findings);
   }
 
   private static String remedy(Command command) {

@@ -167,6 +167,8 @@ interface CommandContract extends RedisContract {
       } finally {
         admin.script("DEL s", "ACL DELUSER getter");
       }
+      admin.repeat(1, "redis.call('RPUSH', 'l', string.rep(string.char(255), 24000000))");
+      assertThat(scratch("LINDEX l 0").error(ErrorKind.QUERY_FAILED)).contains("larger than 24 MB");
     }
   }
 

@@ -87,7 +87,7 @@ interface KeyContract extends RedisContract {
     for (List<String> row : listed) {
       assertThat(browse("describe_table", "tables", List.of(row.get(0))).ok())
           .startsWith("string " + row.get(0) + " (~" + row.get(2) + " row");
-      assertThat(browse("sample_table", "table", row.get(0)).body().lines())
+      assertThat(browse("sample_table", "table", row.get(0), "limit", keys.size()).body().lines())
           .hasSize(Integer.parseInt(row.get(2)));
     }
   }
@@ -109,6 +109,19 @@ interface KeyContract extends RedisContract {
     for (String large : List.of("big", "heavy")) {
       assertThat(client().call("sample_table", "table", large).status())
           .contains("more rows exist");
+    }
+  }
+
+  @Test
+  default void lookingAtAKeyDoesNotSaveItFromEviction() {
+    try (Admin admin = new Admin(database().fresh(10))) {
+      admin.script("SET model v");
+      admin.repeat(
+          1, "redis.call('RESTORE', 'cold', 0, redis.call('DUMP', 'model'), 'IDLETIME', 5000)");
+      assertThat(browse("sample_table", "table", "cold").body())
+          .isEqualTo(scratch("GET cold").body());
+      assertThat(Long.parseLong(admin.run("OBJECT", "IDLETIME", "cold").toString()))
+          .isGreaterThan(4000);
     }
   }
 

@@ -238,6 +238,14 @@ interface ServerContract extends RedisContract {
                       .contains(
                           "waiting: 1 × BLPOP", "runs MONITOR", "CLIENT KILL ID", "connections: "));
 
+      try (McpClient late = inProcess(server.url())) {
+        admin.script("CONFIG SET maxclients 1");
+        assertThat(late.call("diagnose").error(ErrorKind.CANNOT_CONNECT))
+            .contains("max number of clients");
+        admin.script("CONFIG SET maxclients 100");
+      }
+      assertThat(diagnose.apply("activity")).containsPattern("WARNING: \\d+ connections? rejected");
+
       admin.script(
           "SET doomed v EX 1000",
           "SETRANGE blob:1 60000000 x",
