@@ -165,7 +165,7 @@ public final class JdbcReader implements AutoCloseable {
         return Outcome.DEAD_CONNECTION;
       }
       reusable = true;
-      int position = numbered.indexOf(session.current());
+      int position = session.current() == null ? -1 : numbered.indexOf(session.current());
       ToolException failure = dialect.queryFailure(e, session);
       throw position < 0
           ? failure

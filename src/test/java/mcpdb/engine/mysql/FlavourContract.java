@@ -123,6 +123,8 @@ abstract class FlavourContract extends EngineContract implements SqlContract, Di
       assertThat(client.query("with f (a) as (select 7) select a from f").cell()).isEqualTo("7");
       assertThat(client.query("select f(1)").error(ErrorKind.QUERY_FAILED))
           .contains("does not exist");
+      assertThat(client.query("select ``(1)").error(ErrorKind.QUERY_FAILED))
+          .contains("Incorrect routine name");
       database()
           .execute(
               url,
