@@ -13,7 +13,9 @@ import java.util.stream.Collectors;
 import mcpdb.domain.Call;
 import mcpdb.domain.CloseNames;
 import mcpdb.domain.Column;
+import mcpdb.domain.ErrorKind;
 import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
 import mcpdb.json.Json;
 import org.bson.BsonBinary;
 import org.bson.BsonObjectId;
@@ -45,6 +47,18 @@ final class EmptyResults {
 
   /** Throws if a collection does not exist. */
   List<String> reasons() {
+    try {
+      return investigate();
+    } catch (ToolException e) {
+      if (e.kind() != ErrorKind.QUERY_FAILED || call.isStopped()) {
+        throw e;
+      }
+      // A view can fail on documents that the read itself never reached, and its answer stands.
+      return List.of();
+    }
+  }
+
+  private List<String> investigate() {
     List<String> reasons = new ArrayList<>();
     if (commands.briefly(
             call, doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoTimeoutException;
 import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
@@ -12,6 +13,9 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.connection.ClusterDescription;
 import com.mongodb.connection.ServerDescription;
 import com.mongodb.connection.ServerMonitoringMode;
+import com.mongodb.event.ServerClosedEvent;
+import com.mongodb.event.ServerListener;
+import com.mongodb.event.ServerOpeningEvent;
 import com.mongodb.spi.dns.DnsClient;
 import com.mongodb.spi.dns.InetAddressResolver;
 import java.net.InetAddress;
@@ -22,6 +26,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import mcpdb.domain.ConnectionTarget;
@@ -33,7 +39,6 @@ import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.TlsContexts;
 import org.bson.BsonDocument;
-import org.bson.BsonInt32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +63,36 @@ final class Link implements AutoCloseable {
     }
   }
 
+  /**
+   * A host that the library drops, as for being in another replica set, can stay in its description
+   * as still connecting.
+   */
+  private static final class Dropped implements ServerListener {
+    private final Set<ServerAddress> addresses = ConcurrentHashMap.newKeySet();
+
+    @Override
+    public void serverOpening(ServerOpeningEvent event) {
+      addresses.remove(event.getServerId().getAddress());
+    }
+
+    @Override
+    public void serverClosed(ServerClosedEvent event) {
+      addresses.add(event.getServerId().getAddress());
+    }
+
+    List<ServerDescription> without(ClusterDescription cluster) {
+      return cluster.getServerDescriptions().stream()
+          .filter(server -> !addresses.contains(server.getAddress()))
+          .toList();
+    }
+  }
+
+  private static final int LOOK_MILLIS = 500;
+
   private final MongoClient client;
   private final AtomicInteger users = new AtomicInteger();
   private final Limits limits;
+  private final Dropped dropped = new Dropped();
   private volatile @Nullable ServerAddress chosen;
 
   private Link(ConnectionTarget target, Limits limits, Names names) {
@@ -78,7 +110,11 @@ final class Link implements AutoCloseable {
                     cluster
                         .serverSelector(this::stayWithOne)
                         .serverSelectionTimeout(limits.connectTimeoutMillis(), MILLISECONDS))
-            .applyToServerSettings(server -> server.serverMonitoringMode(ServerMonitoringMode.POLL))
+            .applyToServerSettings(
+                server ->
+                    server
+                        .serverMonitoringMode(ServerMonitoringMode.POLL)
+                        .addServerListener(dropped))
             .applyToSocketSettings(
                 socket -> socket.connectTimeout(limits.connectTimeoutMillis(), MILLISECONDS))
             .applyToConnectionPoolSettings(pool -> pool.maxConnectionIdleTime(5, TimeUnit.MINUTES));
@@ -96,11 +132,7 @@ final class Link implements AutoCloseable {
     Link link = new Link(target, limits, names);
     try {
       link.awaitServer(target);
-      MongoDatabase admin = link.database("admin", limits.connectTimeoutMillis());
-      admin.runCommand(
-          new BsonDocument("ping", new BsonInt32(1)),
-          admin.getReadPreference(),
-          BsonDocument.class);
+      link.ping(limits.connectTimeoutMillis());
       return link;
     } catch (Exception e) {
       link.retire();
@@ -118,14 +150,17 @@ final class Link implements AutoCloseable {
         limits.connectTimeoutMillis() * 9L / 10,
         () -> {
           ClusterDescription cluster = client.getClusterDescription();
-          List<ServerDescription> servers = cluster.getServerDescriptions();
+          List<ServerDescription> servers = dropped.without(cluster);
+          if (!isUsable() && servers.stream().anyMatch(ServerDescription::isOk)) {
+            lookAgain();
+          }
           return isUsable()
               || cluster.getSrvResolutionException() != null
-              || (!(srv && servers.isEmpty())
+              || (!(srv && cluster.getServerDescriptions().isEmpty())
                   && servers.stream().allMatch(server -> server.getException() != null));
         });
     ClusterDescription cluster = client.getClusterDescription();
-    List<ServerDescription> servers = cluster.getServerDescriptions();
+    List<ServerDescription> servers = dropped.without(cluster);
     if (isUsable()) {
       return;
     }
@@ -145,7 +180,7 @@ final class Link implements AutoCloseable {
               + client.getReadPreference().getName()
               + ", as during an election. Try again, or put readPreference=primaryPreferred in the URL.");
     }
-    if (servers.isEmpty() && !srv) {
+    if (servers.isEmpty() && !(srv && cluster.getServerDescriptions().isEmpty())) {
       throw Connecting.cannotConnect(
           "no host of "
               + target.address()
@@ -164,6 +199,20 @@ final class Link implements AutoCloseable {
       }
     }
     throw new SocketTimeoutException();
+  }
+
+  private void ping(long millis) {
+    MongoDatabase admin = database(Commands.ADMIN, millis);
+    admin.runCommand(Documents.doc("ping", 1), admin.getReadPreference(), BsonDocument.class);
+  }
+
+  /** The library notices the end of an election soon only while a command waits for a server. */
+  private void lookAgain() {
+    try {
+      ping(LOOK_MILLIS);
+    } catch (MongoTimeoutException e) {
+      // The caller reads the outcome from the description.
+    }
   }
 
   /** A read, its cancellation and a diagnosis must all reach the same member or router. */

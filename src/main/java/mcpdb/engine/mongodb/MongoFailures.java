@@ -6,13 +6,12 @@ import com.mongodb.MongoConnectionPoolClearedException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoExecutionTimeoutException;
 import com.mongodb.MongoIncompatibleDriverException;
-import com.mongodb.MongoNodeIsRecoveringException;
-import com.mongodb.MongoNotPrimaryException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoServerUnavailableException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
 import java.net.SocketTimeoutException;
+import java.util.Set;
 import mcpdb.domain.Call;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.ErrorKind;
@@ -24,6 +23,15 @@ import mcpdb.driver.Connecting;
 final class MongoFailures {
   private static final int UNAUTHORIZED = 13;
   private static final int ATLAS_ERROR = 8000;
+  private static final int TIME_LIMIT = 50;
+
+  /**
+   * The member is stepping down, recovering or stopping. A find hides the library's own classes for
+   * these.
+   */
+  private static final Set<Integer> STATE_CHANGES =
+      Set.of(91, 189, 10058, 10107, 11600, 11602, 13435, 13436);
+
   private static final int MOST_QUOTED = 600;
 
   /** The account lacks a right. */
@@ -38,8 +46,7 @@ final class MongoFailures {
   /** Whether a new connection, perhaps to a new primary, may succeed. */
   static boolean isBrokenLink(MongoException failure) {
     return failure instanceof MongoSocketException
-        || failure instanceof MongoNotPrimaryException
-        || failure instanceof MongoNodeIsRecoveringException
+        || STATE_CHANGES.contains(failure.getCode())
         || failure instanceof MongoConnectionPoolClearedException
         || failure instanceof MongoServerUnavailableException
         || (failure instanceof MongoSecurityException
@@ -86,8 +93,7 @@ final class MongoFailures {
   }
 
   static ToolException ofCommand(MongoException failure, Call call, ConnectionTarget target) {
-    if (failure instanceof MongoTimeoutException
-        || failure instanceof MongoExecutionTimeoutException) {
+    if (failure instanceof MongoTimeoutException || failure.getCode() == TIME_LIMIT) {
       return call.timedOut();
     }
     if (isBrokenLink(failure)) {

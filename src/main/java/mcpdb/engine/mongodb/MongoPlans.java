@@ -49,9 +49,9 @@ final class MongoPlans {
   private final List<Finding> findings = new ArrayList<>();
   private final Supplier<Double> estimate;
 
-  private MongoPlans(Query query, Supplier<Double> estimate) {
-    collection = query.collection();
-    limited = query.isLimited();
+  private MongoPlans(String collection, boolean limited, Supplier<Double> estimate) {
+    this.collection = collection;
+    this.limited = limited;
     this.estimate = estimate;
   }
 
@@ -69,7 +69,8 @@ final class MongoPlans {
     CollectionInfo info = catalog.require(call, query.collection());
     MongoPlans plans =
         new MongoPlans(
-            query,
+            info.isView() ? text(info.options(), "viewOn") : info.name(),
+            query.isLimited(),
             () ->
                 analyze
                     ? -1

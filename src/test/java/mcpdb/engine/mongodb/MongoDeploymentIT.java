@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import mcpdb.domain.ErrorKind;
 import mcpdb.domain.Limits;
 import mcpdb.domain.Threads;
@@ -33,7 +34,7 @@ import mcpdb.testing.Urls;
 import org.bson.BsonDocument;
 import org.junit.jupiter.api.Test;
 
-/** Servers of their own: with TLS, and as a replica set. */
+/** Servers of their own: with TLS, as a replica set, and sharded. */
 class MongoDeploymentIT {
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final Request READ = find("people", "{_id: 1}");
@@ -109,9 +110,10 @@ class MongoDeploymentIT {
     }
   }
 
-  private static LocalServer member() {
+  private static LocalServer member(String role) {
     return new LocalServer(
         "mongodb",
+        role,
         "--replSet",
         "rs",
         "--oplogSize",
@@ -124,8 +126,8 @@ class MongoDeploymentIT {
 
   @Test
   void aReplicaSetIsDiscoveredDiagnosedAndReadThroughAnElection() {
-    try (LocalServer first = member();
-        LocalServer second = member()) {
+    try (LocalServer first = member("--noauth");
+        LocalServer second = member("--noauth")) {
       String a = "127.0.0.1:" + first.port();
       String b = "127.0.0.1:" + second.port();
       try (MongoClient direct = MongoClients.create(first.url())) {
@@ -181,6 +183,71 @@ class MongoDeploymentIT {
             .untilAsserted(() -> run(admin.getDatabase("admin"), "{replSetStepDown: 120}"));
         assertThat(client.call(READ).ok()).contains("Ada");
         assertThat(client.call(host).ok()).contains(":" + second.port());
+      }
+    }
+  }
+
+  @Test
+  void aShardedCollectionIsReadExplainedAndCancelledThroughARouter() {
+    try (LocalServer shard = member("--configsvr");
+        MongoClient direct = MongoClients.create(shard.url())) {
+      String address = "127.0.0.1:" + shard.port();
+      run(
+          direct.getDatabase("admin"),
+          "{replSetInitiate: {_id: 'rs', configsvr: true, members: [{_id: 0, host: '"
+              + address
+              + "'}]}}");
+      try (LocalServer router = new LocalServer("mongodb-router", "--configdb", "rs/" + address);
+          MongoClient admin = MongoClients.create(router.url());
+          McpClient client =
+              McpClient.start(
+                  McpClient.Mode.IN_PROCESS,
+                  Map.of("DB_URL", router.url() + "/shop", "DB_QUERY_TIMEOUT_MS", "600000"))) {
+        run(
+            admin.getDatabase("admin"),
+            "{transitionFromDedicatedConfigServer: 1}",
+            "{shardCollection: 'shop.orders', key: {_id: 1}}");
+        admin
+            .getDatabase("shop")
+            .getCollection("orders", BsonDocument.class)
+            .insertMany(
+                IntStream.range(0, 6000)
+                    .mapToObj(n -> Documents.doc("_id", n, "customer", n))
+                    .toList());
+        run(admin.getDatabase("shop"), "{create: 'people'}");
+        assertThat(client.call("list_tables").ok())
+            .contains("orders,collection,6000", "people,collection,0");
+        assertThat(client.call("search_schema", "text", "customer").cell()).isEqualTo("orders");
+        for (String query : List.of("{customer: 7}", "[{$match: {customer: 7}}, {$count: 'n'}]")) {
+          for (boolean analyze : List.of(false, true)) {
+            assertThat(
+                    client
+                        .call(
+                            "explain_query", "table", "orders", "query", query, "analyze", analyze)
+                        .ok())
+                .contains("shard config", "db.orders.createIndex({\"customer\":1})");
+          }
+        }
+        assertThat(client.call("diagnose").ok()).doesNotContain("NOT CHECKED");
+
+        long id =
+            client.send(
+                find(
+                    "orders",
+                    "{$expr: {$lt: [{$reduce: {input: {$range: ['$_id', 500000]}, initialValue: 0, in: {$add: ['$$value', 1]}}}, 0]}}"));
+        await()
+            .atMost(PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(client.call("diagnose", "topic", "activity").ok())
+                        .contains("(COLLSCAN) of shop.orders"));
+        client.cancel(id);
+        await()
+            .atMost(PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(client.call("diagnose", "topic", "activity").ok())
+                        .doesNotContain("$reduce"));
       }
     }
   }

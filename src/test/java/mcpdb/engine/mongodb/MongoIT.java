@@ -6,6 +6,8 @@ import static mcpdb.engine.mongodb.MongoTestDatabase.fill;
 import static mcpdb.engine.mongodb.MongoTestDatabase.find;
 import static mcpdb.engine.mongodb.MongoTestDatabase.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,7 @@ import mcpdb.domain.Call;
 import mcpdb.domain.CatalogRequest;
 import mcpdb.domain.ErrorKind;
 import mcpdb.domain.Limits;
+import mcpdb.domain.ToolException;
 import mcpdb.driver.DriverSettings;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
@@ -399,6 +402,33 @@ class MongoIT extends EngineContract {
     assertThat(account(url).excessRights()).isEmpty();
     try (McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url))) {
       assertThat(client.call("diagnose").ok()).doesNotContain("NOT CHECKED");
+    }
+  }
+
+  @Test
+  void aStatementPastItsTimeIsStoppedByTheServerItself() {
+    try (MongoDriver driver =
+        new MongoDriver(
+            Urls.target(database().url()), new DriverSettings(Limits.DEFAULT, Set.of()))) {
+      Call unwatched = Calls.started();
+      unwatched.begin(Limits.DEFAULT.withQueryTimeout(500));
+      String filter = Json.text(database().slowRead().orElseThrow().arguments().get("filter"));
+      assertThatThrownBy(() -> driver.explain(unwatched, filter, "big", true))
+          .isInstanceOfSatisfying(
+              ToolException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TIMED_OUT));
+      await()
+          .until(
+              () ->
+                  database()
+                          .admin()
+                          .getDatabase("admin")
+                          .aggregate(
+                              List.of(
+                                  BsonDocument.parse("{$currentOp: {allUsers: true}}"),
+                                  Documents.doc(
+                                      "$match", Documents.doc("command.explain.find", "big"))))
+                          .first()
+                      == null);
     }
   }
 
