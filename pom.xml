@@ -22,6 +22,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- A folder with chinook/ and reads/; the checks over it are skipped without one. -->
     <data.dir/>
+    <!-- The parts of the benchmark to run; all of them if empty. -->
+    <benchmark/>
   </properties>
 
   <dependencyManagement>
@@ -70,6 +72,13 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+    </dependency>
+    <!-- The compiler reads pgjdbc's annotations. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>
@@ -319,6 +328,21 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>benchmark</id>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-cp %classpath mcpdb.benchmark.Benchmark ${benchmark}</commandlineArgs>
+            </configuration>
           </execution>
         </executions>
       </plugin>
