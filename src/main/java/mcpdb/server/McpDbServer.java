@@ -61,6 +61,14 @@ public final class McpDbServer {
     }
   }
 
+  /** Takes a request through the whole server on this thread, as if it had been read. */
+  public void handle(String line) {
+    Runnable rest = receive(new LineReader.Line(line.getBytes(UTF_8), false));
+    if (rest != null) {
+      rest.run();
+    }
+  }
+
   private @Nullable Runnable receive(LineReader.Line line) {
     if (line.oversized) {
       return reject(

@@ -22,10 +22,11 @@ public final class Toolbox {
     private final CallObserver.Observation observation;
     private final Call call;
 
-    private Invocation(BaseTool tool, Map<String, Object> arguments, String client) {
+    private Invocation(
+        BaseTool tool, Map<String, Object> arguments, CallObserver.Observation observation) {
       this.tool = tool;
       this.arguments = arguments;
-      this.observation = observer.started(client, tool.spec().name(), arguments);
+      this.observation = observation;
       this.call = new Call(observation, watchdog);
     }
 
@@ -48,9 +49,15 @@ public final class Toolbox {
   private final Map<String, BaseTool> tools = new LinkedHashMap<>();
   private final UnaryOperator<String> redact;
   private final CallObserver observer;
-  private final Watchdog watchdog = new Watchdog();
+  private final Watchdog watchdog;
 
   public Toolbox(List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer) {
+    this(all, redact, observer, new Watchdog());
+  }
+
+  private Toolbox(
+      List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer, Watchdog watchdog) {
+    this.watchdog = watchdog;
     for (BaseTool tool : all) {
       tools.put(tool.spec().name(), tool);
     }
@@ -76,7 +83,12 @@ public final class Toolbox {
               + ". "
               + CloseNames.hintOrAll(name, tools.keySet()));
     }
-    return new Invocation(tool, arguments, client);
+    return new Invocation(tool, arguments, observer.started(client, name, arguments));
+  }
+
+  /** The same tools, for calls that are no client's and so stay out of the log. */
+  public Toolbox unobserved() {
+    return new Toolbox(List.copyOf(tools.values()), redact, CallObserver.NONE, watchdog);
   }
 
   /** Runs work that is no tool call under the same watch. */

@@ -3,11 +3,15 @@ package mcpdb.benchmark;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import mcpdb.engine.postgres.PostgresDatabase;
-import mcpdb.engine.sqlite.SqliteDatabase;
-/** Runs the parts that the arguments name, or all of them, and prints tables of Markdown. It is no test, and asserts no speed. */
+
+/**
+ * Runs the parts that the arguments name, or all of them, and prints tables of Markdown. It is no
+ * test, and asserts no speed.
+ */
 public final class Benchmark {
-  private interface Part { void run() throws Exception; }
+  private interface Part {
+    void run() throws Exception;
+  }
 
   private Benchmark() {}
 
@@ -15,9 +19,15 @@ public final class Benchmark {
     Map<String, Part> parts = new LinkedHashMap<>();
     parts.put("postgres", () -> new SqlRace(Subject.POSTGRES).run("PostgreSQL"));
     parts.put("sqlite", () -> new SqlRace(Subject.SQLITE).run("SQLite"));
-    if (!parts.keySet().containsAll(List.of(names))) { throw new IllegalArgumentException("The parts are " + parts.keySet()); }
+    parts.put("schema", SchemaRace::run);
+    parts.put("viewer", ViewerRace::run);
+    if (!parts.keySet().containsAll(List.of(names))) {
+      throw new IllegalArgumentException("The parts are " + parts.keySet());
+    }
     try {
-      for (String name : names.length == 0 ? parts.keySet() : List.of(names)) { parts.get(name).run(); }
+      for (String name : names.length == 0 ? parts.keySet() : List.of(names)) {
+        parts.get(name).run();
+      }
     } finally {
       ProcessHandle.current().children().forEach(ProcessHandle::destroy);
     }

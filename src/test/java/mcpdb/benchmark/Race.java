@@ -5,24 +5,31 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import mcpdb.domain.Texts;
 import java.util.function.ToDoubleBiFunction;
+import mcpdb.domain.Texts;
 
-/** Takes turns among contestants, so that whatever else the machine does hits them alike, and prints rows of Markdown. */
+/**
+ * Takes turns among contestants, so that whatever else the machine does hits them alike, and prints
+ * rows of Markdown.
+ */
 final class Race {
   private Race() {}
 
   /**
-   * Each contestant's median over {@code rounds} turns of {@code calls} measurements, the order rotating from round to round.
+   * Each contestant's median over {@code rounds} turns of {@code calls} measurements, the order
+   * rotating from round to round.
    *
    * @param measure given the contestant's index and the measurement's number
    */
-  static double[] medians(int contestants, int rounds, int calls, ToDoubleBiFunction<Integer, Integer> measure) {
+  static double[] medians(
+      int contestants, int rounds, int calls, ToDoubleBiFunction<Integer, Integer> measure) {
     double[][] samples = new double[contestants][rounds * calls];
     for (int round = 0; round < rounds; round++) {
       for (int turn = 0; turn < contestants; turn++) {
         int who = (turn + round) % contestants;
-        for (int n = round * calls; n < (round + 1) * calls; n++) { samples[who][n] = measure.applyAsDouble(who, n); }
+        for (int n = round * calls; n < (round + 1) * calls; n++) {
+          samples[who][n] = measure.applyAsDouble(who, n);
+        }
       }
     }
     return Arrays.stream(samples).mapToDouble(Race::median).toArray();
@@ -40,9 +47,14 @@ final class Race {
     row(Collections.nCopies(columns.size(), "---"));
   }
 
-  static void row(List<String> cells) { System.out.println("| " + String.join(" | ", cells) + " |"); }
+  static void row(List<String> cells) {
+    System.out.println("| " + String.join(" | ", cells) + " |");
+  }
 
-  /** The values, then how many times better ours is than the rival, and whether that meets the target. */
+  /**
+   * The values, then how many times better ours is than the rival, and whether that meets the
+   * target.
+   */
   static void row(String measure, double[] values, double ours, double rival, double target) {
     List<String> cells = new ArrayList<>(List.of(measure));
     Arrays.stream(values).mapToObj(Race::figure).forEach(cells::add);
@@ -51,7 +63,13 @@ final class Race {
     row(cells);
   }
 
-  static String ratio(double value) { return String.format(Locale.ROOT, value < 10 ? "%.2fx" : "%.0fx", value); }
+  static String ratio(double value) {
+    return String.format(Locale.ROOT, value < 10 ? "%.2fx" : "%.0fx", value);
+  }
 
-  static String figure(double value) { return Double.isNaN(value) ? "–" : String.format(Locale.ROOT, value < 1 ? "%.3f" : value < 100 ? "%.1f" : "%.0f", value); }
+  static String figure(double value) {
+    return Double.isNaN(value)
+        ? "–"
+        : String.format(Locale.ROOT, value < 1 ? "%.3f" : value < 100 ? "%.1f" : "%.0f", value);
+  }
 }

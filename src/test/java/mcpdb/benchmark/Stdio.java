@@ -1,20 +1,27 @@
 package mcpdb.benchmark;
 
-import mcpdb.testing.Answer;
-import java.util.Arrays;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import mcpdb.json.Json;
-import java.util.Map;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import mcpdb.testing.Request;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-/** A server under measurement. It is driven from the calling thread alone, so that the client adds as little as it can. */
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import mcpdb.json.Json;
+import mcpdb.testing.Answer;
+import mcpdb.testing.Request;
+
+/**
+ * A server under measurement. It is driven from the calling thread alone, so that the client adds
+ * as little as it can.
+ */
 final class Stdio implements AutoCloseable {
-  /** One call: the time from its first byte out to its reply's last byte in, and the reply's text. */
+  /**
+   * One call: the time from its first byte out to its reply's last byte in, and the reply's text.
+   */
   record Timed(double millis, String text) {}
 
   private final Process process;
@@ -31,7 +38,15 @@ final class Stdio implements AutoCloseable {
       process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
       in = process.getInputStream();
       out = process.getOutputStream();
-      request("initialize", Json.object("protocolVersion", "2025-06-18", "capabilities", Map.of(), "clientInfo", Json.object("name", "benchmark", "version", "1")));
+      request(
+          "initialize",
+          Json.object(
+              "protocolVersion",
+              "2025-06-18",
+              "capabilities",
+              Map.of(),
+              "clientInfo",
+              Json.object("name", "benchmark", "version", "1")));
       out.write("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n".getBytes(UTF_8));
       request("tools/list", Map.of());
     } catch (IOException e) {
@@ -41,13 +56,21 @@ final class Stdio implements AutoCloseable {
   }
 
   /** From the spawn to the answer to {@code tools/list}. */
-  double startMillis() { return startMillis; }
+  double startMillis() {
+    return startMillis;
+  }
 
   /** Fails on an error reply, which would be timed as if it were work. */
   Timed call(Request request) {
     try {
-      Answer answer = Answer.of(request("tools/call", Json.object("name", request.tool(), "arguments", request.arguments())));
-      if (answer.isError()) { throw new IllegalStateException(request + ": " + answer.text()); }
+      Answer answer =
+          Answer.of(
+              request(
+                  "tools/call",
+                  Json.object("name", request.tool(), "arguments", request.arguments())));
+      if (answer.isError()) {
+        throw new IllegalStateException(request + ": " + answer.text());
+      }
       return new Timed(lastMillis, String.join("", answer.blocks()));
     } catch (IOException e) {
       throw new UncheckedIOException(request.toString(), e);
@@ -55,7 +78,10 @@ final class Stdio implements AutoCloseable {
   }
 
   private Map<String, Object> request(String method, Object params) throws IOException {
-    byte[] line = (Json.write(Json.object("jsonrpc", "2.0", "id", ++id, "method", method, "params", params)) + "\n").getBytes(UTF_8);
+    byte[] line =
+        (Json.write(Json.object("jsonrpc", "2.0", "id", ++id, "method", method, "params", params))
+                + "\n")
+            .getBytes(UTF_8);
     long start = System.nanoTime();
     out.write(line);
     out.flush();
@@ -64,7 +90,9 @@ final class Stdio implements AutoCloseable {
       lastMillis = (System.nanoTime() - start) / 1e6;
       for (String each : new String(buffer, 0, length, UTF_8).lines().toList()) {
         Map<String, Object> message = Json.map(Json.parse(each));
-        if (Json.text(message.get("id")).equals(String.valueOf(id))) { return message; }
+        if (Json.text(message.get("id")).equals(String.valueOf(id))) {
+          return message;
+        }
       }
     }
   }
@@ -72,9 +100,13 @@ final class Stdio implements AutoCloseable {
   private int readLines() throws IOException {
     int length = 0;
     while (length == 0 || buffer[length - 1] != '\n') {
-      if (length == buffer.length) { buffer = Arrays.copyOf(buffer, 2 * length); }
+      if (length == buffer.length) {
+        buffer = Arrays.copyOf(buffer, 2 * length);
+      }
       int count = in.read(buffer, length, buffer.length - length);
-      if (count < 0) { throw new IOException("the server ended"); }
+      if (count < 0) {
+        throw new IOException("the server ended");
+      }
       length += count;
     }
     return length;
@@ -83,12 +115,17 @@ final class Stdio implements AutoCloseable {
   /** The most memory that was ever resident. */
   double peakMegabytes() {
     try {
-      return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream().filter(line -> line.startsWith("VmHWM")).mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024).sum();
+      return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+          .filter(line -> line.startsWith("VmHWM"))
+          .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024)
+          .sum();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   @Override
-  public void close() { process.destroyForcibly().onExit().join(); }
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
 }

@@ -1,22 +1,30 @@
 package mcpdb.benchmark;
 
-import mcpdb.engine.postgres.PostgresDatabase;
-import mcpdb.contract.SqlDatabase;
-import mcpdb.engine.sqlite.SqliteDatabase;
 import java.util.UUID;
+import mcpdb.contract.SqlDatabase;
+import mcpdb.engine.postgres.PostgresDatabase;
+import mcpdb.engine.sqlite.SqliteDatabase;
 import mcpdb.testing.Urls;
+
 /**
  * A SQL engine that the peers serve.
  *
- * @param createReader the statements that make a reading account, with {@code %1$s} for its name and password
+ * @param createReader the statements that make a reading account, with {@code %1$s} for its name
+ *     and password
  */
 record Subject(SqlDatabase database, String analyze, String createReader) {
-  static final Subject POSTGRES = new Subject(PostgresDatabase.INSTANCE, "analyze", "create role %1$s login password '%1$s' in role pg_read_all_data");
+  static final Subject POSTGRES =
+      new Subject(
+          PostgresDatabase.INSTANCE,
+          "analyze",
+          "create role %1$s login password '%1$s' in role pg_read_all_data");
   static final Subject SQLITE = new Subject(SqliteDatabase.INSTANCE, "analyze", "");
 
   /** The database's URL for a new account that can only read it. */
   String reader(String url) {
-    if (createReader.isEmpty()) { return url; }
+    if (createReader.isEmpty()) {
+      return url;
+    }
     String name = "b" + UUID.randomUUID().toString().substring(0, 8);
     database.execute(url, createReader.formatted(name));
     return Urls.withLogin(url, name, name);

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The driver of every SQL engine. */
 public final class JdbcDriver implements SqlDriver {
+  /** Enough for the JIT to compile what they run. */
+  private static final int WARM_UP_ROUNDS = 250;
+
   private final JdbcDialect dialect;
   private final ReadOnlyQueryValidator validator;
   private final JdbcReader reader;
@@ -170,9 +173,14 @@ public final class JdbcDriver implements SqlDriver {
 
   @Override
   public void warmUp(Call call) {
-    reader.connect(call);
-    validator.validate(
-        "select a.b, count(*) from t a join u on u.id = a.id where c in (1, 2) and d like 'x' group by 1 order by 2 desc");
+    for (int i = 0; i < WARM_UP_ROUNDS; i++) {
+      reader.connect(call);
+      // A new alias makes a new shape, which takes the statement through the parser.
+      validator.validate(
+          "select a.b, sum(c) as x"
+              + (i / 4)
+              + " from t a join u on u.id = a.id where c in (1, 2) and d like 'x' and e between 1 and 2 group by 1 order by 2 desc limit 5");
+    }
   }
 
   @Override

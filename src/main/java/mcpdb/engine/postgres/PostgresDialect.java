@@ -33,6 +33,7 @@ import mcpdb.validation.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
+import org.postgresql.PGStatement;
 import org.postgresql.core.Oid;
 import org.postgresql.jdbc.PgResultSet;
 
@@ -42,11 +43,23 @@ final class PostgresDialect implements JdbcDialect {
 
   private final ConnectionTarget target;
   private final DriverSettings settings;
-  private volatile @Nullable String serverZone;
+  private final VolatileFunctions functions;
+  private volatile @Nullable Server server;
+
+  /**
+   * What the first read learns.
+   *
+   * @param zone the driver puts every session into the JVM's zone, which would shift {@code
+   *     timestamptz} values and {@code current_date}
+   * @param direct whether no pooler stands between; a pooler makes up the process id that it gives
+   *     at login
+   */
+  private record Server(String zone, boolean direct) {}
 
   PostgresDialect(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
     this.settings = settings;
+    this.functions = new VolatileFunctions(RESOURCES, settings.allowedFunctions());
   }
 
   @Override
@@ -113,7 +126,7 @@ final class PostgresDialect implements JdbcDialect {
     List<String> local = new ArrayList<>(4);
     local.add("statement_timeout=" + settings.limits().queryTimeoutMillis());
     local.add("lock_timeout=" + session.call().lockTimeoutMillis());
-    String zone = serverZone(session, local);
+    String zone = server(session, local).zone();
     if (!zone.equals(
         canonical(((PGConnection) session.connection()).getParameterStatus("TimeZone")))) {
       local.add("TimeZone=" + PostgresSyntax.literal(zone));
@@ -126,24 +139,24 @@ final class PostgresDialect implements JdbcDialect {
                   .map(schema -> PostgresSyntax.literal(schema.strip().replace("\"", "")))
                   .collect(joining(",")));
     }
+    functions.prepareFor(session, reads);
     new PostgresTransaction(session, reads).run(local);
   }
 
-  /**
-   * The driver puts every session into the JVM's zone, which would shift {@code timestamptz} values
-   * and {@code current_date}.
-   */
-  private String serverZone(JdbcSession session, List<String> local) throws SQLException {
-    String zone = serverZone;
-    if (zone == null) {
+  private Server server(JdbcSession session, List<String> local) throws SQLException {
+    Server known = server;
+    if (known == null) {
       List<Row> rows = new ArrayList<>();
       new PostgresTransaction(
-              session, List.of(JdbcReader.collecting(RESOURCES.get("zone"), List.of(), rows)))
+              session, List.of(JdbcReader.collecting(RESOURCES.get("server"), List.of(), rows)))
           .run(local);
-      zone = canonical(rows.get(0).first());
-      serverZone = zone;
+      known =
+          new Server(
+              canonical(rows.get(0).text("zone")),
+              rows.get(0).count("pid") == ((PGConnection) session.connection()).getBackendPID());
+      server = known;
     }
-    return zone;
+    return known;
   }
 
   private static String canonical(@Nullable String zone) {
@@ -153,13 +166,19 @@ final class PostgresDialect implements JdbcDialect {
   }
 
   @Override
-  public List<Read> functionChecks(Set<FunctionUse> functions) {
-    return List.of(VolatileFunctions.check(functions, settings.allowedFunctions()));
+  public List<Read> functionChecks(Set<FunctionUse> uses) {
+    Server known = server;
+    return List.of(functions.check(uses, known != null && known.direct()));
   }
 
   @Override
   public void configure(JdbcSession session, Statement statement, Read read) throws SQLException {
     statement.setMaxRows(read.maxRows());
+    Server known = server;
+    // Only catalog reads have binds, and planning them takes longer than running them.
+    if (!read.binds().isEmpty() && known != null && known.direct()) {
+      ((PGStatement) statement).setPrepareThreshold(1);
+    }
     statement.setFetchSize(!session.isRowByRow() ? 0 : read.maxRows() > 0 ? 1 : 1000);
   }
 

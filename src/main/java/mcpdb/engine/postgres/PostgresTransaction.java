@@ -51,6 +51,7 @@ final class PostgresTransaction {
     settings.forEach(setting -> statements.add("SET LOCAL " + setting));
     if (fromUser == 0) {
       statements.add("SET LOCAL jit=off");
+      statements.add("SET LOCAL plan_cache_mode=force_generic_plan");
     }
     if (stepwise) {
       statements.add(

@@ -2,14 +2,21 @@ package mcpdb.engine.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mcpdb.domain.ToolException;
+import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.jdbc.SqlResources;
 import mcpdb.validation.sql.FunctionUse;
 import mcpdb.validation.sql.SqlSyntax;
 
@@ -18,8 +25,11 @@ import mcpdb.validation.sql.SqlSyntax;
  * finds one: sent ahead of the user's in the same batch, it is never stale and costs no round trip.
  */
 final class VolatileFunctions {
-  private static final String MARK = "mcp-db-server refused the function ";
-  private static final Pattern FOUND = Pattern.compile(MARK + "<(.*)>", Pattern.DOTALL);
+  private static final String NAME = "mcp_function_check";
+  private static final String EXECUTE = "EXECUTE " + NAME + "(";
+  private static final Pattern PARAMETER = Pattern.compile("\\$(\\d)");
+  private static final Pattern FOUND =
+      Pattern.compile("mcp-db-server refused the function <(.*)>", Pattern.DOTALL);
 
   /**
    * Volatile only because their result changes. This vouches for built-in and C functions, not for
@@ -43,43 +53,47 @@ final class VolatileFunctions {
       pg_stat_statements pg_stat_statements_info pg_buffercache_pages pg_buffercache_summary pg_buffercache_usage_counts
       pgstattuple pgstattuple_approx pgstatindex pgstatginindex pg_relpages pg_freespace lo_get amvalidate"""));
 
-  private VolatileFunctions() {}
+  private final String query;
+  private final String allowed;
+  private final Set<Connection> prepared =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  static Read check(Set<FunctionUse> uses, Set<String> allowed) {
-    StringBuilder sql =
-        new StringBuilder(
-                "SELECT ('"
-                    + MARK
-                    + "<' || proname || '>')::pg_catalog.int4 FROM pg_catalog.pg_proc WHERE proname = ANY(")
-            .append(names(uses, use -> true))
-            .append(") AND provolatile = 'v' AND prokind <> 'p'")
-            // Triggers and handlers, such as the sampling method SYSTEM, cannot be called from SQL.
-            .append(" AND prorettype NOT IN (2279, 3838, 3310)");
-    if (uses.stream().anyMatch(use -> HARMLESS.contains(use.name()))) {
-      sql.append(" AND NOT (proname = ANY(")
-          .append(names(uses, use -> HARMLESS.contains(use.name())))
-          .append(") AND (prolang IN (12, 13) OR pronamespace = 11))");
+  VolatileFunctions(SqlResources resources, Set<String> allowed) {
+    this.query = resources.get("volatile_functions");
+    this.allowed = array(allowed.stream());
+  }
+
+  /**
+   * Planning the check takes longer than most reads, so a session that is ours alone keeps it
+   * prepared.
+   */
+  Read check(Set<FunctionUse> uses, boolean ownSession) {
+    List<String> arguments =
+        List.of(
+            names(uses, use -> true),
+            names(uses, use -> HARMLESS.contains(use.name())),
+            names(uses, use -> use.form() == FunctionUse.Form.CALL),
+            names(uses, use -> use.form() == FunctionUse.Form.ON_VALUE),
+            allowed,
+            String.valueOf(uses.stream().anyMatch(use -> !use.schema().isEmpty())));
+    String sql =
+        ownSession
+            ? EXECUTE + String.join(",", arguments) + ")"
+            : PARAMETER
+                .matcher(query)
+                .replaceAll(
+                    parameter ->
+                        Matcher.quoteReplacement(
+                            arguments.get(Integer.parseInt(parameter.group(1)) - 1)));
+    return Read.of(sql, List.of(), rows -> {});
+  }
+
+  /** Prepares the check on this connection, if the reads start with it and need that. */
+  void prepareFor(JdbcSession session, List<Read> reads) throws SQLException {
+    if (reads.get(0).sql().startsWith(EXECUTE) && !prepared.contains(session.connection())) {
+      session.execute("PREPARE " + NAME + " AS " + query);
+      prepared.add(session.connection());
     }
-    if (uses.stream().anyMatch(use -> use.form() != FunctionUse.Form.CALL)) {
-      // x.f calls f only with one argument, and on a row only if f takes a row or any type.
-      sql.append(" AND (proname = ANY(")
-          .append(names(uses, use -> use.form() == FunctionUse.Form.CALL))
-          .append(") OR pronargs > 0 AND pronargs - pronargdefaults <= 1 AND (proname = ANY(")
-          .append(names(uses, use -> use.form() == FunctionUse.Form.ON_VALUE))
-          .append(
-              ") OR provariadic <> 0 OR (SELECT typtype IN ('c', 'p', 'd') FROM pg_catalog.pg_type t WHERE t.oid = proargtypes[0])))");
-    }
-    if (uses.stream().allMatch(use -> use.schema().isEmpty())) {
-      // Of two with the same arguments on the search path, only the first can be called.
-      sql.append(" AND pg_catalog.pg_function_is_visible(oid)");
-    }
-    if (!allowed.isEmpty()) {
-      sql.append(
-              " AND pg_catalog.lower(pronamespace::pg_catalog.regnamespace || '.' || proname) NOT IN (")
-          .append(allowed.stream().map(PostgresSyntax::literal).collect(joining(",")))
-          .append(')');
-    }
-    return Read.of(sql.toString(), List.of(), rows -> {});
   }
 
   /** The refusal, if this is the message with which the check fails. */
@@ -94,10 +108,13 @@ final class VolatileFunctions {
   }
 
   private static String names(Set<FunctionUse> uses, Predicate<FunctionUse> wanted) {
-    return uses.stream()
-        .filter(wanted)
-        .map(use -> PostgresSyntax.literal(use.name()))
-        .distinct()
-        .collect(joining(",", "ARRAY[", "]::pg_catalog.name[]"));
+    return array(uses.stream().filter(wanted).map(FunctionUse::name));
+  }
+
+  private static String array(Stream<String> texts) {
+    return PostgresSyntax.literal(
+        texts
+            .map(text -> '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+            .collect(joining(",", "{", "}")));
   }
 }

@@ -33,8 +33,7 @@ final class FunctionFinder {
       }
       boolean qualified = Token.at(tokens, i - 1).is(".");
       Token owner = qualified ? Token.at(tokens, i - 2) : Token.NONE;
-      if (opensArguments(tokens, i + 1)
-          && (qualified || !isEnginesOwn(token, tokens.get(i + 1), syntax))) {
+      if (opensArguments(tokens, i + 1) && (qualified || !isEnginesOwn(tokens, i, syntax))) {
         uses.add(new FunctionUse(owner.text(), token.text(), FunctionUse.Form.CALL));
       } else if (syntax.bareCalls.test(tokens, i)) {
         uses.add(new FunctionUse("", token.text(), FunctionUse.Form.CALL));
@@ -51,8 +50,11 @@ final class FunctionFinder {
     return uses;
   }
 
-  private static boolean isEnginesOwn(Token word, Token next, SqlSyntax syntax) {
+  private static boolean isEnginesOwn(List<Token> tokens, int index, SqlSyntax syntax) {
+    Token word = tokens.get(index);
+    Token next = tokens.get(index + 1);
     return word.isAny(NEVER_FUNCTIONS)
+        || (word.is("count") && Token.at(tokens, index + 2).is("*"))
         || word.isAny(syntax.keywords)
         || (word.isAny(syntax.builtIns) && word.end() == next.start());
   }

@@ -11,5 +11,6 @@ JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_class t ON t.oid = f.confrelid
 JOIN pg_namespace tn ON tn.oid = t.relnamespace
 CROSS JOIN LATERAL generate_subscripts(f.conkey, 1) k
-WHERE f.contype = 'f' AND f.conparentid = 0 AND ({names c.relname} OR {names t.relname})
+WHERE f.contype = 'f' AND f.conparentid = 0
+  AND (f.conrelid IN (SELECT oid FROM pg_class WHERE {names relname}) OR f.confrelid IN (SELECT oid FROM pg_class WHERE {names relname}))
 ORDER BY 1, 2, 3, k

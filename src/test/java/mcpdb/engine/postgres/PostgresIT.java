@@ -319,6 +319,8 @@ class PostgresIT extends EngineContract
         }
         assertThat(client.query("select pg_backend_pid(); select 2").cell())
             .isEqualTo(before.get(0));
+        client.query("select pg_log_standby_snapshot()").error(ErrorKind.REFUSED);
+        assertThat(database().cells(url, "select name from pg_prepared_statements")).isEmpty();
         client.query("select 1 / 0").error(ErrorKind.QUERY_FAILED);
         client.query("update t set v = 0").error(ErrorKind.REFUSED);
         assertThat(database().cells(url, settings)).isEqualTo(before);

@@ -7,4 +7,4 @@ SELECT coalesce(
      AND s.setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
      AND s.setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user))
    ORDER BY s.setrole DESC, s.setdatabase DESC LIMIT 1),
-  current_setting('log_timezone'))
+  current_setting('log_timezone')) AS zone, pg_backend_pid() AS pid

@@ -1,0 +1,49 @@
+package mcpdb.cli;
+
+import java.io.OutputStream;
+import java.util.List;
+import mcpdb.connection.DriverProvider;
+import mcpdb.server.McpDbServer;
+
+/**
+ * A model takes seconds over its first call, which is time enough to connect, and to load and
+ * compile the code. No query is sent.
+ */
+final class WarmUp {
+  private static final int ROUNDS = 250;
+
+  private static final List<String> REQUESTS =
+      List.of(
+          "{\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"list_connections\",\"arguments\":{}}}",
+          "{\"id\":2,\"method\":\"tools/call\",\"params\":{\"name\":\"run_query\",\"arguments\":{\"query\":\";\"}}}");
+
+  private WarmUp() {}
+
+  static void run(Application application) {
+    DriverProvider drivers = application.drivers();
+    try {
+      application
+          .toolbox()
+          .supervise(
+              call ->
+                  drivers.lend(
+                      drivers.resolve("", ""),
+                      call,
+                      lease -> {
+                        lease.driver().warmUp(call);
+                        return lease;
+                      }));
+    } catch (RuntimeException e) {
+      // The first real call meets the same failure, and has someone to tell.
+    }
+    McpDbServer twin =
+        new McpDbServer(
+            application.toolbox().unobserved(),
+            application.version(),
+            OutputStream.nullOutputStream(),
+            () -> {});
+    for (int round = 0; round < ROUNDS; round++) {
+      REQUESTS.forEach(twin::handle);
+    }
+  }
+}
