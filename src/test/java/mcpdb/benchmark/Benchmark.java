@@ -18,7 +18,10 @@ public final class Benchmark {
   public static void main(String[] names) throws Exception {
     Map<String, Part> parts = new LinkedHashMap<>();
     parts.put("postgres", () -> new SqlRace(Subject.POSTGRES).run("PostgreSQL"));
+    parts.put("mysql", () -> new SqlRace(Subject.MYSQL).run("MySQL"));
     parts.put("sqlite", () -> new SqlRace(Subject.SQLITE).run("SQLite"));
+    parts.put("mongodb", MongoRace::run);
+    parts.put("tools", ToolSweep::run);
     parts.put("schema", SchemaRace::run);
     parts.put("viewer", ViewerRace::run);
     if (!parts.keySet().containsAll(List.of(names))) {

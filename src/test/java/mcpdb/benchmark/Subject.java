@@ -2,6 +2,7 @@ package mcpdb.benchmark;
 
 import java.util.UUID;
 import mcpdb.contract.SqlDatabase;
+import mcpdb.engine.mysql.MysqlDatabase;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.engine.sqlite.SqliteDatabase;
 import mcpdb.testing.Urls;
@@ -18,6 +19,11 @@ record Subject(SqlDatabase database, String analyze, String createReader) {
           PostgresDatabase.INSTANCE,
           "analyze",
           "create role %1$s login password '%1$s' in role pg_read_all_data");
+  static final Subject MYSQL =
+      new Subject(
+          MysqlDatabase.MYSQL,
+          "analyze table",
+          "create user %1$s identified by '%1$s'; grant select on *.* to %1$s");
   static final Subject SQLITE = new Subject(SqliteDatabase.INSTANCE, "analyze", "");
 
   /** The database's URL for a new account that can only read it. */

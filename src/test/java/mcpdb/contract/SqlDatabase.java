@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import mcpdb.engine.jdbc.PastLayerOne;
 import mcpdb.testing.Request;
 import mcpdb.testing.SharedData;
+import mcpdb.testing.Urls;
 import mcpdb.validation.sql.SqlSyntax;
 
 /**
@@ -88,7 +89,13 @@ public abstract class SqlDatabase implements TestDatabase {
     try (Connection connection = connect(databaseUrl);
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
-        statement.executeUpdate(sql);
+        // A file's driver runs several statements only as an update, which others refuse for one
+        // that gives rows.
+        if (Urls.target(databaseUrl).isFile()) {
+          statement.executeUpdate(sql);
+        } else {
+          statement.execute(sql);
+        }
       }
     } catch (SQLException e) {
       throw new IllegalStateException(e);

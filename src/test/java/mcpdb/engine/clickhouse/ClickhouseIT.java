@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mcpdb.contract.EngineContract;
+import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.contract.TestDatabase;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ClickhouseIT extends EngineContract implements SqlContract {
+class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreementContract {
   @Override
   public SqlDatabase database() {
     return ClickhouseDatabase.INSTANCE;
