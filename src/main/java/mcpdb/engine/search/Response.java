@@ -39,6 +39,11 @@ record Response(int status, JsonSlice body, List<String> warnings) {
     if (Json.text(Json.at(error, "type")).equals("index_not_found_exception")) {
       return unknownIndex(Json.text(Json.at(error, "index")));
     }
+    if (reason().endsWith("[time_exceeded_exception]")) {
+      return new ToolException(
+          ErrorKind.TIMED_OUT,
+          "the search reached its timeout before any shard had results. Narrow it, or find the cause with explain_query.");
+    }
     return ToolException.failed(reason())
         .withHint(
             switch (status) {

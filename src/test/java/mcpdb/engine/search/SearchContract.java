@@ -140,10 +140,14 @@ abstract class SearchContract extends EngineContract implements AccessContract {
     } finally {
       database().admin("DELETE", "/mixed", "");
     }
-    assertThat(
-            found("part-0", "{\"timeout\":\"1ms\",\"query\":" + SearchDatabase.slowQuery() + "}")
-                .status())
-        .contains("PARTIAL RESULTS: the search timed out", "total at least");
+    Answer late =
+        found("part-0", "{\"timeout\":\"1ms\",\"query\":" + SearchDatabase.slowQuery() + "}");
+    if (database() == SearchDatabase.OPENSEARCH && late.isError()) {
+      // It fails a search whose time runs out before it starts to collect.
+      late.error(ErrorKind.TIMED_OUT);
+    } else {
+      assertThat(late.status()).contains("PARTIAL RESULTS: the search timed out", "total at least");
+    }
   }
 
   @Test

@@ -141,7 +141,7 @@ public final class SearchDatabase implements TestDatabase {
             .mapToObj(
                 i ->
                     "{\"index\":{}}\n{\"k\":\""
-                        + Long.toHexString(i * 0x9E3779B97F4A7C15L)
+                        + Long.toHexString(i * 0x9E3779B97F4A7C15L).repeat(12)
                         + "\"}\n")
             .collect(joining()));
     admin("POST", "/_refresh", "");
@@ -209,10 +209,13 @@ public final class SearchDatabase implements TestDatabase {
     return search("big", "{\"size\":1000000}");
   }
 
-  /** These builds have no scripts. Each pattern reads a million terms and matches none. */
+  /**
+   * These builds have no scripts. Each pattern reads a million long terms and matches none. There
+   * are few of them, since the server cannot be interrupted while it compiles a query.
+   */
   static String slowQuery() {
-    return IntStream.range(0, 1000)
-        .mapToObj(i -> "{\"wildcard\":{\"k\":\"*z" + i + "\"}}")
+    return IntStream.range(0, 100)
+        .mapToObj(i -> "{\"wildcard\":{\"k\":\"*z" + i + "*\"}}")
         .collect(joining(",", "{\"bool\":{\"should\":[", "]}}"));
   }
 
