@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
@@ -54,7 +53,6 @@ final class Commands implements AutoCloseable {
    */
   private static final int BATCH = 20_000;
 
-  private static final int KILL_MILLIS = 2000;
   private static final Pattern DATABASE_NAME = Pattern.compile("[^/\\\\. \"$\\x00]{1,63}");
 
   private final ConnectionTarget target;
@@ -287,57 +285,6 @@ final class Commands implements AutoCloseable {
     Link last = current.getAndSet(null);
     if (last != null) {
       last.retire();
-    }
-  }
-
-  /** One sending of a command, known at the server by its comment. */
-  private static final class Attempt implements Call.Running {
-    final BsonString tag;
-    boolean delivered;
-    private final Link link;
-    private @Nullable Thread caller = Thread.currentThread();
-    private boolean interrupted;
-
-    Attempt(Link link, String label) {
-      this.link = link;
-      tag = new BsonString(label + " " + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-    }
-
-    /** Every account may list and kill its own operations. */
-    @Override
-    public void cancel() {
-      MongoDatabase admin = link.database(ADMIN, KILL_MILLIS);
-      List<BsonDocument> own =
-          List.of(
-              Documents.doc("$currentOp", Documents.doc("localOps", true)),
-              Documents.doc("$match", Documents.doc("command.comment", tag)),
-              Documents.doc("$project", Documents.doc("opid", 1)));
-      for (BsonDocument operation :
-          admin.aggregate(own, BsonDocument.class).into(new ArrayList<>())) {
-        admin.runCommand(
-            Documents.doc("killOp", 1, "op", operation.get("opid")),
-            admin.getReadPreference(),
-            BsonDocument.class);
-      }
-    }
-
-    /**
-     * Ends a wait for a server or a connection. The library lends no socket to close, so a read of
-     * one ends at its deadline.
-     */
-    @Override
-    public synchronized void abort() {
-      if (caller != null) {
-        interrupted = true;
-        caller.interrupt();
-      }
-    }
-
-    synchronized void finish() {
-      caller = null;
-      if (interrupted) {
-        Thread.interrupted();
-      }
     }
   }
 }

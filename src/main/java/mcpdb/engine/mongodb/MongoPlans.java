@@ -8,7 +8,6 @@ import static mcpdb.engine.mongodb.Documents.text;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,13 +20,9 @@ import mcpdb.domain.Finding;
 import mcpdb.domain.Plan;
 import mcpdb.domain.PlanNode;
 import mcpdb.domain.PlanNode.Trait;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.TableName;
 import mcpdb.domain.Texts;
 import mcpdb.json.Json;
 import org.bson.BsonDocument;
-import org.bson.BsonString;
-import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +82,7 @@ final class MongoPlans {
                   + " is a view: for advice on indexes, explain the same filter on "
                   + text(info.options(), "viewOn")));
     }
-    return new Plan(roots, shape(query), plans.findings);
+    return new Plan(roots, query.shape(), plans.findings);
   }
 
   /** MongoDB gives no row estimates, and without one every scan would seem to need an index. */
@@ -116,47 +111,6 @@ final class MongoPlans {
             });
     // A handful of hits says only that the filter is selective.
     return done && kept.get() >= 10 ? (double) rows * kept.get() / size : -1;
-  }
-
-  private static QueryShape shape(Query query) {
-    String own = query.collection();
-    Map<String, TableName> tables = new LinkedHashMap<>(Map.of(own, TableName.of(own)));
-    List<QueryShape.Condition> conditions = new ArrayList<>();
-    query
-        .comparisons()
-        .forEach(
-            comparison ->
-                comparison
-                    .use()
-                    .ifPresent(
-                        use ->
-                            conditions.add(
-                                new QueryShape.Condition(
-                                    own, comparison.field(), use, false, comparison.text()))));
-    for (BsonDocument lookup : query.lookups()) {
-      String from = lookup.getString("from").getValue();
-      if (!from.equals(own) && lookup.get("foreignField") instanceof BsonString field) {
-        tables.put(from, TableName.of(from));
-        conditions.add(
-            new QueryShape.Condition(
-                from, field.getValue(), QueryShape.Use.JOIN, false, "$lookup"));
-      }
-    }
-    BsonDocument sort = query.sort();
-    boolean byFields =
-        !sort.containsKey("$natural") && sort.values().stream().allMatch(BsonValue::isNumber);
-    return new QueryShape(
-        tables,
-        conditions,
-        byFields
-            ? sort.entrySet().stream()
-                .map(
-                    key ->
-                        new QueryShape.Order(
-                            own, key.getKey(), key.getValue().asNumber().intValue() < 0))
-                .toList()
-            : List.of(),
-        query.isLimited());
   }
 
   private List<PlanNode> roots(@Nullable Object reply) {

@@ -2,14 +2,20 @@ package mcpdb.engine.mongodb;
 
 import static mcpdb.engine.mongodb.Documents.doc;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import mcpdb.domain.QueryShape;
+import mcpdb.domain.TableName;
 import mcpdb.domain.ToolException;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.validation.document.OperatorGuard;
 import mcpdb.validation.document.ShellJson;
 import org.bson.BsonDocument;
+import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
@@ -132,5 +138,46 @@ record Query(BsonDocument command) {
 
   List<BsonDocument> lookups() {
     return bodies(stages().stream(), "$lookup").filter(lookup -> lookup.isString("from")).toList();
+  }
+
+  /** What the read asks of an index. */
+  QueryShape shape() {
+    String own = collection();
+    Map<String, TableName> tables = new LinkedHashMap<>(Map.of(own, TableName.of(own)));
+    List<QueryShape.Condition> conditions = new ArrayList<>();
+    comparisons()
+        .forEach(
+            comparison ->
+                comparison
+                    .use()
+                    .ifPresent(
+                        use ->
+                            conditions.add(
+                                new QueryShape.Condition(
+                                    own, comparison.field(), use, false, comparison.text()))));
+    for (BsonDocument lookup : lookups()) {
+      String from = lookup.getString("from").getValue();
+      if (!from.equals(own) && lookup.get("foreignField") instanceof BsonString field) {
+        tables.put(from, TableName.of(from));
+        conditions.add(
+            new QueryShape.Condition(
+                from, field.getValue(), QueryShape.Use.JOIN, false, "$lookup"));
+      }
+    }
+    BsonDocument sort = sort();
+    boolean byFields =
+        !sort.containsKey("$natural") && sort.values().stream().allMatch(BsonValue::isNumber);
+    return new QueryShape(
+        tables,
+        conditions,
+        byFields
+            ? sort.entrySet().stream()
+                .map(
+                    key ->
+                        new QueryShape.Order(
+                            own, key.getKey(), key.getValue().asNumber().intValue() < 0))
+                .toList()
+            : List.of(),
+        isLimited());
   }
 }
