@@ -32,7 +32,8 @@ start_search() { # distribution folder, program, JDK, extra setting
   cp -a "$1" node
   mkdir -p node/{plugins,logs} tmp
   printf '%s\n' "discovery.type: single-node" "network.host: 127.0.0.1" "http.port: $port" \
-    "transport.port: $((port + 1))" "cluster.routing.allocation.disk.threshold_enabled: false" "${4:-}" >"node/config/$2.yml"
+    "transport.port: $((port + 1))" "cluster.routing.allocation.disk.threshold_enabled: false" \
+    "indexing_pressure.memory.limit: 50%" "${4:-}" >"node/config/$2.yml"
   own
   launch env -u JAVA_TOOL_OPTIONS {OPENSEARCH,ES}_JAVA_HOME="$3" {OPENSEARCH,ES}_JAVA_OPTS="$options" \
     {OPENSEARCH,ES}_TMPDIR="$dir/tmp" "node/bin/$2"

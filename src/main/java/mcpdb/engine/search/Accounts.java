@@ -61,7 +61,7 @@ final class Accounts {
     Json.list(privileges).stream()
         .map(Json::text)
         .filter(READING.asMatchPredicate().negate())
-        .forEach(privilege -> excess.add(privilege + " on " + place));
+        .forEach(privilege -> excess.add("use " + privilege + " on " + place));
   }
 
   static Account openSearch(Cluster cluster, Call call) {
@@ -92,8 +92,8 @@ final class Accounts {
     return new Account(
         "",
         cluster.encryption(),
-        unsecured,
-        unsecured ? List.of("everything, since the cluster's security is off") : List.of(),
+        false,
+        unsecured ? List.of("do anything, since the cluster's security is off") : List.of(),
         unsecured ? "" : "its privileges: " + response.reason(),
         reader);
   }

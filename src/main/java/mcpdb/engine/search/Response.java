@@ -39,6 +39,12 @@ record Response(int status, JsonSlice body, List<String> warnings) {
     if (Json.text(Json.at(error, "type")).equals("index_not_found_exception")) {
       return unknownIndex(Json.text(Json.at(error, "index")));
     }
+    if (Json.text(Json.at(error, "type")).equals("index_closed_exception")) {
+      return ToolException.failed(
+          "the index "
+              + Json.text(Json.at(error, "index"))
+              + " is closed, and cannot be searched until a person opens it.");
+    }
     if (reason().endsWith("[time_exceeded_exception]")) {
       return new ToolException(
           ErrorKind.TIMED_OUT,

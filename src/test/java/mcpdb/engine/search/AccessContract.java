@@ -169,7 +169,7 @@ interface AccessContract extends Contract {
       assertThat(account.user()).isEqualTo("app");
       assertThat(account.excessRights())
           .containsExactly(
-              database() == SearchDatabase.OPENSEARCH ? "all_access" : "write on logs-*");
+              database() == SearchDatabase.OPENSEARCH ? "all_access" : "use write on logs-*");
       assertThat(open.account(Calls.started()).excessRights())
           .singleElement()
           .asString()

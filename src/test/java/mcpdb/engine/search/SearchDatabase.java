@@ -78,6 +78,7 @@ public final class SearchDatabase implements TestDatabase {
   private GenericContainer<?> container() {
     return new GenericContainer<>(image)
         .withEnv("discovery.type", "single-node")
+        .withEnv("indexing_pressure.memory.limit", "50%")
         .withEnv("cluster.routing.allocation.disk.threshold_enabled", "false")
         .withEnv(
             this == OPENSEARCH
