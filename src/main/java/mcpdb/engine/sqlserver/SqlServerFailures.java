@@ -86,7 +86,7 @@ final class SqlServerFailures {
     String sql = session.currentSql();
     boolean placed = sql.contains("\n") && !session.call().isUrgent() && error.getLineNumber() > 0;
     String text =
-        message(failure)
+        error.getErrorMessage()
             + " ["
             + error.getErrorNumber()
             + "]"

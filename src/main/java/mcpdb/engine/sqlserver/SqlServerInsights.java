@@ -160,7 +160,7 @@ final class SqlServerInsights implements JdbcInsights {
             .formatted(SqlServerSyntax.SYNTAX.quote(row.text("database_name")));
     return new Account(
         row.text("user_name"),
-        login.isEncrypted() ? "TLS" : "",
+        login.isEncrypted() ? "on" : "",
         row.flag("is_superuser"),
         reader.resource(call, "excess_rights").stream().map(Row::first).toList(),
         "",

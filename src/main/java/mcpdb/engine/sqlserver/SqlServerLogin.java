@@ -83,6 +83,8 @@ final class SqlServerLogin {
     }
     properties.setProperty("databaseName", target.database());
     properties.setProperty("socketFactoryClass", Sockets.class.getName());
+    // The server then sends a vector as its JSON text.
+    properties.setProperty("vectorTypeSupport", "off");
     properties.setProperty("user", target.user());
     properties.setProperty("password", target.password().reveal());
     // The driver would try a refused port again until its time is up, and reconnect in the middle

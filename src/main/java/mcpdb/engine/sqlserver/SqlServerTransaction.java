@@ -6,14 +6,17 @@ import com.microsoft.sqlserver.jdbc.SQLServerException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.ToolException;
 import mcpdb.engine.jdbc.JdbcDialect;
+import mcpdb.engine.jdbc.JdbcReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.jdbc.Row;
 
 /** Layer two: a transaction that is always rolled back, and that no statement inside it can end. */
 final class SqlServerTransaction {
@@ -32,10 +35,6 @@ final class SqlServerTransaction {
   private static final Pattern LIMIT_ESCAPE = Pattern.compile("(?i)\\{\\s*+limit\\s");
 
   private static final String LEVEL = "SET TRANSACTION ISOLATION LEVEL ";
-  private static final String SNAPSHOT_IF_ALLOWED =
-      "IF EXISTS (SELECT 1 FROM sys.databases WHERE name = DB_NAME() AND snapshot_isolation_state = 1) "
-          + LEVEL
-          + "SNAPSHOT;";
   private static final String BEGIN = "IF @@TRANCOUNT = 0 BEGIN TRAN;";
   private static final String END = "IF @@TRANCOUNT > 0 ROLLBACK";
 
@@ -120,9 +119,16 @@ final class SqlServerTransaction {
       batch(level, reads, true);
       return;
     }
+    List<Row> snapshots = new ArrayList<>();
+    batch(
+        level,
+        List.of(
+            JdbcReader.collecting(
+                dialect.resources().get("snapshot_allowed"), List.of(), snapshots)),
+        true);
+    String shared = snapshots.isEmpty() ? level : LEVEL + "SNAPSHOT;";
     for (int i = 0; i < reads.size(); i++) {
-      batch(
-          i == 0 ? level + SNAPSHOT_IF_ALLOWED : "", List.of(reads.get(i)), i == reads.size() - 1);
+      batch(i == 0 ? shared : "", List.of(reads.get(i)), i == reads.size() - 1);
     }
   }
 

@@ -1,10 +1,10 @@
 SELECT 'write to ' + CAST(COUNT(*) AS varchar(10)) + ' tables' AS excess
-FROM (SELECT QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name) AS name FROM sys.tables) t
+FROM (SELECT QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name) AS name FROM sys.tables WHERE is_ms_shipped = 0) t
 WHERE 1 IN (HAS_PERMS_BY_NAME(name, 'OBJECT', 'INSERT'), HAS_PERMS_BY_NAME(name, 'OBJECT', 'UPDATE'), HAS_PERMS_BY_NAME(name, 'OBJECT', 'DELETE'),
   HAS_PERMS_BY_NAME(name, 'OBJECT', 'ALTER')) HAVING COUNT(*) > 0
 UNION ALL
 SELECT 'run ' + CAST(COUNT(*) AS varchar(10)) + ' procedures' FROM sys.procedures
-WHERE HAS_PERMS_BY_NAME(QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name), 'OBJECT', 'EXECUTE') = 1 HAVING COUNT(*) > 0
+WHERE is_ms_shipped = 0 AND HAS_PERMS_BY_NAME(QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name), 'OBJECT', 'EXECUTE') = 1 HAVING COUNT(*) > 0
 UNION ALL
 SELECT LOWER(p.name) FROM (VALUES ('CREATE TABLE'), ('ALTER ANY USER'), ('ALTER ANY ROLE'), ('BACKUP DATABASE')) p (name)
 WHERE HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', p.name) = 1

@@ -77,10 +77,13 @@ class SqlServerWireIT {
   }
 
   @Test
-  void severalStatementsShareOneTransaction() {
+  void severalStatementsShareOneSnapshotWhereTheDatabaseAllowsIt() {
+    server.answer("snapshot_isolation_state", () -> new TdsTokens().result("name", "shop"));
     assertThat(client.query("select 1 from people; select 2 from people").blocks()).hasSize(2);
     assertThat(batches())
         .satisfiesExactly(
+            question ->
+                assertThat(question).contains("snapshot_isolation_state").endsWith(ROLLBACK),
             first ->
                 assertThat(first)
                     .contains("SNAPSHOT;")
