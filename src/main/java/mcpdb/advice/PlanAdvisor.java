@@ -35,7 +35,7 @@ public final class PlanAdvisor {
     PlanAdvisor advisor = new PlanAdvisor(plan, new ScanAdvisor(plan, tables, statements));
     plan.roots().forEach(root -> advisor.visit(root, null, false));
     advisor.findings.addAll(plan.findings());
-    return advisor.findings;
+    return advisor.findings.stream().distinct().toList();
   }
 
   private void visit(PlanNode node, @Nullable PlanNode parent, boolean cutShort) {

@@ -133,6 +133,12 @@ public final class Connecting {
             + " Check the user and password (DB_PASSWORD).");
   }
 
+  /** The server was reached, and said no for a reason of its own. */
+  public static ToolException turnedDown(ConnectionTarget target, String detail, Object code) {
+    return cannotConnect(
+        target.address() + " turned the connection down: " + detail + " [" + code + "]");
+  }
+
   public static ToolException unknownDatabase(ConnectionTarget target) {
     return new UnknownNameException(
         ErrorKind.CANNOT_CONNECT,

@@ -6,7 +6,6 @@ import mcpdb.domain.Call;
 import mcpdb.domain.Index;
 import mcpdb.domain.Plan;
 import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
 
 /** An engine that can show its plan for a read. */
 public interface Explainer {
@@ -20,10 +19,5 @@ public interface Explainer {
   /**
    * The statement with which a person adds an index; empty on engines where that is not the cure.
    */
-  Optional<String> createIndex(TableName table, List<Index.Key> keys);
-
-  /** The same, where the statement depends on the columns' types. */
-  default Optional<String> createIndex(Table table, List<Index.Key> keys) {
-    return createIndex(table.name(), keys);
-  }
+  Optional<String> createIndex(Table table, List<Index.Key> keys);
 }

@@ -116,11 +116,6 @@ public final class JdbcDriver implements SqlDriver {
   }
 
   @Override
-  public Optional<String> createIndex(TableName table, List<Index.Key> keys) {
-    return createIndex(Table.summary(table, "table", -1, ""), keys);
-  }
-
-  @Override
   public Optional<String> createIndex(Table described, List<Index.Key> keys) {
     TableName table = described.name();
     String name = table.name() + "_" + keys.stream().map(Index.Key::column).collect(joining("_"));

@@ -18,7 +18,6 @@ import mcpdb.domain.Index;
 import mcpdb.domain.Plan;
 import mcpdb.domain.RowSink;
 import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DocumentDriver;
@@ -147,9 +146,9 @@ final class MongoDriver implements DocumentDriver {
   }
 
   @Override
-  public Optional<String> createIndex(TableName table, List<Index.Key> keys) {
+  public Optional<String> createIndex(Table table, List<Index.Key> keys) {
     return Optional.of(
-        Shell.collection(table.name())
+        Shell.collection(table.name().name())
             + keys.stream()
                 .map(key -> Json.write(key.column()) + (key.descending() ? ":-1" : ":1"))
                 .collect(joining(",", ".createIndex({", "})")));

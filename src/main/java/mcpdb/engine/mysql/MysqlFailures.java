@@ -51,14 +51,7 @@ final class MysqlFailures {
       case 1045, 1698, 1130, 1251, 1820, 1862, 3118, 4151 -> Connecting.login(target, message);
       case 3159 -> Connecting.tls(target, message);
       case 0 -> unanswered(failure, message, target);
-      default ->
-          Connecting.cannotConnect(
-              target.address()
-                  + " turned the connection down: "
-                  + message
-                  + " ["
-                  + failure.getErrorCode()
-                  + "]");
+      default -> Connecting.turnedDown(target, message, failure.getErrorCode());
     };
   }
 

@@ -38,8 +38,7 @@ final class PostgresFailures {
       return Connecting.login(target, message);
     }
     if (server != null) {
-      return Connecting.cannotConnect(
-          target.address() + " turned the connection down: " + message + " [" + state + "]");
+      return Connecting.turnedDown(target, message, state);
     }
     return message.contains("SSL") || message.contains("could not be verified")
         ? Connecting.tls(target, message)

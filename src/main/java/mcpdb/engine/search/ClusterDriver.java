@@ -13,7 +13,6 @@ import mcpdb.domain.Index;
 import mcpdb.domain.Plan;
 import mcpdb.domain.RowSink;
 import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.SearchDriver;
 import mcpdb.validation.search.IndexNames;
@@ -77,7 +76,7 @@ final class ClusterDriver implements SearchDriver {
   }
 
   @Override
-  public Optional<String> createIndex(TableName table, List<Index.Key> keys) {
+  public Optional<String> createIndex(Table table, List<Index.Key> keys) {
     return Optional.empty();
   }
 

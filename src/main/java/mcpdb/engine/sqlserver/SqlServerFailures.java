@@ -43,14 +43,7 @@ final class SqlServerFailures {
       return switch (failure.getErrorCode()) {
         case 911, 916, 4060, 4063 -> Connecting.unknownDatabase(target);
         case 18452, 18456, 18470, 18486, 18487, 18488 -> Connecting.login(target, message);
-        default ->
-            Connecting.cannotConnect(
-                target.address()
-                    + " turned the connection down: "
-                    + message
-                    + " ["
-                    + failure.getErrorCode()
-                    + "]");
+        default -> Connecting.turnedDown(target, message, failure.getErrorCode());
       };
     }
     if (isTls(failure)) {

@@ -18,31 +18,6 @@ interface DiagnosisContract extends Contract {
   MysqlDatabase database();
 
   @Test
-  default void aThreeDeepChainOfRowLocksNamesItsRoot() throws SQLException {
-    String url =
-        database()
-            .fresh(
-                "create table r (id int primary key, v int)",
-                "insert into r values (1, 0), (2, 0), (3, 0)");
-    try (Stage stage = new Stage(database(), url)) {
-      String root = stage.hold("update r set v = 1 where id = 1");
-      String second =
-          stage.block("update r set v = 2 where id = 1", "update r set v = 2 where id = 2");
-      String third = stage.block("update r set v = 3 where id = 2");
-      assertThat(stage.diagnosis(client(), "a row lock on "))
-          .containsPattern(
-              "root blocker "
-                  + root
-                  + " \\(user root\\), idle in transaction .*last statement: update r set v = 1 where id = 1\n +"
-                  + second
-                  + " .*\n +"
-                  + third
-                  + " .*v = 3")
-          .contains("KILL " + root + ";");
-    }
-  }
-
-  @Test
   default void ddlBehindAnIdleTransactionAndAReadBehindThatNameTheTransaction()
       throws SQLException {
     String url = database().fresh("create table m (id int primary key)");

@@ -11,8 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import mcpdb.contract.AdviceContract;
 import mcpdb.contract.EngineContract;
+import mcpdb.contract.LexerAgreementContract;
+import mcpdb.contract.LockContract;
+import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.domain.Account;
 import mcpdb.domain.Call;
@@ -36,9 +41,45 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What holds on MySQL and MariaDB alike. */
-abstract class FlavourContract extends EngineContract implements SqlContract, DiagnosisContract {
+abstract class FlavourContract extends EngineContract
+    implements SqlContract,
+        SchemaContract,
+        AdviceContract,
+        LockContract,
+        LexerAgreementContract,
+        DiagnosisContract {
   @Override
   public abstract MysqlDatabase database();
+
+  @Override
+  public String chinookFile() {
+    return "Chinook_MySql.sql";
+  }
+
+  @Override
+  public String refreshStatistics(String table) {
+    return "analyze table " + table;
+  }
+
+  @Override
+  public String ownSessionId() {
+    return "select connection_id()";
+  }
+
+  @Override
+  public void underEachQuotingMode(Consumer<String> test) {
+    String url = database().url();
+    String usual = database().cells(url, "select @@global.sql_mode").get(0);
+    try {
+      for (String mode :
+          List.of(usual, "NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI,NO_BACKSLASH_ESCAPES")) {
+        database().execute(url, "set global sql_mode = '" + mode + "'");
+        test.accept(url);
+      }
+    } finally {
+      database().execute(url, "set global sql_mode = '" + usual + "'");
+    }
+  }
 
   @ParameterizedTest
   @ValueSource(
