@@ -38,7 +38,10 @@ public final class Sockets extends SocketFactory {
     }
   }
 
-  /** Fails the connection's reads at once. The reading thread then closes it: the driver's clean-up is not safe on two threads. */
+  /**
+   * Fails the connection's reads at once. The reading thread then closes it: the driver's clean-up
+   * is not safe on two threads.
+   */
   static void cut(Connection connection) throws SQLException {
     try {
       for (Socket socket : OPEN.getOrDefault(connection, List.of())) {
@@ -47,7 +50,6 @@ public final class Sockets extends SocketFactory {
     } catch (IOException e) {
       throw new SQLException(e);
     }
-    
   }
 
   @Override
