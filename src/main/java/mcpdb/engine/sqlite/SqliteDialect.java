@@ -34,6 +34,9 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteLimits;
+import org.sqlite.core.Codes;
+import org.sqlite.core.CoreStatement;
+import org.sqlite.core.SafeStmtPtr;
 
 /**
  * Opens SQLite files and reads from them. The engine runs in this process, so the watchdog's
@@ -145,22 +148,22 @@ final class SqliteDialect implements JdbcDialect {
         () -> session.execute("ROLLBACK"));
   }
 
-  /** A column has no fixed type, so each value is asked for its own. */
+  /**
+   * A column has no fixed type, so each value is asked for its own. JDBC cannot ask that without
+   * converting a real twice.
+   */
   @Override
-  public CellReader cellReader(ResultSet rows, int column) {
-    return SqliteDialect::cell;
-  }
-
-  private static @Nullable String cell(ResultSet rows, int column) throws SQLException {
-    Object value = rows.getObject(column);
-    if (value instanceof Double number) {
-      String text = rows.getString(column);
-      // The engine's own text, unless that has lost digits.
-      return number.isInfinite() || number.equals(Double.valueOf(text)) ? text : number.toString();
-    }
-    return value instanceof byte[] bytes
-        ? CellReader.hex(bytes)
-        : value == null ? null : value.toString();
+  public CellReader cellReader(ResultSet rows, int column) throws SQLException {
+    SafeStmtPtr statement = ((CoreStatement) rows.getStatement()).pointer;
+    SafeStmtPtr.SafePtrFunction<@Nullable String, SQLException> cell =
+        (engine, pointer) ->
+            switch (engine.column_type(pointer, column - 1)) {
+              case Codes.SQLITE_NULL -> null;
+              case Codes.SQLITE_INTEGER -> Long.toString(engine.column_long(pointer, column - 1));
+              case Codes.SQLITE_BLOB -> CellReader.hex(engine.column_blob(pointer, column - 1));
+              default -> engine.column_text(pointer, column - 1);
+            };
+    return (same, sameColumn) -> statement.safeRun(cell);
   }
 
   @Override

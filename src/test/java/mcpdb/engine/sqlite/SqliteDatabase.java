@@ -82,6 +82,8 @@ public final class SqliteDatabase extends SqlDatabase {
         "9007199254740993",
         "date('2024-03-01')",
         "2024-03-01",
+        "x''",
+        "0x",
         "x'00ff'",
         "0x00ff",
         "0.1 + 0.2",
