@@ -1,5 +1,7 @@
 package mcpdb.driver;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,11 @@ public final class TargetDraft {
 
   public @Nullable Path rootCertificate;
 
+  /** What an engine's own switch for TLS says, where the URL has one. */
+  public @Nullable Boolean tlsSwitch;
+
+  private Tls.@Nullable Mode verification;
+
   public TargetDraft(String scheme) {
     this.scheme = scheme;
   }
@@ -42,6 +49,47 @@ public final class TargetDraft {
     if (tlsMode == null) {
       tlsMode = rootCertificate == null ? mode : Tls.Mode.VERIFY_FULL;
     }
+    return tlsMode;
+  }
+
+  /** How much an engine's own option wants verified if TLS is on. Of several, the least holds. */
+  public void verifyAtMost(Tls.Mode mode) {
+    if (verification == null || mode.compareTo(verification) < 0) {
+      verification = mode;
+    }
+  }
+
+  /** Null where no such option was given. */
+  public Tls.@Nullable Mode verification() {
+    return verification;
+  }
+
+  /**
+   * Decides the mode for a protocol that cannot negotiate TLS, whatever the order of the options.
+   * An {@code sslmode} holds as given, except that {@code prefer} stands for what the rest of the
+   * URL says.
+   *
+   * @param schemeDemands whether the scheme is always encrypted
+   * @param usual whether TLS is on where no option switches it
+   */
+  public Tls.Mode settleTls(boolean schemeDemands, boolean usual) {
+    if (tlsMode != null && tlsMode.isRequired()) {
+      return tlsMode;
+    }
+    if (schemeDemands
+        ? tlsMode != null || Boolean.FALSE.equals(tlsSwitch)
+        : tlsMode == Tls.Mode.DISABLE && Boolean.TRUE.equals(tlsSwitch)) {
+      throw ToolException.invalid(
+          "the URL asks for TLS, and also turns TLS off. "
+              + (schemeDemands
+                  ? scheme
+                      + " is always encrypted: sslmode takes require, verify-ca or verify-full."
+                  : "Remove one of the two options."));
+    }
+    boolean on =
+        tlsMode != Tls.Mode.DISABLE
+            && requireNonNullElse(tlsSwitch, schemeDemands || usual || rootCertificate != null);
+    tlsMode = on ? requireNonNullElse(verification, Tls.Mode.VERIFY_FULL) : Tls.Mode.DISABLE;
     return tlsMode;
   }
 

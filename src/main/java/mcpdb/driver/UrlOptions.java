@@ -50,6 +50,22 @@ public final class UrlOptions {
     return this;
   }
 
+  /** An engine's own spellings of TLS on or off, for {@link TargetDraft#settleTls}. */
+  public UrlOptions tlsSwitch(String... names) {
+    for (String name : names) {
+      rule(name, (draft, value) -> draft.tlsSwitch = flag(name, value));
+    }
+    return this;
+  }
+
+  /** A flag that lowers verification to {@code mode} when it has the value {@code lax}. */
+  public UrlOptions tlsCheck(String name, boolean lax, Tls.Mode mode) {
+    return rule(
+        name,
+        (draft, value) ->
+            draft.verifyAtMost(flag(name, value) == lax ? mode : Tls.Mode.VERIFY_FULL));
+  }
+
   /** Other spellings of an option that already has a rule. */
   public UrlOptions alias(String name, String... others) {
     for (String other : others) {

@@ -17,7 +17,6 @@ import mcpdb.engine.jdbc.JdbcDriver;
 public final class ClickhouseEngine implements Engine {
   static final String ROLE = "role";
   static final String TIME_ZONE = "session_timezone";
-  private static final String UNVERIFIED = "skip_verify";
   private static final Set<Integer> TLS_PORTS = Set.of(443, 8443);
 
   @Override
@@ -39,17 +38,10 @@ public final class ClickhouseEngine implements Engine {
   public UrlOptions urlOptions() {
     return UrlOptions.forServer()
         .honour(ROLE, TIME_ZONE)
-        .rule("ssl", (draft, value) -> encrypt(draft, UrlOptions.flag("ssl", value)))
-        .rule("secure", (draft, value) -> encrypt(draft, UrlOptions.flag("secure", value)))
+        .tlsSwitch("ssl", "secure")
         .rule("protocol", ClickhouseEngine::protocol)
-        .rule(
-            UNVERIFIED,
-            (draft, value) ->
-                draft.options.put(UNVERIFIED, String.valueOf(UrlOptions.flag(UNVERIFIED, value))))
-        .rule(
-            "verify",
-            (draft, value) ->
-                draft.options.put(UNVERIFIED, String.valueOf(!UrlOptions.flag("verify", value))))
+        .tlsCheck("skip_verify", true, Tls.Mode.REQUIRE)
+        .tlsCheck("verify", false, Tls.Mode.REQUIRE)
         .alias("sslrootcert", "ca_cert", "ca_certs")
         .ignore(
             "compress",
@@ -86,35 +78,19 @@ public final class ClickhouseEngine implements Engine {
     if (!value.matches("(?i)https?")) {
       throw ToolException.invalid("the URL option protocol takes http or https.");
     }
-    encrypt(draft, value.equalsIgnoreCase("https"));
-  }
-
-  private static void encrypt(TargetDraft draft, boolean wanted) {
-    if (draft.tlsMode == null) {
-      draft.tlsMode = wanted ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE;
-    }
+    draft.tlsSwitch = value.equalsIgnoreCase("https");
   }
 
   @Override
   public void complete(TargetDraft draft) {
     draft.requireOneEndpoint();
     boolean https = draft.scheme.endsWith("+https");
-    Tls.Mode mode =
-        draft.defaultTls(
-            https || TLS_PORTS.contains(draft.endpoints.get(0).port())
-                ? Tls.Mode.VERIFY_FULL
-                : Tls.Mode.DISABLE);
-    if (https && mode == Tls.Mode.DISABLE) {
-      throw ToolException.invalid(
-          "the URL asks for https and turns TLS off. Remove one of the two.");
-    }
+    boolean usual = https || TLS_PORTS.contains(draft.endpoints.get(0).port());
     // HTTP cannot negotiate, so the scheme or the port settles a preference.
-    if (mode == Tls.Mode.PREFER && (https || TLS_PORTS.contains(draft.endpoints.get(0).port()))) {
-      mode = Tls.Mode.REQUIRE;
+    if (draft.tlsMode == Tls.Mode.PREFER && usual) {
+      draft.tlsMode = Tls.Mode.REQUIRE;
     }
-    boolean unverified = Boolean.parseBoolean(draft.options.remove(UNVERIFIED));
-    draft.tlsMode = unverified && mode.isRequired() ? Tls.Mode.REQUIRE : mode;
-    draft.defaultPort(mode.isRequired() ? 8443 : 8123);
+    draft.defaultPort(draft.settleTls(https, usual).isRequired() ? 8443 : 8123);
     if (draft.user.isEmpty()) {
       draft.user = "default";
     }

@@ -10,8 +10,6 @@ import com.mongodb.client.MongoIterable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -23,6 +21,7 @@ import mcpdb.domain.Limits;
 import mcpdb.domain.ToolException;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.Turns;
 import mcpdb.validation.document.CommandAllowlist;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -41,9 +40,6 @@ final class Commands implements AutoCloseable {
 
   static final String ADMIN = "admin";
 
-  /** Each can hold a batch of 16 MB several times over. */
-  private static final int MOST_AT_ONCE = 3;
-
   /** Lets the server's answer to the watchdog arrive before the socket is given up. */
   private static final int GRACE_MILLIS = 300;
 
@@ -58,7 +54,7 @@ final class Commands implements AutoCloseable {
   private final ConnectionTarget target;
   private final Limits limits;
   private final Link.Names names;
-  private final Semaphore slots = new Semaphore(MOST_AT_ONCE, true);
+  private final Turns turns = new Turns();
   private final AtomicReference<@Nullable Link> current = new AtomicReference<>();
   private volatile boolean closed;
 
@@ -205,52 +201,37 @@ final class Commands implements AutoCloseable {
       long millis,
       BiFunction<MongoDatabase, Attempt, T> work) {
     CommandAllowlist.check(command);
-    boolean queued = !call.isUrgent();
-    while (queued && !awaitSlot()) {
-      call.checkActive();
-    }
-    try {
-      for (boolean retried = false; ; retried = true) {
-        Link link = link(call);
-        Attempt attempt = new Attempt(link, label);
-        long start = System.nanoTime();
-        link.enter();
-        try {
-          call.setRunning(attempt);
-          return work.apply(
-              link.database(database, Math.min(millis, call.remainingMillis() + GRACE_MILLIS)),
-              attempt);
-        } catch (MongoException e) {
-          boolean broken = MongoFailures.isBrokenLink(e);
-          if ((broken || (MongoFailures.isSilence(e) && call.isOverdue()))
-              && current.compareAndSet(link, null)) {
-            link.retire();
+    return turns.take(
+        call,
+        () -> {
+          for (boolean retried = false; ; retried = true) {
+            Link link = link(call);
+            Attempt attempt = new Attempt(link, label);
+            long start = System.nanoTime();
+            link.enter();
+            try {
+              call.setRunning(attempt);
+              return work.apply(
+                  link.database(database, Math.min(millis, call.remainingMillis() + GRACE_MILLIS)),
+                  attempt);
+            } catch (MongoException e) {
+              boolean broken = MongoFailures.isBrokenLink(e);
+              if ((broken || (MongoFailures.isSilence(e) && call.isOverdue()))
+                  && current.compareAndSet(link, null)) {
+                link.retire();
+              }
+              call.checkActive();
+              if (!broken || retried || attempt.delivered) {
+                throw MongoFailures.ofCommand(e, call, target);
+              }
+            } finally {
+              attempt.finish();
+              call.setRunning(null);
+              link.leave();
+              call.tracer().sent(ExtendedJson.write(command), System.nanoTime() - start);
+            }
           }
-          call.checkActive();
-          if (!broken || retried || attempt.delivered) {
-            throw MongoFailures.ofCommand(e, call, target);
-          }
-        } finally {
-          attempt.finish();
-          call.setRunning(null);
-          link.leave();
-          call.tracer().sent(ExtendedJson.write(command), System.nanoTime() - start);
-        }
-      }
-    } finally {
-      if (queued) {
-        slots.release();
-      }
-    }
-  }
-
-  private boolean awaitSlot() {
-    try {
-      return slots.tryAcquire(25, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ToolException.failed("the call was cancelled.");
-    }
+        });
   }
 
   private Link link(Call call) {

@@ -22,10 +22,6 @@ public final class MongoEngine implements Engine {
   /** Holds each tag set of the URL on a line. */
   static final String TAGS = "readPreferenceTags";
 
-  private static final String TLS = "tls";
-  private static final String ANY_CERTIFICATE = "tlsAllowInvalidCertificates";
-  private static final String ANY_NAME = "tlsAllowInvalidHostnames";
-
   @Override
   public String name() {
     return "mongodb";
@@ -54,13 +50,12 @@ public final class MongoEngine implements Engine {
             "readConcernLevel",
             "appName",
             "srvServiceName",
-            "srvMaxHosts",
-            TLS,
-            ANY_CERTIFICATE,
-            ANY_NAME)
-        .alias(TLS, "ssl")
-        .alias(ANY_CERTIFICATE, "tlsInsecure")
-        .alias(ANY_NAME, "sslInvalidHostNameAllowed")
+            "srvMaxHosts")
+        .tlsSwitch("tls", "ssl")
+        .tlsCheck("tlsInsecure", true, Tls.Mode.REQUIRE)
+        .tlsCheck("tlsAllowInvalidCertificates", true, Tls.Mode.REQUIRE)
+        .tlsCheck("tlsAllowInvalidHostnames", true, Tls.Mode.VERIFY_CA)
+        .alias("tlsAllowInvalidHostnames", "sslInvalidHostNameAllowed")
         .alias("sslrootcert", "tlsCAFile", "sslCAFile", "ssl_ca_certs")
         .rule(
             TAGS,
@@ -118,27 +113,12 @@ public final class MongoEngine implements Engine {
     } else if (draft.endpoints.size() > 1 || draft.endpoints.get(0).port() != 0) {
       throw ToolException.invalid("a " + SRV + " URL takes one host name and no port.");
     }
-    boolean anyCertificate = flag(draft, ANY_CERTIFICATE, false);
-    boolean anyName = flag(draft, ANY_NAME, false);
-    boolean tls =
-        flag(draft, TLS, srv || anyCertificate || anyName || draft.rootCertificate != null);
-    // The protocol cannot negotiate TLS, so prefer stands for what the rest of the URL says.
-    if (draft.tlsMode == null || draft.tlsMode == Tls.Mode.PREFER) {
-      draft.tlsMode =
-          !tls
-              ? Tls.Mode.DISABLE
-              : anyCertificate
-                  ? Tls.Mode.REQUIRE
-                  : anyName ? Tls.Mode.VERIFY_CA : Tls.Mode.VERIFY_FULL;
-    }
+    draft.settleTls(
+        false,
+        srv || (draft.verification() != null && draft.verification() != Tls.Mode.VERIFY_FULL));
     if (!draft.user.isEmpty() && !draft.database.isEmpty()) {
       draft.options.put(LOGIN_DATABASE, draft.database);
     }
-  }
-
-  private static boolean flag(TargetDraft draft, String name, boolean fallback) {
-    String value = draft.options.remove(name);
-    return value == null ? fallback : UrlOptions.flag(name, value);
   }
 
   @Override

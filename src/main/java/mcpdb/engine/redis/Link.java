@@ -12,14 +12,16 @@ import java.util.concurrent.atomic.AtomicLong;
 import mcpdb.domain.Limits;
 import mcpdb.domain.Texts;
 import mcpdb.driver.Connecting;
+import mcpdb.driver.LinkPool;
 import mcpdb.validation.keyvalue.Command;
 import mcpdb.validation.keyvalue.Spelling;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection, which one call uses at a time, so that a stalled or oversized answer costs no
  * other call.
  */
-final class Link implements AutoCloseable {
+final class Link implements LinkPool.Link {
   /** Lettuce keeps the buffer that a large answer has grown. */
   private static final int MOST_BYTES_FOR_REUSE = 4 << 20;
 
@@ -37,6 +39,7 @@ final class Link implements AutoCloseable {
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
   private final AtomicLong held = new AtomicLong();
+  private volatile @Nullable CompletableFuture<List<Response>> pending;
 
   Link(StatefulRedisConnection<byte[], byte[]> connection) {
     this.connection = connection;
@@ -47,6 +50,7 @@ final class Link implements AutoCloseable {
     CompletableFuture<List<Response>> answered = new CompletableFuture<>();
     List<AsyncCommand<byte[], byte[], Response>> sent = new ArrayList<>();
     held.set(0);
+    pending = answered;
     for (Command command : commands) {
       CommandArgs<byte[], byte[]> arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
       command
@@ -81,6 +85,7 @@ final class Link implements AutoCloseable {
                   if (failure != null) {
                     answered.completeExceptionally(failure);
                   } else if (responses.add(response) && responses.size() == sent.size()) {
+                    pending = null;
                     answered.complete(responses);
                   } else if (response.is("DENIED") || response.is("ERR max number of clients")) {
                     // The server hangs up after these, and they are the reason.
@@ -94,12 +99,20 @@ final class Link implements AutoCloseable {
     return answered;
   }
 
-  boolean isReusable() {
+  @Override
+  public boolean isReusable() {
     return connection.isOpen() && held.get() <= MOST_BYTES_FOR_REUSE;
   }
 
+  /**
+   * The server cannot be asked to stop a command. This drops whatever it has yet to run or send.
+   */
   @Override
   public void close() {
+    CompletableFuture<List<Response>> answered = pending;
+    if (answered != null) {
+      answered.cancel(false);
+    }
     Object unused = connection.closeAsync();
   }
 }

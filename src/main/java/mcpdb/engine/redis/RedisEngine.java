@@ -15,11 +15,6 @@ import mcpdb.driver.UrlOptions;
 
 /** The descriptor of Redis and Valkey. */
 public final class RedisEngine implements Engine {
-  /**
-   * The URL option under which a demand for less verification waits until TLS is known to be on.
-   */
-  private static final String VERIFY = "verify";
-
   @Override
   public String name() {
     return "redis";
@@ -40,21 +35,11 @@ public final class RedisEngine implements Engine {
     return UrlOptions.forServer()
         .alias("database", "db")
         .alias("sslrootcert", "ssl_ca_certs", "cacert")
-        .rule(
-            "ssl",
-            (draft, value) ->
-                draft.options.put("ssl", String.valueOf(UrlOptions.flag("ssl", value))))
-        .alias("ssl", "tls")
+        .tlsSwitch("ssl", "tls")
         .rule("ssl_cert_reqs", RedisEngine::verification)
         .alias("ssl_cert_reqs", "verifyPeer")
-        .rule(
-            "ssl_check_hostname",
-            (draft, value) ->
-                verification(draft, UrlOptions.flag("ssl_check_hostname", value) ? "full" : "ca"))
-        .rule(
-            "skip_verify",
-            (draft, value) ->
-                verification(draft, UrlOptions.flag("skip_verify", value) ? "none" : "full"))
+        .tlsCheck("ssl_check_hostname", false, Tls.Mode.VERIFY_CA)
+        .tlsCheck("skip_verify", true, Tls.Mode.REQUIRE)
         .ignore(
             "protocol",
             "family",
@@ -99,10 +84,7 @@ public final class RedisEngine implements Engine {
               throw ToolException.invalid(
                   "ssl_cert_reqs takes none or required, and verifyPeer none, ca or full.");
         };
-    draft.options.merge(
-        VERIFY,
-        mode.name(),
-        (earlier, later) -> Tls.Mode.valueOf(earlier).compareTo(mode) < 0 ? earlier : later);
+    draft.verifyAtMost(mode);
   }
 
   @Override
@@ -120,16 +102,8 @@ public final class RedisEngine implements Engine {
       throw ToolException.invalid(
           "a " + draft.scheme + " database is a number, as in " + draft.scheme + "://host:6379/0.");
     }
-    String verify = draft.options.remove(VERIFY);
-    String ssl = draft.options.remove("ssl");
-    boolean demanded = Set.of("rediss", "valkeys").contains(draft.scheme) || "true".equals(ssl);
-    if (draft.tlsMode == null && (demanded || (verify != null && ssl == null))) {
-      draft.tlsMode = verify == null ? Tls.Mode.VERIFY_FULL : Tls.Mode.valueOf(verify);
-    }
-    if (!draft.defaultTls(Tls.Mode.DISABLE).isRequired() && demanded) {
-      throw ToolException.invalid(
-          "the URL asks for TLS, and its sslmode does not. Use sslmode require, verify-ca or verify-full, or the scheme redis.");
-    }
+    draft.settleTls(
+        Set.of("rediss", "valkeys").contains(draft.scheme), draft.verification() != null);
   }
 
   static boolean isDatabase(String name) {

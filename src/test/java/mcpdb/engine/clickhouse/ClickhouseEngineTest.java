@@ -17,6 +17,8 @@ class ClickhouseEngineTest {
     "jdbc:ch:https://h:443?user=u, u@h:443, VERIFY_FULL",
     "jdbc:clickhouse:http://h:1/d, default@h:1/d, DISABLE",
     "jdbc:clickhouse://h:8443?ssl=true&sslmode=none, default@h:8443, REQUIRE",
+    "clickhouse://h?ssl=true&sslmode=prefer, default@h:8443, VERIFY_FULL",
+    "clickhouse://h?sslmode=verify-full&skip_verify=true, default@h:8443, VERIFY_FULL",
     "clickhouse://h:8443, default@h:8443, VERIFY_FULL",
     "clickhouse://h?skip_verify=true&secure=true, default@h:8443, REQUIRE",
     "clickhouse+http://h?protocol=https, default@h:8443, VERIFY_FULL"

@@ -34,6 +34,7 @@ class MongoEngineTest {
     "mongodb://h/?tlsCertificateKeyFile=a.pem,tlsCertificateKeyFile",
     "mongodb://h/?proxyHost=p,proxyHost",
     "mongodb://h/?tls=maybe,tls",
+    "mongodb://h/?tls=true&sslmode=disable,turns TLS off",
     "mongodb+srv://c.db.test:27017/,no port"
   })
   void whatCannotBeHonouredIsRefusedByName(String url, String named) {
