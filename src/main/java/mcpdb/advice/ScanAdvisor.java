@@ -30,17 +30,18 @@ final class ScanAdvisor {
   /** A filter that keeps more than this share of the rows is served as well by a scan. */
   private static final double SELECTIVE = 0.1;
 
-  private static final Pattern TEXT_TYPE = Pattern.compile("(?i)char|text");
   private static final Pattern UNINDEXABLE_TYPE =
       Pattern.compile("(?i)^(json|xml|(tiny|medium|long)?blob)");
 
   private final Plan plan;
+  private final Scans scans;
   private final QueryShape shape;
   private final Map<String, Table> tables;
   private final IndexStatements statements;
 
   ScanAdvisor(Plan plan, Map<String, Table> tables, IndexStatements statements) {
     this.plan = plan;
+    this.scans = new Scans(plan, tables);
     this.shape = plan.shape();
     this.tables = tables;
     this.statements = statements;
@@ -48,9 +49,15 @@ final class ScanAdvisor {
 
   /** {@code consumer} is the nearest step above that joins or limits the scan's rows. */
   List<Finding> advise(PlanNode scan, @Nullable PlanNode consumer, boolean cutShort) {
-    String relation = relationOf(scan);
-    Table table = tables.get(relation);
-    if (table == null || table.isView()) {
+    return scans.relations(scan).stream()
+        .flatMap(relation -> advise(scan, relation, consumer, cutShort).stream())
+        .toList();
+  }
+
+  private List<Finding> advise(
+      PlanNode scan, String relation, @Nullable PlanNode consumer, boolean cutShort) {
+    Table table = requireNonNull(tables.get(relation));
+    if (table.isView()) {
       return List.of();
     }
     double rows =
@@ -66,13 +73,15 @@ final class ScanAdvisor {
     List<Condition> usable = new ArrayList<>();
     for (Condition condition : shape.conditions()) {
       if (belongs(condition.relation(), condition.column(), relation)) {
-        defeat(condition, table)
+        DefeatedIndex.reason(condition, table)
             .ifPresentOrElse(
-                reason -> findings.add(defeated(scanned, condition, table, reason)),
+                reason -> findings.add(DefeatedIndex.finding(scanned, condition, table, reason)),
                 () -> usable.add(condition));
       }
     }
-    double kept = scan.actualRows() >= 0 && !cutShort ? scan.actualRows() : scan.estimatedRows();
+    double kept = scans.kept(scan, table, cutShort);
+    String keeps = scanned + (kept < 0 ? "" : " keeps ~" + Texts.count(Math.round(kept), "row"));
+    String proviso = kept < 0 ? " (one helps only if few rows match)" : "";
     boolean selective = kept <= SELECTIVE * rows || table.estimatedRows() < 0;
     List<Index.Key> order = order(relation, table);
     List<Index.Key> equalities = keys(usable, Use.EQUALITY, table);
@@ -84,91 +93,73 @@ final class ScanAdvisor {
                   || (!order.isEmpty() && order.get(0).column().equals(ranges.get(0).column()))
               ? order
               : ranges.subList(0, 1);
-      String filter =
-          usable.stream()
-              .filter(condition -> condition.use() != Use.JOIN)
-              .map(Condition::text)
-              .distinct()
-              .collect(joining(" AND "));
       index(
-              scanned
-                  + (kept < 0 ? "" : " keeps ~" + Texts.count(Math.round(kept), "row"))
-                  + ", for "
-                  + Texts.brief(filter, 200),
+              keeps + evidence(usable, " AND ", Use.EQUALITY, Use.RANGE),
+              proviso,
               table,
               equalities,
               tail)
           .ifPresent(findings::add);
     } else if (shape.limited() && !order.isEmpty() && findings.isEmpty() && sorts()) {
-      index(scanned + " and a sort, for only the first rows", table, equalities, order)
+      index(scanned + " and a sort, for only the first rows", "", table, equalities, order)
           .ifPresent(findings::add);
     } else if (!joins.isEmpty() && joinIsSelective(relation, scan, consumer, rows)) {
       joins.stream()
           .filter(key -> !isCovered(table, List.of(key), List.of()))
           .findFirst()
           .flatMap(
-              key -> index(scanned + " to join on " + key.column(), table, List.of(key), List.of()))
+              key ->
+                  index(
+                      scanned + " to join on " + key.column(), "", table, List.of(key), List.of()))
           .ifPresent(findings::add);
+    }
+    if (findings.isEmpty() && selective && equalities.isEmpty() && ranges.isEmpty()) {
+      for (Index.Key key : keys(usable, Use.ALTERNATIVE, table)) {
+        index(
+                keeps
+                    + evidence(usable, " OR ", Use.ALTERNATIVE)
+                    + ", where "
+                    + key.column()
+                    + " needs its own index",
+                proviso,
+                table,
+                List.of(key),
+                List.of())
+            .ifPresent(findings::add);
+      }
+      if (!keys(usable, Use.PATTERN, table).isEmpty()) {
+        findings.add(
+            Finding.warning(
+                keeps + evidence(usable, " AND ", Use.PATTERN),
+                "If few rows match, index the column. For LIKE, PostgreSQL needs text_pattern_ops (for ILIKE, a trigram index), and SQLite COLLATE NOCASE."));
+      } else if (findings.isEmpty()
+          && kept >= 0
+          && kept <= SELECTIVE * rows
+          && scan.detail().startsWith("filter ")) {
+        findings.add(
+            Finding.warning(
+                keeps + ", by its " + Texts.brief(scan.detail(), 200),
+                "Index what the filter tests. An expression needs an index on that expression, and an array or JSON operator an inverted one."));
+      }
     }
     return findings;
   }
 
-  /** PostgreSQL numbers the alias for each partition. */
-  private String relationOf(PlanNode scan) {
-    return Stream.of(scan.relation(), scan.relation().replaceFirst("_\\d+$", ""))
-        .flatMap(name -> tables.keySet().stream().filter(name::equalsIgnoreCase))
-        .findFirst()
-        .orElse("");
+  private static String evidence(List<Condition> conditions, String between, Use... uses) {
+    return ", for "
+        + Texts.brief(
+            conditions.stream()
+                .filter(condition -> List.of(uses).contains(condition.use()))
+                .map(Condition::text)
+                .distinct()
+                .collect(joining(between)),
+            200);
   }
 
   private boolean belongs(String stated, String column, String relation) {
     return stated.isEmpty()
         ? requireNonNull(tables.get(relation)).column(column).isPresent()
         : stated.equalsIgnoreCase(relation);
-  }
-
-  /** What keeps an index on the condition's column from serving it. */
-  private static Optional<String> defeat(Condition condition, Table table) {
-    boolean text =
-        table
-            .column(condition.column())
-            .filter(column -> TEXT_TYPE.matcher(column.type()).find())
-            .isPresent();
-    return switch (condition.use()) {
-      case FUNCTION -> Optional.of("a function");
-      case CAST -> Optional.of("a cast");
-      case LEADING_WILDCARD -> Optional.of("a leading wildcard");
-      case EQUALITY, RANGE, JOIN ->
-          text && condition.numeric()
-              ? Optional.of("an implicit cast from text to number")
-              : Optional.empty();
-    };
-  }
-
-  private static Finding defeated(String scanned, Condition condition, Table table, String reason) {
-    String index =
-        table.indexes().stream()
-            .filter(each -> each.columns().get(0).equalsIgnoreCase(condition.column()))
-            .map(each -> "the index " + each.name())
-            .findFirst()
-            .orElse("any index on " + condition.column());
-    String cure =
-        switch (condition.use()) {
-          case LEADING_WILDCARD ->
-              "Anchor the pattern at its start, or use a trigram or full-text index.";
-          case FUNCTION, CAST ->
-              "Compare the bare column (for a date, with a range), or index that same expression.";
-          case EQUALITY, RANGE, JOIN -> "Put the value in quotes.";
-        };
-    return Finding.warning(
-        scanned
-            + ": "
-            + reason
-            + " defeats "
-            + index
-            + ", in "
-            + Texts.brief(condition.text(), 200),
-        cure);
   }
 
   private static List<Index.Key> keys(List<Condition> conditions, Use use, Table table) {
@@ -226,11 +217,25 @@ final class ScanAdvisor {
         consumer == null
             ? -1
             : consumer.actualRows() >= 0 ? consumer.actualRows() : consumer.estimatedRows();
-    return scan.loops() > 1 || (otherIsFiltered && joined <= SELECTIVE * rows);
+    // A correlated subquery has the join condition as its scan's own filter.
+    boolean correlated =
+        scan.estimatedRows() >= 0
+            && scan.estimatedRows() <= SELECTIVE * rows
+            && shape.conditions().stream()
+                .anyMatch(
+                    condition ->
+                        condition.use() == Use.JOIN
+                            && belongs(condition.relation(), condition.column(), relation)
+                            && Scans.mentions(scan, condition));
+    return scan.loops() > 1 || correlated || (otherIsFiltered && joined <= SELECTIVE * rows);
   }
 
   private Optional<Finding> index(
-      String evidence, Table table, List<Index.Key> equalities, List<Index.Key> tail) {
+      String evidence,
+      String proviso,
+      Table table,
+      List<Index.Key> equalities,
+      List<Index.Key> tail) {
     List<Index.Key> rest =
         tail.stream()
             .filter(
@@ -241,7 +246,7 @@ final class ScanAdvisor {
     }
     return statements
         .create(table, Stream.concat(equalities.stream(), rest.stream()).toList())
-        .map(statement -> Finding.warning(evidence + "; no index covers it", statement));
+        .map(statement -> Finding.warning(evidence + "; no index covers it" + proviso, statement));
   }
 
   /**

@@ -6,13 +6,16 @@ import java.util.Map;
 /**
  * What a query asks of its tables, as far as an index can serve it.
  *
- * @param tables by alias, or by name where there is no alias
- * @param conditions those that must all hold; none from inside an OR over several columns
+ * @param tables by alias, or by name where there is no alias; see {@link #REPEAT}
+ * @param conditions those that must all hold, and the {@link Use#ALTERNATIVE}s
  * @param limited whether only the first rows are wanted
  */
 public record QueryShape(
     Map<String, TableName> tables, List<Condition> conditions, List<Order> order, boolean limited) {
   public static final QueryShape UNKNOWN = new QueryShape(Map.of(), List.of(), List.of(), false);
+
+  /** Follows an alias, with a number, in the key of each later table that has the same one. */
+  public static final String REPEAT = "#";
 
   /** How a condition uses its column. */
   public enum Use {
@@ -21,7 +24,13 @@ public record QueryShape(
     JOIN,
     FUNCTION,
     CAST,
-    LEADING_WILDCARD
+    LEADING_WILDCARD,
+    /** A LIKE that is anchored at its start. */
+    PATTERN,
+    /**
+     * One branch of an OR over several columns of one table, each of which an index could serve.
+     */
+    ALTERNATIVE
   }
 
   /**

@@ -3,6 +3,7 @@ package mcpdb.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +19,7 @@ public interface AdviceContract extends Contract {
         .fresh(
             "create table buyer (id integer primary key, email varchar(40), region int)",
             "insert into buyer select n, concat('b', n, '@shop.example'), n % 500 from "
-                + database().series(10_000),
+                + database().series(30_000),
             "create table sale (id integer primary key, buyer_ref int, store int, state varchar(10), made int, total int, code varchar(20))",
             "insert into sale select n, 1 + n % 10000, n % 300, concat('s', n % 40), n, n * 7 % 9973, concat('c', n) from "
                 + database().series(40_000),
@@ -71,6 +72,43 @@ public interface AdviceContract extends Contract {
               "select store, sum(total) from sale group by store")) {
         assertThat(client.call("explain_query", "query", fine).ok()).doesNotContain("CREATE INDEX");
       }
+    }
+  }
+
+  @Test
+  default void eachUseOfATableGetsItsOwnAdviceAndNoSelectiveScanPassesAsFine() {
+    String url = shop();
+    database().execute(url, "create view sold as select * from sale");
+    try (McpClient client = McpClient.on(url)) {
+      Map.of(
+              "select id from sale where made = 1 union select id from sale where total = 2",
+                  List.of("(made);", "(total);"),
+              "select id from sale t where made = 1 union select id from buyer t where region = 2",
+                  List.of("sale (made);", "buyer (region);"),
+              "select * from sale where made = 1 or total = 2 or id = 3",
+                  List.of("(made);", "(total);"),
+              "with sale as (select max(id) as made from buyer) select * from sale where made = 1",
+                  List.<String>of())
+          .forEach(
+              (sql, endings) -> {
+                List<String> advised =
+                    client
+                        .call("explain_query", "query", sql)
+                        .ok()
+                        .lines()
+                        .filter(line -> line.startsWith("CREATE INDEX"))
+                        .toList();
+                assertThat(advised).as(sql).hasSameSizeAs(endings);
+                endings.forEach(
+                    ending -> assertThat(advised).anyMatch(line -> line.endsWith(ending)));
+              });
+      assertThat(
+              client
+                  .call("explain_query", "query", "select * from sale where code like 'c1234%'")
+                  .ok())
+          .startsWith("WARNING: full scan of sale");
+      assertThat(client.call("explain_query", "query", "select * from sold where made = 1").ok())
+          .contains("inside a view were not judged");
     }
   }
 

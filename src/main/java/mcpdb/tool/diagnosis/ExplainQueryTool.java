@@ -69,20 +69,26 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
     TableText text = new TableText(lease.driver()::quote);
     tables.values().stream().distinct().forEach(table -> lines.add(text.outline(table)));
     long problems = findings.stream().filter(Findings::isProblem).count();
-    boolean unread =
-        plan.shape().tables().isEmpty()
-            && plan.roots().stream()
-                .flatMap(PlanNode::flatten)
-                .anyMatch(node -> node.traits().contains(PlanNode.Trait.FULL_SCAN));
+    boolean scans =
+        plan.roots().stream()
+            .flatMap(PlanNode::flatten)
+            .anyMatch(node -> node.traits().contains(PlanNode.Trait.FULL_SCAN));
     return report(
         lines,
         (problems == 0 ? "no problem found" : Texts.count(problems, "finding"))
             + (analyze ? "" : " · not run"),
-        unread
-            ? List.of("the statement's filters could not be parsed, so its scans were not judged")
-            : List.of(),
+        scans ? unjudged(plan.shape(), tables) : List.of(),
         "explain a part of the query",
         lease);
+  }
+
+  private static List<String> unjudged(QueryShape shape, Map<String, Table> tables) {
+    if (shape.tables().isEmpty()) {
+      return List.of("the statement's filters could not be parsed, so its scans were not judged");
+    }
+    return tables.values().stream().anyMatch(table -> table.kind().equals("view"))
+        ? List.of("scans inside a view were not judged: explain its definition, with these filters")
+        : List.of();
   }
 
   private static Map<String, Table> tables(QueryShape shape, Lease lease) {

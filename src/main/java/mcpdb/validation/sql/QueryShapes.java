@@ -3,6 +3,8 @@ package mcpdb.validation.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
 import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
@@ -31,8 +34,10 @@ import net.sf.jsqlparser.expression.operators.relational.NotEqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
@@ -43,6 +48,11 @@ import org.jspecify.annotations.Nullable;
 public final class QueryShapes {
   private final Map<String, TableName> tables = new LinkedHashMap<>();
   private final List<Condition> conditions = new ArrayList<>();
+
+  private final Set<String> withNames = new HashSet<>();
+
+  /** The key that each alias stands for in the SELECT being read. */
+  private Map<String, String> scope = new HashMap<>();
 
   private QueryShapes() {}
 
@@ -69,11 +79,13 @@ public final class QueryShapes {
   }
 
   private QueryShape shape(Select select) {
-    source(select);
+    read(select);
     List<QueryShape.Order> order = new ArrayList<>();
     if (select instanceof PlainSelect plain && plain.getGroupBy() == null) {
       for (OrderByElement element : orEmpty(select.getOrderByElements())) {
-        if (!(element.getExpression() instanceof Column column)) {
+        // An index serves NULLS FIRST or LAST only if it is declared so.
+        if (!(element.getExpression() instanceof Column column)
+            || element.getNullOrdering() != null) {
           order.clear();
           break;
         }
@@ -89,34 +101,70 @@ public final class QueryShapes {
     return new QueryShape(tables, conditions, order, limited);
   }
 
-  /** Records a table or descends into a subquery. Returns the table's key, or empty. */
-  private String source(@Nullable Object item) {
-    if (item instanceof Table table) {
-      String key =
-          table.getAlias() == null ? table.getUnquotedName() : table.getAlias().getUnquotedName();
+  /** Records a table or descends into a subquery. Returns the key for its columns' conditions. */
+  private String source(@Nullable FromItem item) {
+    if (item instanceof ParenthesedFromItem group) {
+      joined(group.getFromItem(), orEmpty(group.getJoins()));
+      return "";
+    }
+    subquery(item);
+    String alias =
+        item != null && item.getAlias() != null
+            ? item.getAlias().getUnquotedName()
+            : item instanceof Table table ? table.getUnquotedName() : "";
+    // The columns of a subquery or a WITH item need not be those of any table.
+    String key = "(" + alias + ")";
+    if (item instanceof Table table
+        && (table.getSchemaName() != null || !withNames.contains(table.getUnquotedName()))) {
+      key = tables.containsKey(alias) ? alias + QueryShape.REPEAT + tables.size() : alias;
       tables.put(
           key,
           new TableName(
               requireNonNullElse(table.getUnquotedSchemaName(), ""), table.getUnquotedName()));
-      return key;
     }
+    scope.put(alias, key);
+    return key;
+  }
+
+  private void subquery(@Nullable Object item) {
     if (item instanceof Select select) {
-      orEmpty(select.getWithItemsList()).forEach(with -> source(with.getParenthesedStatement()));
+      Map<String, String> outer = scope;
+      scope = new HashMap<>(outer);
+      read(select);
+      scope = outer;
     }
-    if (item instanceof ParenthesedSelect inner) {
-      source(inner.getSelect());
-    } else if (item instanceof SetOperationList set) {
-      set.getSelects().forEach(this::source);
-    } else if (item instanceof PlainSelect plain) {
-      String first = source(plain.getFromItem());
-      List<Join> joins = orEmpty(plain.getJoins());
-      for (Join join : joins) {
-        source(join.getFromItem());
-        join.getOnExpressions().forEach(on -> condition(on, ""));
+  }
+
+  private void read(Select select) {
+    orEmpty(select.getWithItemsList())
+        .forEach(
+            with -> {
+              subquery(with.getParenthesedStatement());
+              withNames.add(with.getUnquotedAliasName());
+            });
+    if (select instanceof ParenthesedSelect inner) {
+      read(inner.getSelect());
+    } else if (select instanceof SetOperationList set) {
+      set.getSelects().forEach(this::subquery);
+    } else if (select instanceof PlainSelect plain) {
+      condition(plain.getWhere(), joined(plain.getFromItem(), orEmpty(plain.getJoins())));
+      plain.getSelectItems().forEach(item -> subquery(item.getExpression()));
+    }
+  }
+
+  /** Returns the source's key if there is only one, or else empty. */
+  private String joined(@Nullable FromItem first, List<Join> joins) {
+    String only = source(first);
+    for (Join join : joins) {
+      String key = source(join.getFromItem());
+      join.getOnExpressions().forEach(on -> condition(on, ""));
+      for (Column shared : orEmpty(join.getUsingColumns())) {
+        operand(shared, Use.JOIN, shared, shared, key);
+        operand(shared, Use.JOIN, shared, shared, only);
       }
-      condition(plain.getWhere(), joins.isEmpty() ? first : "");
+      only = "";
     }
-    return "";
+    return only;
   }
 
   /** {@code only} is the one table in scope, or empty. */
@@ -146,31 +194,57 @@ public final class QueryShapes {
           values,
           in,
           only);
-      source(values);
+      subquery(values);
     } else if (expression instanceof IsNullExpression isNull && !isNull.isNot()) {
       operand(isNull.getLeftExpression(), Use.EQUALITY, isNull, isNull, only);
     } else if (expression instanceof LikeExpression like
         && !like.isNot()
-        && like.getRightExpression() instanceof StringValue pattern
-        && pattern.getValue().startsWith("%")) {
-      operand(like.getLeftExpression(), Use.LEADING_WILDCARD, pattern, like, only);
+        && like.getRightExpression() instanceof StringValue pattern) {
+      operand(
+          like.getLeftExpression(),
+          pattern.getValue().startsWith("%") ? Use.LEADING_WILDCARD : Use.PATTERN,
+          pattern,
+          like,
+          only);
     } else if (expression instanceof ExistsExpression exists) {
-      source(exists.getRightExpression());
+      subquery(exists.getRightExpression());
+    } else if (expression instanceof NotExpression not
+        && not.getExpression() instanceof ExistsExpression exists) {
+      condition(exists, only);
     }
   }
 
-  /** {@code a = 1 OR a = 2} counts as one equality; any other OR as nothing. */
+  /** {@code a = 1 OR a = 2} counts as one equality, and {@code a = 1 OR b = 2} as alternatives. */
   private void alternatives(OrExpression or, String only) {
     int mark = conditions.size();
     condition(or.getLeftExpression(), only);
+    int middle = conditions.size();
     condition(or.getRightExpression(), only);
-    List<Condition> found = conditions.subList(mark, conditions.size());
-    boolean same =
-        found.size() == 2
-            && found.get(0).column().equals(found.get(1).column())
-            && found.get(0).relation().equals(found.get(1).relation())
-            && found.get(0).use() == found.get(1).use();
-    found.subList(same ? 1 : 0, found.size()).clear();
+    List<Condition> added = conditions.subList(mark, conditions.size());
+    List<Condition> found = List.copyOf(added);
+    boolean bothSides = mark < middle && middle < conditions.size();
+    added.clear();
+    if (!bothSides || found.stream().map(Condition::relation).distinct().count() > 1) {
+      return;
+    }
+    if (found.size() == 2
+        && found.get(0).column().equals(found.get(1).column())
+        && found.get(0).use() == found.get(1).use()) {
+      conditions.add(found.get(0));
+    } else if (found.stream().filter(each -> each.use() != Use.ALTERNATIVE).count() <= 2
+        && found.stream()
+            .allMatch(
+                each -> Set.of(Use.EQUALITY, Use.RANGE, Use.ALTERNATIVE).contains(each.use()))) {
+      found.forEach(
+          each ->
+              conditions.add(
+                  new Condition(
+                      each.relation(),
+                      each.column(),
+                      Use.ALTERNATIVE,
+                      each.numeric(),
+                      each.text())));
+    }
   }
 
   private void comparison(BinaryExpression comparison, String only) {
@@ -182,8 +256,8 @@ public final class QueryShapes {
       operand(left, use, right, comparison, only);
       operand(right, use, left, comparison, only);
     }
-    source(left);
-    source(right);
+    subquery(left);
+    subquery(right);
   }
 
   private void operand(Expression side, Use use, Expression other, Expression whole, String only) {
@@ -218,8 +292,12 @@ public final class QueryShapes {
     return found;
   }
 
-  private static String relation(Column column, String only) {
-    return column.getTable() == null ? only : column.getTable().getUnquotedName();
+  private String relation(Column column, String only) {
+    if (column.getTable() == null) {
+      return only;
+    }
+    String alias = column.getTable().getUnquotedName();
+    return scope.getOrDefault(alias, alias);
   }
 
   private static <T> List<T> orEmpty(@Nullable List<T> list) {

@@ -1,0 +1,59 @@
+package mcpdb.advice;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+import mcpdb.domain.Finding;
+import mcpdb.domain.QueryShape.Condition;
+import mcpdb.domain.Table;
+import mcpdb.domain.Texts;
+
+/** Conditions that are written so that no index on their column can serve them. */
+final class DefeatedIndex {
+  private static final Pattern TEXT_TYPE = Pattern.compile("(?i)char|text");
+
+  private DefeatedIndex() {}
+
+  /** What keeps an index on the condition's column from serving it. */
+  static Optional<String> reason(Condition condition, Table table) {
+    boolean text =
+        table
+            .column(condition.column())
+            .filter(column -> TEXT_TYPE.matcher(column.type()).find())
+            .isPresent();
+    return switch (condition.use()) {
+      case FUNCTION -> Optional.of("a function");
+      case CAST -> Optional.of("a cast");
+      case LEADING_WILDCARD -> Optional.of("a leading wildcard");
+      case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE ->
+          text && condition.numeric()
+              ? Optional.of("an implicit cast from text to number")
+              : Optional.empty();
+    };
+  }
+
+  static Finding finding(String scanned, Condition condition, Table table, String reason) {
+    String index =
+        table.indexes().stream()
+            .filter(each -> each.columns().get(0).equalsIgnoreCase(condition.column()))
+            .map(each -> "the index " + each.name())
+            .findFirst()
+            .orElse("any index on " + condition.column());
+    String cure =
+        switch (condition.use()) {
+          case LEADING_WILDCARD ->
+              "Anchor the pattern at its start, or use a trigram or full-text index.";
+          case FUNCTION, CAST ->
+              "Compare the bare column (for a date, with a range), or index that same expression.";
+          case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE -> "Put the value in quotes.";
+        };
+    return Finding.warning(
+        scanned
+            + ": "
+            + reason
+            + " defeats "
+            + index
+            + ", in "
+            + Texts.brief(condition.text(), 200),
+        cure);
+  }
+}
