@@ -17,6 +17,9 @@ final class ColumnProfile {
   private static final Pattern NUMBER = Pattern.compile("-?\\d++(\\.\\d++)?([eE][+-]?\\d{1,3})?");
   private static final Pattern TEXT_TYPE = Pattern.compile("(?i)char|text|string|keyword");
 
+  /** Their text sorts otherwise than their values, as $99.00 does after $100.00. */
+  private static final Pattern UNORDERED_TYPE = Pattern.compile("(?i)money|interval.*|inet|cidr");
+
   /** A long value is kept as its start, and told from others by its hash. */
   private record Value(String text, int hash) {}
 
@@ -42,7 +45,8 @@ final class ColumnProfile {
                 <= texts.stream().filter(text -> text.matches("(?i)nan|-?inf(inity)?")).count();
     Comparator<String> order =
         numeric ? Comparator.comparing(BigDecimal::new) : Comparator.naturalOrder();
-    List<String> ranged = numeric ? numbers : texts;
+    List<String> ranged =
+        numeric ? numbers : UNORDERED_TYPE.matcher(type).matches() ? List.of() : texts;
     String common =
         counts.entrySet().stream()
             .filter(entry -> entry.getValue() > 1)

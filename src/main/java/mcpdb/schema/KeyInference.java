@@ -37,7 +37,7 @@ final class KeyInference {
   private final Map<List<String>, List<Target>> targets = new HashMap<>();
 
   private final Map<TableName, Target> ownKeys = new HashMap<>();
-  private final Map<String, List<String>> wordsOfColumn = new HashMap<>();
+  private final Map<String, List<String>> wordsOfName = new HashMap<>();
 
   private KeyInference() {}
 
@@ -135,12 +135,15 @@ final class KeyInference {
 
   /** The longest ending of the column's name that names a table decides. */
   private List<Target> targetsOf(Table table, Column column) {
-    List<String> words = wordsOfColumn.computeIfAbsent(column.name(), Words::stems);
+    List<String> words = wordsOfName.computeIfAbsent(column.name(), Words::stems);
     Target own = ownKeys.get(table.name());
     List<Target> found =
         own != null && words.equals(List.of("parent", "id")) ? List.of(own) : List.of();
     for (int start = 0; found.isEmpty() && start < words.size() - 1; start++) {
       found = targets.getOrDefault(words.subList(start, words.size()), List.of());
+    }
+    if (found.isEmpty()) {
+      found = withSamePrefix(table, words);
     }
     if (found.isEmpty() || (own != null && own.key().equals(column) && found.contains(own))) {
       return List.of();
@@ -160,6 +163,19 @@ final class KeyInference {
                         >= 0)
             .toList();
     return undecorated.size() == 1 ? undecorated : best.size() == 1 ? best : List.of();
+  }
+
+  /**
+   * An application's prefix is left out of its columns: {@code wp_postmeta.post_id} refers to
+   * {@code wp_posts}.
+   */
+  private List<Target> withSamePrefix(Table table, List<String> words) {
+    List<String> own = wordsOfName.computeIfAbsent(table.name().name(), Words::stems);
+    return own.size() < 2 || words.size() < 2
+        ? List.of()
+        : targets.getOrDefault(concat(own.subList(0, 1), words), List.of()).stream()
+            .filter(target -> !target.table().name().equals(table.name()))
+            .toList();
   }
 
   private static String family(Column column) {

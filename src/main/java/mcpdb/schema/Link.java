@@ -6,7 +6,11 @@ import mcpdb.domain.ForeignKey;
 import mcpdb.domain.TableName;
 
 /** A way to join two tables: a foreign key, declared or inferred. */
-record Link(ForeignKey key, boolean inferred) {
+record Link(ForeignKey key, boolean inferred, int cost) {
+  Link(ForeignKey key, boolean inferred) {
+    this(key, inferred, cost(key, inferred));
+  }
+
   boolean isSelfReference() {
     return key.from().equals(key.to());
   }
@@ -20,8 +24,15 @@ record Link(ForeignKey key, boolean inferred) {
     return Set.copyOf(List.of(key.from(), key.to()));
   }
 
-  /** Of two equally short paths, the declared one is the better. */
-  int cost() {
-    return inferred ? 101 : 100;
+  /**
+   * Of two equally short paths, the declared one is the better, and then the one by a plain name:
+   * {@code user_id} rather than {@code approved_by}.
+   */
+  private static int cost(ForeignKey key, boolean inferred) {
+    List<String> words = Words.stems(key.columns().get(key.columns().size() - 1));
+    boolean plain =
+        words.size() > 1
+            && Words.stems(key.to().name()).containsAll(words.subList(0, words.size() - 1));
+    return 10_000 + (inferred ? 100 : 0) + (plain ? 0 : 1);
   }
 }

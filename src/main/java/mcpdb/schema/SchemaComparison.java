@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.Catalog;
@@ -35,6 +36,12 @@ public final class SchemaComparison {
 
   private static final int CONTEXT = 30;
   private static final int LONGEST_VALUE = 160;
+
+  /**
+   * MariaDB and older MySQL print one, and it changes nothing. {@code tinyint(1)} means a boolean.
+   */
+  private static final Pattern DISPLAY_WIDTH =
+      Pattern.compile("^(?!tinyint\\(1\\))((?:tiny|small|medium|big)?int)\\(\\d+\\)(?!.*zerofill)");
 
   private final Depth depth;
   private final TableText text = new TableText(name -> name);
@@ -101,7 +108,7 @@ public final class SchemaComparison {
   private void columns(String prefix, Column a, Column b) {
     Function<Column, String> shown =
         depth == Depth.EVERYTHING
-            ? text::column
+            ? column -> DISPLAY_WIDTH.matcher(text.column(column)).replaceFirst("$1")
             : column -> column.nullable() ? "nullable" : "not null";
     values(prefix + "column " + a.name(), shown.apply(a), shown.apply(b));
   }

@@ -79,6 +79,25 @@ class JoinFinderTest {
   }
 
   @Test
+  void anApplicationsPrefixDoesNotHideAKey() {
+    table("wp_posts", "ID");
+    table("wp_postmeta", "meta_id", "post_id");
+    table("blog_links", "id", "post_id");
+    assertThat(find("wp_posts", "wp_postmeta")).contains("w2.post_id = w.ID");
+    assertThatThrownBy(() -> find("wp_posts", "blog_links"))
+        .hasMessageContaining("no chain of keys");
+  }
+
+  @Test
+  void ofSeveralKeysThePlainlyNamedOneLeads() {
+    table("users", "id");
+    table("orders", "id", "approver_user_id", "user_id");
+    assertThat(find("orders", "users"))
+        .startsWith("FROM orders o\nJOIN users u ON o.user_id = u.id")
+        .contains("Alternative key", "o.approver_user_id = u.id");
+  }
+
+  @Test
   void equallyShortPathsAreAllShown() {
     table("person", "id");
     table("film", "id");

@@ -19,6 +19,9 @@ final class TokenRules {
   private static final Set<String> AFTER_COLUMN = Set.of(",", ")", "=", "");
   private static final Set<String> LOCK_MODES = Set.of("update", "share", "no", "key");
 
+  /** How MySQL and the sqlite3 shell are asked for the schema. */
+  private static final Set<String> OTHER_CLIENTS = Set.of("describe", "desc", "show", ".");
+
   private TokenRules() {}
 
   static void check(List<Token> tokens, SqlSyntax syntax) {
@@ -52,6 +55,10 @@ final class TokenRules {
     }
     Token first = Token.at(tokens, start);
     if (!first.isAny(syntax.firstWords)) {
+      if (first.isAny(OTHER_CLIENTS)) {
+        throw ToolException.refused(
+            "this engine has no such statement. Call list_tables or describe_table.");
+      }
       String what =
           first.type() == Token.Type.WORD && first.text().length() < 40
               ? first.text().toUpperCase(Locale.ROOT)

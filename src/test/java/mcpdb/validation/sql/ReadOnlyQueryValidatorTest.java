@@ -31,6 +31,15 @@ class ReadOnlyQueryValidatorTest {
   }
 
   @Test
+  void anotherClientsWayToAskForTheSchemaLeadsToTheTools() {
+    for (String sql : List.of("describe t", "DESC t", ".tables")) {
+      assertThatThrownBy(() -> validator.validate(sql))
+          .hasMessageContaining("describe_table")
+          .hasMessageNotContaining("not a read");
+    }
+  }
+
+  @Test
   void textThatIsHardOnAParserStillGetsAVerdict() {
     for (String sql :
         List.of(
