@@ -21,7 +21,7 @@ final class DefeatedIndex {
             .filter(column -> TEXT_TYPE.matcher(column.type()).find())
             .isPresent();
     return switch (condition.use()) {
-      case FUNCTION -> Optional.of("a function");
+      case FUNCTION -> isIndexed(condition, table) ? Optional.empty() : Optional.of("a function");
       case CAST -> Optional.of("a cast");
       case LEADING_WILDCARD -> Optional.of("a leading wildcard");
       case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE ->
@@ -29,6 +29,22 @@ final class DefeatedIndex {
               ? Optional.of("an implicit cast from text to number")
               : Optional.empty();
     };
+  }
+
+  /** Whether an index starts with the same function of the same column. */
+  private static boolean isIndexed(Condition condition, Table table) {
+    String function = condition.text().substring(0, condition.text().indexOf('(') + 1);
+    Pattern call =
+        Pattern.compile(
+            "(?i)"
+                + Pattern.quote(function)
+                + "[(\"`]*"
+                + Pattern.quote(condition.column())
+                + "(?!\\w)");
+    return !function.isEmpty()
+        && table.indexes().stream()
+            .anyMatch(
+                index -> index.isOrdinary() && call.matcher(index.columns().get(0)).lookingAt());
   }
 
   static Finding finding(String scanned, Condition condition, Table table, String reason) {

@@ -96,14 +96,28 @@ public final class IndexAdvisor {
             index ->
                 !index.enforcesConstraint()
                     && !standIns.contains(index)
-                    && keys.stream().noneMatch(key -> index.startsWith(key.columns())))
+                    && keys.stream().noneMatch(key -> serves(index, key)))
         .forEach(index -> checkUse(table, index));
     keys.stream()
         .filter(
             key ->
                 !table.isUnique(key.columns())
-                    && kept.stream().noneMatch(index -> index.startsWith(key.columns())))
+                    && kept.stream().noneMatch(index -> serves(index, key)))
         .forEach(key -> unindexed(table, key));
+  }
+
+  /** A look-up by a key never asks for null, so an index may leave those rows out. */
+  private static boolean serves(Index index, ForeignKey key) {
+    String first = key.columns().get(0);
+    return index.startsWith(key.columns())
+        || (key.columns().size() == 1
+            && index.valid()
+            && index.method().isEmpty()
+            && index.columns().get(0).equals(first)
+            && index
+                .predicate()
+                .replaceAll("[()\"\\[\\]]", "")
+                .equalsIgnoreCase(first + " is not null"));
   }
 
   private static boolean replaces(Index kept, Index other) {

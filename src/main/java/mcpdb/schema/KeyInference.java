@@ -27,6 +27,10 @@ final class KeyInference {
   private static final Set<String> DECORATIONS =
       Set.copyOf(Words.stems("t tb tbl dim fact sys info base master"));
 
+  /** By stem, the irregular plurals that ORMs give to tables. */
+  private static final Map<String, String> SINGULARS =
+      Map.of(Words.stem("people"), "person", "children", "child");
+
   private static final Pattern INTEGER =
       Pattern.compile("(?<!po)int(?!erval)|serial|numeric|decimal|number");
   private static final Pattern TEXT = Pattern.compile("char|text|string");
@@ -128,7 +132,12 @@ final class KeyInference {
 
   private static Stream<List<String>> names(Table table) {
     List<String> words = Words.stems(table.name().name());
-    return Stream.of(words, words.stream().filter(word -> !DECORATIONS.contains(word)).toList())
+    return Stream.of(
+            words,
+            words.stream()
+                .map(word -> SINGULARS.getOrDefault(word, word))
+                .filter(word -> !DECORATIONS.contains(word))
+                .toList())
         .filter(name -> !name.isEmpty())
         .distinct();
   }

@@ -58,7 +58,9 @@ class JoinFinderTest {
   void keysAreInferredThroughPluralsPrefixesAndSchemas() {
     table("t_categories", "id", "parent_id");
     table("user_info", "id");
-    table("addresses", "id");
+    table("addresses", "id", "person_id");
+    table("people", "id");
+    assertThat(find("addresses", "people")).contains("a.person_id = p.id");
     table("sales.orders", "id", "categoryId", "user_id", "billing_address_id");
     assertThat(find("sales.orders"))
         .contains(

@@ -72,6 +72,34 @@ class PostgresIT extends EngineContract
   }
 
   @Test
+  void partialAndExpressionIndexesCountWhereTheyServe() {
+    String url =
+        database()
+            .fresh(
+                "create table parent (id int primary key)",
+                "create table child (parent_id int references parent, email varchar(40))",
+                "insert into child select null, 'e' || n from generate_series(1, 6000) n",
+                "create index with_parent on child (parent_id) where parent_id is not null",
+                "create index on child (lower(email))",
+                "analyze child");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(client.call("diagnose", "topic", "indexes").ok())
+          .doesNotContain("unindexed", "with_parent");
+      assertThat(
+              client
+                  .call(
+                      "explain_query", "query", "select * from child c where lower(c.email) > 'a'")
+                  .ok())
+          .contains("no problem found");
+      assertThat(
+              client
+                  .call("explain_query", "query", "select * from child where upper(email) = 'A'")
+                  .ok())
+          .contains("a function defeats");
+    }
+  }
+
+  @Test
   void aVolatileFunctionIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
     String url =
         database()
