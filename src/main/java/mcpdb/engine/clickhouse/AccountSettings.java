@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import mcpdb.domain.Call;
+import mcpdb.domain.Texts;
+import mcpdb.domain.ToolException;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.Row;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
@@ -17,7 +19,7 @@ import mcpdb.validation.sql.ReadOnlyQueryValidator;
  */
 final class AccountSettings {
   private static final String READONLY = "readonly";
-  private static final String TIME_LIMIT = "max_execution_time";
+  private static final String TIME_LIMIT = SettingsClause.TIME_LIMIT;
 
   /** Results cannot be read under other values. */
   private static final Map<String, String> REQUIRED =
@@ -99,9 +101,31 @@ final class AccountSettings {
     }
     sent.putAll(always);
     limit(sent, TIME_LIMIT, call.remainingMillis());
+    read.settings().stream()
+        .filter(SettingsClause::isTimeLimit)
+        .forEach(setting -> lowerTimeLimit(sent, setting.value(), call));
     limit(sent, "lock_acquire_timeout", call.lockTimeoutMillis());
     warnings.forEach(notes);
     return sent;
+  }
+
+  private void lowerTimeLimit(Map<String, String> sent, String seconds, Call call) {
+    double most = call.limits().queryTimeoutMillis() / 1000.0;
+    Row own = settings.get(TIME_LIMIT);
+    if (own != null && own.figure("value") > 0) {
+      most = Math.min(most, own.figure("value"));
+    }
+    if (Double.parseDouble(seconds) > most) {
+      throw ToolException.refused(
+          "SETTINGS "
+              + TIME_LIMIT
+              + " would lift the limit of "
+              + Texts.number(most)
+              + " s. Lower it, or leave it out.");
+    }
+    if (mayChange(TIME_LIMIT)) {
+      sent.put(TIME_LIMIT, seconds);
+    }
   }
 
   /** Only ever lowers the account's own limit, and stays within its constraints. */

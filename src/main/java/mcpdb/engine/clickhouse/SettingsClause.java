@@ -16,6 +16,8 @@ import mcpdb.validation.sql.Token;
  * @param nested whether the clause belongs to a subquery
  */
 record SettingsClause(String name, String value, boolean nested) {
+  static final String TIME_LIMIT = "max_execution_time";
+
   private static final int MOST_THREADS = 16;
 
   /**
@@ -95,8 +97,15 @@ record SettingsClause(String name, String value, boolean nested) {
         : !value.isEmpty() && HARMLESS.matcher(name).matches();
   }
 
+  /** Whether it lowers the limit is known only beside the call's and the account's own. */
+  boolean isTimeLimit() {
+    return name.equals(TIME_LIMIT) && !nested && value.matches("[1-9]\\d{0,5}");
+  }
+
   static void check(List<Token> tokens) {
-    in(tokens).forEach(SettingsClause::requireHarmless);
+    in(tokens).stream()
+        .filter(setting -> !setting.isTimeLimit())
+        .forEach(SettingsClause::requireHarmless);
   }
 
   void requireHarmless() {

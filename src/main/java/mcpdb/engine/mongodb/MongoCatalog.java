@@ -1,22 +1,21 @@
 package mcpdb.engine.mongodb;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static mcpdb.engine.mongodb.Documents.doc;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import mcpdb.domain.Call;
 import mcpdb.domain.Catalog;
 import mcpdb.domain.CatalogRequest;
 import mcpdb.domain.CatalogRequest.Part;
+import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.Database;
 import mcpdb.domain.ErrorKind;
 import mcpdb.domain.Glob;
 import mcpdb.domain.Index;
@@ -25,6 +24,7 @@ import mcpdb.domain.TableName;
 import mcpdb.domain.Texts;
 import mcpdb.domain.ToolException;
 import mcpdb.domain.UnknownNameException;
+import mcpdb.driver.Connecting;
 import mcpdb.json.Json;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
@@ -32,6 +32,7 @@ import org.bson.BsonInt32;
 
 /** Collections with their counts, sampled fields, indexes and options. */
 final class MongoCatalog {
+  private static final Set<String> SYSTEM_DATABASES = Set.of("admin", "config", "local");
   private static final int SAMPLE = 500;
   private static final int SAMPLE_MILLIS = 3000;
 
@@ -40,25 +41,41 @@ final class MongoCatalog {
 
   private static final int SURVEY_DOCUMENT_BYTES = 64 << 10;
 
-  /** Index options that are shown elsewhere, or that say nothing about what the index does. */
-  private static final Set<String> UNTOLD =
-      Set.of(
-          "v",
-          "key",
-          "name",
-          "ns",
-          "unique",
-          "background",
-          "partialFilterExpression",
-          "weights",
-          "textIndexVersion",
-          "2dsphereIndexVersion",
-          "language_override");
-
   private final Commands commands;
+  private final ConnectionTarget target;
 
-  MongoCatalog(Commands commands) {
+  MongoCatalog(Commands commands, ConnectionTarget target) {
     this.commands = commands;
+    this.target = target;
+  }
+
+  List<Database> databases(Call call) {
+    return Json.list(
+            commands
+                .ask(
+                    call,
+                    Commands.ADMIN,
+                    doc("listDatabases", 1, "nameOnly", true, "authorizedDatabases", true))
+                .get("databases"))
+        .stream()
+        .map(each -> Documents.text(each, "name"))
+        .sorted()
+        .map(name -> new Database(name, SYSTEM_DATABASES.contains(name), ""))
+        .toList();
+  }
+
+  /** MongoDB treats a misspelt database as an empty one. */
+  void requireDatabase(Call call) {
+    try {
+      List<Database> known = databases(call);
+      if (!target.database().isEmpty()
+          && !SYSTEM_DATABASES.contains(target.database())
+          && known.stream().noneMatch(each -> each.name().equals(target.database()))) {
+        throw Connecting.unknownDatabase(target);
+      }
+    } catch (MongoFailures.Denied e) {
+      // Some hosted services let an account use its database, yet list none.
+    }
   }
 
   /** Those of these names, or all but the system's if there is none. */
@@ -85,6 +102,9 @@ final class MongoCatalog {
                           .append("authorizedCollections", BsonBoolean.TRUE)),
                   "cursor",
                   "firstBatch"));
+    }
+    if (entries.isEmpty()) {
+      requireDatabase(call);
     }
     return entries.stream()
         .map(CollectionInfo::of)
@@ -252,68 +272,11 @@ final class MongoCatalog {
   private List<Index> indexes(Call call, String collection, List<String> notes) {
     try {
       return commands.list(call, commands.database(), doc("listIndexes", collection)).stream()
-          .map(MongoCatalog::index)
+          .map(IndexSpecs::read)
           .toList();
     } catch (MongoFailures.Denied e) {
       notes.add("this account may not list the indexes of " + collection);
       return List.of();
     }
-  }
-
-  private static Index index(Map<String, Object> spec) {
-    List<Index.Key> keys = new ArrayList<>();
-    Set<String> methods = new LinkedHashSet<>();
-    Json.map(spec.get("key"))
-        .forEach(
-            (field, order) -> {
-              if (order instanceof String method) {
-                methods.add(method);
-              }
-              if (field.endsWith("$**")) {
-                methods.add("wildcard");
-              }
-              // A text index lists two fields of its own in place of those that it covers.
-              if (field.equals("_fts")) {
-                Json.map(spec.get("weights"))
-                    .keySet()
-                    .forEach(covered -> keys.add(new Index.Key(covered, false)));
-              } else if (!field.equals("_ftsx")) {
-                keys.add(
-                    new Index.Key(
-                        field, order instanceof Number number && number.doubleValue() < 0));
-              }
-            });
-    String name = Documents.text(spec, "name");
-    String extra =
-        new TreeMap<>(spec)
-            .entrySet().stream()
-                .filter(
-                    option ->
-                        !UNTOLD.contains(option.getKey())
-                            && !Json.text(option.getValue()).equals("false"))
-                .map(
-                    option ->
-                        option.getKey()
-                            + (Json.text(option.getValue()).equals("true")
-                                ? ""
-                                : "="
-                                    + (option.getKey().equals("collation")
-                                        ? Documents.text(option.getValue(), "locale")
-                                            + "/"
-                                            + Documents.text(option.getValue(), "strength")
-                                        : Json.text(option.getValue()))))
-                .collect(joining(" "));
-    // A TTL index deletes documents, so it is needed even if nothing reads it.
-    return new Index(
-        name,
-        keys,
-        name.equals("_id_")
-            ? Index.Kind.PRIMARY
-            : Documents.flag(spec, "unique") ? Index.Kind.UNIQUE : Index.Kind.PLAIN,
-        String.join(" ", methods),
-        Documents.text(spec, "partialFilterExpression"),
-        extra,
-        spec.containsKey("expireAfterSeconds"),
-        true);
   }
 }

@@ -6,7 +6,6 @@ import static mcpdb.engine.mongodb.Documents.doc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import mcpdb.domain.Account;
 import mcpdb.domain.Call;
@@ -18,7 +17,6 @@ import mcpdb.domain.Index;
 import mcpdb.domain.Plan;
 import mcpdb.domain.RowSink;
 import mcpdb.domain.Table;
-import mcpdb.driver.Connecting;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.DriverSettings;
@@ -29,7 +27,6 @@ import org.bson.BsonValue;
 
 /** Reads MongoDB. A read that finds something takes one round trip. */
 final class MongoDriver implements DocumentDriver {
-  private static final Set<String> SYSTEM_DATABASES = Set.of("admin", "config", "local");
   private static final int LARGE_DOCUMENT = 1 << 20;
 
   /**
@@ -49,7 +46,7 @@ final class MongoDriver implements DocumentDriver {
   MongoDriver(ConnectionTarget target, DriverSettings settings, Link.Names names) {
     this.target = target;
     commands = new Commands(target, settings.limits(), names);
-    catalog = new MongoCatalog(commands);
+    catalog = new MongoCatalog(commands, target);
   }
 
   @Override
@@ -69,7 +66,25 @@ final class MongoDriver implements DocumentDriver {
   private void read(Call call, Query query, BsonDocument command, RowSink sink) {
     if (!copy(call, command, sink)) {
       new EmptyResults(commands, catalog, call, query).reasons().forEach(sink::note);
+    } else {
+      missingLookups(call, query)
+          .forEach(name -> sink.note("$lookup found nothing: there is no collection " + name));
     }
+  }
+
+  /** MongoDB joins a misspelt collection as an empty one. */
+  private List<String> missingLookups(Call call, Query query) {
+    List<String> names =
+        query.lookups().stream()
+            .map(lookup -> lookup.getString("from").getValue())
+            .distinct()
+            .toList();
+    if (names.isEmpty()) {
+      return names;
+    }
+    List<String> known =
+        catalog.collections(call, names).stream().map(CollectionInfo::name).toList();
+    return names.stream().filter(name -> !known.contains(name)).toList();
   }
 
   /** Returns whether there was a document. */
@@ -104,35 +119,14 @@ final class MongoDriver implements DocumentDriver {
   public String version(Call call) {
     String version =
         Documents.text(commands.ask(call, Commands.ADMIN, doc("buildInfo", 1)), "version");
-    // MongoDB treats a misspelt database as an empty one, and a missing login shows only in a
-    // command that needs it.
-    try {
-      List<Database> known = databases(call);
-      if (!target.database().isEmpty()
-          && !SYSTEM_DATABASES.contains(target.database())
-          && known.stream().noneMatch(each -> each.name().equals(target.database()))) {
-        throw Connecting.unknownDatabase(target);
-      }
-    } catch (MongoFailures.Denied e) {
-      // Some hosted services let an account use its database, yet list none.
-    }
+    // A missing login shows only in a command that needs it.
+    catalog.requireDatabase(call);
     return "MongoDB " + version;
   }
 
   @Override
   public List<Database> databases(Call call) {
-    return Json.list(
-            commands
-                .ask(
-                    call,
-                    Commands.ADMIN,
-                    doc("listDatabases", 1, "nameOnly", true, "authorizedDatabases", true))
-                .get("databases"))
-        .stream()
-        .map(each -> Documents.text(each, "name"))
-        .sorted()
-        .map(name -> new Database(name, SYSTEM_DATABASES.contains(name), ""))
-        .toList();
+    return catalog.databases(call);
   }
 
   @Override

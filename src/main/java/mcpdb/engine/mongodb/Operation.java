@@ -64,6 +64,16 @@ record Operation(Map<String, Object> fields) {
     return plan().contains("COLLSCAN");
   }
 
+  /** A pipeline that sums up every document must read them all, whatever indexes there are. */
+  boolean summarizesAll() {
+    return Json.list(command().get("pipeline")).stream()
+        .limit(1)
+        .flatMap(stage -> Json.map(stage).keySet().stream())
+        .anyMatch(
+            Set.of("$group", "$count", "$sortByCount", "$bucket", "$bucketAuto", "$facet")
+                ::contains);
+  }
+
   /**
    * Heartbeats and tailing cursors wait by design, and this server's catalog reads are no one's
    * workload.

@@ -132,6 +132,7 @@ final class SlowOperations {
   private static boolean isWastefulScan(List<Operation> group) {
     double examined = sum(group, "docsExamined");
     return group.get(0).scans()
+        && !group.get(0).summarizesAll()
         && examined >= (double) MANY_DOCUMENTS * group.size()
         && sum(group, "nreturned") + sum(group, "nMatched") + sum(group, "ndeleted")
             <= examined / 10;

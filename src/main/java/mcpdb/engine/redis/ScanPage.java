@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mcpdb.domain.Call;
 import mcpdb.domain.RowSink;
 import mcpdb.domain.Texts;
@@ -23,7 +24,7 @@ final class ScanPage {
   private static final Pattern CLUSTER_CURSOR = Pattern.compile("0|(\\d{1,5})-(\\d{1,20})");
   private static final int DEFAULT_COUNT = 100;
   private static final int MOST_COUNT = 10_000;
-  private static final int MOST_EMPTY_PAGES = 100;
+  private static final int MOST_FETCHES = 100;
 
   /** The room left for the status line. */
   private static final int STATUS_BYTES = 400;
@@ -61,25 +62,41 @@ final class ScanPage {
     List<Node> primaries = cursorAt == 1 ? nodes.primaries(call) : List.of();
     String cursor = command.word(cursorAt);
     long count = command.number(countAt).orElseThrow();
-    for (int emptyPages = 0; ; ) {
+    boolean filtered =
+        command.find("MATCH", cursorAt + 1) > 0 || command.find("TYPE", cursorAt + 1) > 0;
+    List<String> items = List.of();
+    for (int fetches = 1; ; fetches++) {
       Page page = fetch(primaries, cursor, count);
-      int fitting = fitting(page.items());
-      if (fitting < page.items().size() && count > 1) {
-        count = Math.max(1, Math.min(count / 2, count * fitting / page.items().size()));
-      } else if (page.items().isEmpty()
-          && !page.next().equals("0")
-          && ++emptyPages < MOST_EMPTY_PAGES) {
-        cursor = page.next();
-      } else {
-        CommandRunner.offer(page.items().stream(), sink);
-        sink.note(
-            page.next().equals("0") ? "scan complete" : "not complete: next cursor " + page.next());
-        if (fitting < page.items().size()) {
+      List<String> longer = Stream.concat(items.stream(), page.items().stream()).toList();
+      int fitting = fitting(longer);
+      boolean fits = fitting == longer.size();
+      if (!fits && !items.isEmpty()) {
+        answer(items, cursor);
+        return;
+      }
+      if (!fits && count > 1) {
+        count = Math.max(1, Math.min(count / 2, count * fitting / longer.size()));
+        continue;
+      }
+      items = longer;
+      cursor = page.next();
+      // A filter leaves few items of each page, and every further page would cost the model a call.
+      if (!fits
+          || cursor.equals("0")
+          || fetches >= MOST_FETCHES
+          || items.size() >= (filtered ? count : 1)) {
+        answer(items, cursor);
+        if (!fits) {
           sink.note("the server cannot split this page: MATCH reaches whatever was cut");
         }
         return;
       }
     }
+  }
+
+  private void answer(List<String> items, String next) {
+    CommandRunner.offer(items.stream(), sink);
+    sink.note(next.equals("0") ? "scan complete" : "not complete: next cursor " + next);
   }
 
   private record Page(String next, List<String> items) {}

@@ -29,6 +29,7 @@ import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreementContract {
@@ -91,6 +92,26 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
       await()
           .atMost(Duration.ofSeconds(5))
           .until(() -> database().slowReadsRunning().orElseThrow() == 0);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"default,30", "readonly2,30", "constrained,2"})
+  void aStatementMayLowerItsTimeLimitAndNeverLiftIt(String user, int most) {
+    String sql = "select getSetting('max_execution_time') settings max_execution_time = ";
+    try (McpClient client = inProcess(urlOf(user))) {
+      assertThat(client.query(sql + 1).cell()).isEqualTo("1");
+      assertThat(client.query(sql + most).cell()).isEqualTo(String.valueOf(most));
+      assertThat(client.query(sql + (most + 1)).error(ErrorKind.REFUSED))
+          .contains("limit of " + most + " s");
+      for (String lifting :
+          List.of(
+              sql + 0,
+              sql + "1 + 99",
+              sql + "1, max_execution_time = 99",
+              "select * from (" + sql + "1)")) {
+        client.query(lifting).error(ErrorKind.REFUSED);
+      }
     }
   }
 

@@ -153,6 +153,7 @@ class MongoDiagnosisIT {
             .find(Documents.doc("customer", customer))
             .into(new ArrayList<>());
       }
+      client.call(MongoTestDatabase.aggregate("orders", "[{$sortByCount: '$status'}]")).ok();
       for (String topic : List.of("overview", "slow_queries")) {
         Answer answer = client.call("diagnose", "topic", topic);
         assertThat(answer.ok())
@@ -161,6 +162,8 @@ class MongoDiagnosisIT {
                     + database.getName()
                     + ".orders: 60000 documents examined in 3 calls",
                 "\"customer\"");
+        assertThat(answer.ok().lines())
+            .noneMatch(line -> line.contains("collection scan") && line.contains("$sortByCount"));
         assertThat(answer.bytes()).isLessThan(2000);
       }
     } finally {

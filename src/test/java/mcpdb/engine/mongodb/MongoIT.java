@@ -173,6 +173,24 @@ class MongoIT extends EngineContract {
   }
 
   @Test
+  void aMisspeltDatabaseOrJoinedCollectionDoesNotPassForAnEmptyOne() {
+    String url = database().create(ORDERS);
+    String name = Urls.target(url).database();
+    assertThat(client().call("list_tables", "database", name + "x").error(ErrorKind.CANNOT_CONNECT))
+        .contains("does not exist", "Closest: " + name);
+    assertThat(
+            client()
+                .call(find("orders", "").with("database", name + "x"))
+                .error(ErrorKind.CANNOT_CONNECT))
+        .contains("does not exist");
+    String join = "[{$lookup: {from: 'FROM', localField: 'qty', foreignField: 'qty', as: 'o'}}]";
+    assertThat(call(url, aggregate("orders", join.replace("FROM", "ordres"))).status())
+        .contains("there is no collection ordres");
+    assertThat(call(url, aggregate("orders", join.replace("FROM", "orders"))).status())
+        .endsWith(name);
+  }
+
+  @Test
   void anEmptyResultSaysWhy() {
     String url =
         database()

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import mcpdb.domain.ErrorKind;
 import mcpdb.json.Json;
+import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -187,5 +188,13 @@ interface CommandContract extends RedisContract {
                 RedisContract.scanAll(cursor -> scratch("HSCAN h", cursor, "COUNT", 5000))))
         .hasSize(3000);
     assertThat(scratch("SCAN 0 MATCH h").body()).isEqualTo("\"h\"");
+    Answer few = scratch("SCAN 0 MATCH *k7?");
+    assertThat(few.body().lines()).hasSize(10);
+    assertThat(few.status()).endsWith("scan complete");
+    assertThat(
+            new HashSet<>(
+                RedisContract.scanAll(
+                    cursor -> scratch("SCAN", cursor, "MATCH", "*[1-3]", "COUNT", 500))))
+        .hasSize(900);
   }
 }
