@@ -111,7 +111,8 @@ public final class SchemaSearch {
   }
 
   private double @Nullable [] match(String text, double weight) {
-    String lower = text.toLowerCase(Locale.ROOT);
+    // Without its underscores, user_info is also found as userinfo.
+    String lower = text.toLowerCase(Locale.ROOT).replace("_", "");
     if (terms.stream().noneMatch(lower::contains)) {
       return null;
     }

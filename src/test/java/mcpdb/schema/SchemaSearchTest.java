@@ -30,10 +30,17 @@ class SchemaSearchTest {
 
   @ParameterizedTest
   @CsvSource({
-    "用户信息表,user_info", "用户,user_info", "查询用户的手机号,user_info.phone",
-        "customer email,Customer.EmailAddress", "the categories,category",
-    "order item,orderItems", "orders,orders", "ÜBERWEISUNG,payment", "refund reason,payment.rr",
-        "user_info,user_info"
+    "用户信息表,user_info",
+    "用户,user_info",
+    "查询用户的手机号,user_info.phone",
+    "customer email,Customer.EmailAddress",
+    "the categories,category",
+    "order item,orderItems",
+    "orders,orders",
+    "ÜBERWEISUNG,payment",
+    "refund reason,payment.rr",
+    "user_info,user_info",
+    "userinfo,user_info"
   })
   void theBestMatchComesFirst(String text, String expected) {
     List<Table> tables =

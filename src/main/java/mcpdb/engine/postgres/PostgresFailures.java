@@ -55,6 +55,10 @@ final class PostgresFailures {
     if (state.equals("57014") && session.call().remainingMillis() < 100) {
       return session.call().timedOut();
     }
+    if (state.equals("08P01")) {
+      return ToolException.failed(
+          "the statement has a parameter such as $1. Write a value in its place.");
+    }
     if (state.equals("55P03")) {
       return session.call().lockTimedOut();
     }

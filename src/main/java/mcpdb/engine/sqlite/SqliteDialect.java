@@ -28,6 +28,7 @@ import mcpdb.engine.jdbc.Read;
 import mcpdb.engine.jdbc.SqlResources;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlSyntax;
+import mcpdb.validation.sql.Token;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -125,14 +126,16 @@ final class SqliteDialect implements JdbcDialect {
     }
     for (Read read : reads) {
       // The driver carries these two out by itself, where the engine's read-only mode has no say.
-      if (read.sql().regionMatches(true, 0, "backup", 0, 6)
-          || read.sql().regionMatches(true, 0, "restore", 0, 7)) {
+      if (startsWith(read, "backup") || startsWith(read, "restore")) {
         throw ToolException.refused("BACKUP and RESTORE write files.");
       }
     }
-    if (reads.stream().anyMatch(read -> read.sql().regionMatches(true, 0, "explain", 0, 7))) {
+    if (reads.stream().anyMatch(read -> startsWith(read, "explain"))) {
       // Only a statement that runs notices that another process has changed the schema.
       session.execute("SELECT 1 FROM sqlite_master LIMIT 1");
+    }
+    for (Read read : reads) {
+      warnOfNamesReadAsText(session.connection(), read);
     }
     if (reads.size() == 1) {
       session.read(reads.get(0));
@@ -146,6 +149,39 @@ final class SqliteDialect implements JdbcDialect {
           }
         },
         () -> session.execute("ROLLBACK"));
+  }
+
+  /**
+   * SQLite reads a double-quoted name that it does not know as text, so a misspelling would look
+   * like data. In backticks it is an error.
+   */
+  private void warnOfNamesReadAsText(Connection connection, Read read) {
+    String sql = read.sql();
+    if (read.maxRows() == 0
+        || sql.indexOf('"') < 0
+        || !(startsWith(read, "select") || startsWith(read, "with"))) {
+      return;
+    }
+    StringBuilder strict = new StringBuilder();
+    int copied = 0;
+    for (Token token : syntax().tokens(sql)) {
+      if (sql.charAt(token.start()) == '"') {
+        strict
+            .append(sql, copied, token.start())
+            .append('`')
+            .append(token.text().replace("`", "``"))
+            .append('`');
+        copied = token.end();
+      }
+    }
+    try {
+      connection.prepareStatement(strict.append(sql, copied, sql.length()).toString()).close();
+    } catch (SQLException e) {
+      Matcher name = UNKNOWN_NAME.matcher(message(e));
+      if (name.lookingAt()) {
+        read.warnings().accept("\"" + name.group(2) + "\" is no column, so SQLite read it as text");
+      }
+    }
   }
 
   /**
@@ -197,6 +233,10 @@ final class SqliteDialect implements JdbcDialect {
                 ? UnknownNameException.Subject.TABLE
                 : UnknownNameException.Subject.COLUMN,
             name.group(2));
+  }
+
+  private static boolean startsWith(Read read, String word) {
+    return read.sql().regionMatches(true, 0, word, 0, word.length());
   }
 
   private static String message(SQLException failure) {

@@ -3,7 +3,7 @@ SELECT n.nspname AS table_schema, c.relname AS table_name, current_schema() AS d
   CASE c.relkind WHEN 'r' THEN 'table' WHEN 'p' THEN 'partitioned table' WHEN 'v' THEN 'view'
     WHEN 'm' THEN 'materialized view' ELSE 'foreign table' END AS kind,
   {figure CASE WHEN c.relkind = 'v' THEN NULL
-    WHEN c.relkind = 'p' THEN (SELECT sum(greatest(p.reltuples, pg_stat_get_live_tuples(p.oid)))
+    WHEN c.relkind = 'p' THEN (SELECT sum(CASE WHEN p.reltuples > 0 THEN p.reltuples ELSE pg_stat_get_live_tuples(p.oid) END)
       FROM pg_inherits i JOIN pg_class p ON p.oid = i.inhrelid WHERE i.inhparent = c.oid)
     WHEN c.reltuples > 0 THEN c.reltuples
     ELSE coalesce(nullif(pg_stat_get_live_tuples(c.oid), 0), c.reltuples) END}::bigint AS estimated_rows,

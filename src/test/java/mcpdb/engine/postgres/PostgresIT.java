@@ -277,6 +277,15 @@ class PostgresIT extends EngineContract
   }
 
   @Test
+  void aPlaceholderFromTheSlowQueryListAsksForItsValue() {
+    assertThat(
+            client()
+                .call("explain_query", "query", "select * from t where id = $1")
+                .error(ErrorKind.QUERY_FAILED))
+        .containsPattern("parameter.* \\$1");
+  }
+
+  @Test
   void largeRowsAreShortenedNotRefused() {
     assertThat(
             client().query("select n, repeat('x', 5000000) from generate_series(1, 20) n").rows())

@@ -63,6 +63,14 @@ class SqliteIT extends EngineContract
   }
 
   @Test
+  void aMisspeltQuotedNameThatSqliteReadsAsTextIsPointedOut() {
+    assertThat(client().query("select \"nme\" from people").status())
+        .endsWith("\"nme\" is no column, so SQLite read it as text");
+    assertThat(client().query("select \"name\" as \"a`b\" from \"people\"").status())
+        .endsWith("default/main");
+  }
+
+  @Test
   void aReplacedFileIsReadAfresh() throws IOException {
     String url = database().fresh("create table a as select 'old' as v");
     try (McpClient client = McpClient.on(url)) {
