@@ -22,6 +22,8 @@ import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -49,6 +51,7 @@ final class Connector implements AutoCloseable {
   }
 
   private final ConnectionTarget target;
+  private final Map<Endpoint, String> farewells = new ConcurrentHashMap<>();
   private @Nullable RedisClient client;
   private boolean closed;
 
@@ -79,6 +82,7 @@ final class Connector implements AutoCloseable {
         call,
         here,
         () -> {
+          farewells.remove(node);
           Link link = new Link(client(limit).connect(ByteArrayCodec.INSTANCE, uri(node, limit)));
           try {
             logIn(link, here, limit);
@@ -91,11 +95,18 @@ final class Connector implements AutoCloseable {
             throw e.getCause() instanceof ToolException worded ? worded : e;
           }
         },
-        // Netty's own message for a plain port is a hex dump of whatever came back.
-        failure ->
-            failure.getCause() instanceof NotSslRecordException
-                ? Connecting.tls(here, "the port does not speak TLS")
-                : Connecting.network(here, failure));
+        failure -> worded(node, failure));
+  }
+
+  private ToolException worded(Endpoint node, Throwable failure) {
+    String farewell = farewells.get(node);
+    if (farewell != null) {
+      return Farewell.worded(farewell);
+    }
+    // Netty's own message for a plain port is a hex dump of whatever came back.
+    return failure.getCause() instanceof NotSslRecordException
+        ? Connecting.tls(at(node), "the port does not speak TLS")
+        : Connecting.network(at(node), failure);
   }
 
   /** One round trip, in which only the login and the database have to succeed. */
@@ -181,7 +192,7 @@ final class Connector implements AutoCloseable {
     return client;
   }
 
-  private static ClientResources resources() {
+  private ClientResources resources() {
     return ClientResources.builder()
         .eventLoopGroupProvider(new DefaultEventLoopGroupProvider(1))
         .eventExecutorGroup(ImmediateEventExecutor.INSTANCE)
@@ -191,7 +202,7 @@ final class Connector implements AutoCloseable {
             new NettyCustomizer() {
               @Override
               public void afterChannelInitialized(Channel channel) {
-                channel.pipeline().addFirst(new SocketLimit());
+                channel.pipeline().addFirst(new SocketLimit(), new Farewell(farewells::put));
               }
             })
         .build();

@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import mcpdb.domain.Limits;
-import mcpdb.domain.Texts;
-import mcpdb.driver.Connecting;
 import mcpdb.driver.LinkPool;
 import mcpdb.validation.keyvalue.Command;
 import mcpdb.validation.keyvalue.Spelling;
@@ -87,12 +85,8 @@ final class Link implements LinkPool.Link {
                   } else if (responses.add(response) && responses.size() == sent.size()) {
                     pending = null;
                     answered.complete(responses);
-                  } else if (response.is("DENIED") || response.is("ERR max number of clients")) {
-                    // The server hangs up after these, and they are the reason.
-                    answered.completeExceptionally(
-                        Connecting.cannotConnect(
-                            "the server turned the connection away: "
-                                + Texts.brief(response.error(), 200)));
+                  } else if (Farewell.is(response.error())) {
+                    answered.completeExceptionally(Farewell.worded(response.error()));
                   }
                 }));
     connection.dispatch(sent);

@@ -3,6 +3,7 @@ package mcpdb.engine.search;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import mcpdb.domain.RowSink;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
@@ -13,6 +14,9 @@ import mcpdb.json.JsonSlice;
  */
 final class AggregationLines {
   private static final String BUCKETS = "buckets";
+
+  /** From here up, a double cannot hold every whole number. */
+  private static final double INEXACT = 0x1p53;
 
   private final RowSink sink;
   private final Map<String, JsonSlice> bucketLists = new LinkedHashMap<>();
@@ -77,6 +81,17 @@ final class AggregationLines {
     }
     if (members.containsKey("sum_other_doc_count")) {
       sink.note(name + " has more buckets than its size");
+    }
+    if (Stream.of("value", "min", "max", "sum")
+        .map(members::get)
+        .anyMatch(
+            metric ->
+                metric != null
+                    && metric.toString().contains("E")
+                    && Math.abs(Json.figure(metric.tree())) >= INEXACT)) {
+      sink.note(
+          name
+              + " is computed in doubles, so its last digits may be wrong (a sort gives the exact least or greatest)");
     }
     if (!members.isEmpty()) {
       line(name, JsonSlice.object(members));

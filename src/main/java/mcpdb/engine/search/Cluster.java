@@ -4,25 +4,18 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingDeque;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import mcpdb.domain.Call;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.Endpoint;
 import mcpdb.domain.Secrets;
-import mcpdb.domain.ToolException;
 import mcpdb.driver.Connecting;
+import mcpdb.driver.LinkPool;
 import mcpdb.json.Json;
 
 /** Sends reads to one target over a few kept links. */
 final class Cluster implements AutoCloseable {
-  /** Also bounds how many responses are buffered at once. */
-  private static final int MOST_LINKS = 3;
-
   /** The name of a cluster that does not tell this account its own. */
   private static final String UNNAMED = "cluster";
 
@@ -30,85 +23,23 @@ final class Cluster implements AutoCloseable {
   record Identity(String name, String version) {}
 
   private final ConnectionTarget target;
-  private final Semaphore turns = new Semaphore(MOST_LINKS, true);
-  private final BlockingDeque<Link> idle = new LinkedBlockingDeque<>(MOST_LINKS);
-  private volatile boolean closed;
+  private final LinkPool<Link> links;
   private volatile String encryption = "";
 
   Cluster(ConnectionTarget target) {
     this.target = target;
+    links = new LinkPool<>(target, this::open);
   }
 
   /** Throws only for what is wrong with the link or the login. */
   Response send(Call call, Api.Read read) {
-    boolean queues = !call.isUrgent();
-    if (queues) {
-      awaitTurn(call);
-    }
-    try {
-      Link kept = idle.pollFirst();
-      if (kept != null) {
-        try {
-          return exchange(call, kept, read);
-        } catch (IOException e) {
-          // It died while idle, or the server restarted. A read can safely be sent again.
-          call.checkActive();
-        }
-      }
-      return exchange(call, open(call), read);
-    } catch (IOException e) {
-      call.checkActive();
-      throw Connecting.lost(target);
-    } finally {
-      if (queues) {
-        turns.release();
-      }
-    }
-  }
-
-  private void awaitTurn(Call call) {
-    try {
-      do {
-        call.checkActive();
-      } while (!turns.tryAcquire(25, TimeUnit.MILLISECONDS));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw ToolException.failed("the call was cancelled.");
-    }
-  }
-
-  private Response exchange(Call call, Link link, Api.Read read) throws IOException {
-    // Whoever clears this first owns the link, so a late cancellation cannot hit its next user.
-    AtomicBoolean inUse = new AtomicBoolean(true);
-    boolean sound = false;
-    try {
-      call.setRunning(
-          new Call.Running() {
-            @Override
-            public void cancel() {
-              if (inUse.getAndSet(false)) {
-                link.close();
-              }
-            }
-
-            @Override
-            public void abort() {
-              cancel();
-            }
-          });
-      Response response = admitted(link.exchange(read, call.tracer()));
-      encryption = link.encryption();
-      sound = true;
-      return response;
-    } finally {
-      call.setRunning(null);
-      if (inUse.getAndSet(false) && !(sound && idle.offerFirst(link))) {
-        link.close();
-      }
-      if (closed) {
-        close();
-      }
-    }
+    return links.send(
+        call,
+        link -> {
+          Response response = admitted(link.exchange(read, call.tracer()));
+          encryption = link.encryption();
+          return response;
+        });
   }
 
   private Response admitted(Response response) {
@@ -154,7 +85,7 @@ final class Cluster implements AutoCloseable {
         throw new SocketTimeoutException();
       } catch (IOException e) {
         if (!endpoints.hasNext()) {
-          throw link.isClosed() ? new SocketTimeoutException() : e;
+          throw link.isReusable() ? e : new SocketTimeoutException();
         }
       } finally {
         greeted.complete(false);
@@ -204,9 +135,6 @@ final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
-    closed = true;
-    for (Link link = idle.poll(); link != null; link = idle.poll()) {
-      link.close();
-    }
+    links.close();
   }
 }

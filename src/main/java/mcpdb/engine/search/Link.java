@@ -12,6 +12,7 @@ import mcpdb.domain.Endpoint;
 import mcpdb.domain.Threads;
 import mcpdb.domain.Tls;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.LinkPool;
 import mcpdb.driver.TlsContexts;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * One HTTP connection to one node, for one request at a time. Closing it is how a search is
  * cancelled: the server ends the task of a client that has gone, and that needs no privilege.
  */
-final class Link implements AutoCloseable {
+final class Link implements LinkPool.Link {
   /** Load balancers forget an idle connection after about a minute, some without a word. */
   private static final TimeValue KEEP_ALIVE = TimeValue.ofSeconds(50);
 
@@ -149,8 +150,9 @@ final class Link implements AutoCloseable {
     return encryption;
   }
 
-  boolean isClosed() {
-    return closed;
+  @Override
+  public boolean isReusable() {
+    return !closed;
   }
 
   @Override

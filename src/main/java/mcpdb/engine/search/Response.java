@@ -53,6 +53,10 @@ record Response(int status, JsonSlice body, List<String> warnings) {
     return ToolException.failed(reason())
         .withHint(
             switch (status) {
+              case 400 ->
+                  reason().contains("Result window is too large")
+                      ? "This server opens no scroll: page with sort and search_after."
+                      : "";
               case 403 -> "The account lacks a privilege; doctor prints a role that can read.";
               case 429, 502, 503, 504 -> "The cluster is overloaded or incomplete: call diagnose.";
               default -> "";

@@ -52,22 +52,8 @@ public final class SearchEngine implements Engine {
               draft.user = "";
               draft.password = value;
             })
-        .rule(
-            "ssl",
-            (draft, value) -> {
-              if (draft.tlsMode == null) {
-                draft.tlsMode =
-                    UrlOptions.flag("ssl", value) ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE;
-              }
-            })
-        .alias("ssl", "use_ssl", "tls")
-        .rule(
-            "verify_certs",
-            (draft, value) ->
-                draft.tlsMode =
-                    UrlOptions.flag("verify_certs", value)
-                        ? Tls.Mode.VERIFY_FULL
-                        : Tls.Mode.REQUIRE)
+        .tlsSwitch("ssl", "use_ssl", "tls")
+        .tlsCheck("verify_certs", false, Tls.Mode.REQUIRE)
         .alias("sslrootcert", "ca_certs")
         .honour(PATH_PREFIX)
         .alias(PATH_PREFIX, "url_prefix")
@@ -89,10 +75,7 @@ public final class SearchEngine implements Engine {
     boolean https = draft.scheme.endsWith("+https");
     // As in any https URL, which is what hosted services hand out.
     draft.defaultPort(https ? 443 : 9200);
-    if (!draft.defaultTls(https ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE).isRequired() && https) {
-      throw ToolException.invalid(
-          draft.scheme + " is always encrypted: sslmode takes require, verify-ca or verify-full.");
-    }
+    draft.settleTls(https, draft.verification() != null);
     if (draft.user.contains(":")) {
       throw ToolException.invalid("the user name cannot hold a colon.");
     }

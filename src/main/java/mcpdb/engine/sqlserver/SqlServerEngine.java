@@ -148,7 +148,13 @@ public final class SqlServerEngine implements Engine {
     if (draft.user.isEmpty()) {
       throw ToolException.invalid("the URL names no user. Give a SQL login's user and password.");
     }
-    draft.defaultTls(encryption(draft));
+    boolean asked = draft.options.containsKey(ENCRYPT);
+    Tls.Mode mode = encryption(draft);
+    if (asked && mode.isRequired() && draft.tlsMode != null && !draft.tlsMode.isRequired()) {
+      throw ToolException.invalid(
+          "the URL option encrypt asks for TLS, and its sslmode does not. Remove one of the two.");
+    }
+    draft.defaultTls(mode);
   }
 
   /**

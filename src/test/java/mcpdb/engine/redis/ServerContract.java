@@ -240,8 +240,11 @@ interface ServerContract extends RedisContract {
 
       try (McpClient late = inProcess(server.url())) {
         admin.script("CONFIG SET maxclients 1");
-        assertThat(late.call("diagnose").error(ErrorKind.CANNOT_CONNECT))
-            .contains("max number of clients");
+        // The server's reason can arrive before or after the first command has left.
+        for (int attempt = 0; attempt < 30; attempt++) {
+          assertThat(late.call("diagnose").error(ErrorKind.CANNOT_CONNECT))
+              .contains("max number of clients");
+        }
         admin.script("CONFIG SET maxclients 100");
       }
       assertThat(diagnose.apply("activity")).containsPattern("WARNING: \\d+ connections? rejected");

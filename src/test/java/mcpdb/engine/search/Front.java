@@ -6,24 +6,14 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
 
@@ -58,7 +48,7 @@ final class Front implements AutoCloseable {
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     server = tls ? HttpsServer.create(address, 0) : HttpServer.create(address, 0);
     if (server instanceof HttpsServer secure) {
-      secure.setHttpsConfigurator(new HttpsConfigurator(context(TestAuthority.get())));
+      secure.setHttpsConfigurator(new HttpsConfigurator(TestAuthority.get().serverContext()));
     }
     server.createContext("/", exchange -> answer(exchange, rule));
     server.start();
@@ -81,29 +71,6 @@ final class Front implements AutoCloseable {
     exchange.sendResponseHeaders(answer.status(), bytes.length);
     exchange.getResponseBody().write(bytes);
     exchange.close();
-  }
-
-  private static SSLContext context(TestAuthority authority)
-      throws IOException, GeneralSecurityException {
-    byte[] key =
-        Base64.getMimeDecoder()
-            .decode(Files.readString(authority.key()).replaceAll("-----[A-Z ]+-----", ""));
-    Certificate certificate =
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(
-                new ByteArrayInputStream(Files.readAllBytes(authority.certificate())));
-    KeyStore store = KeyStore.getInstance("JKS");
-    store.load(null, null);
-    store.setKeyEntry(
-        "server",
-        KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(key)),
-        new char[0],
-        new Certificate[] {certificate});
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, new char[0]);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
-    return context;
   }
 
   String url() {

@@ -76,6 +76,36 @@ abstract class SearchContract extends EngineContract implements AccessContract {
   }
 
   @Test
+  void aMetricThatTheEngineHasRoundedSaysSo() {
+    database()
+        .create(
+            "ids",
+            "{\"properties\":{\"large\":{\"type\":\"long\"},\"small\":{\"type\":\"long\"}}}");
+    try {
+      database()
+          .admin(
+              "PUT",
+              "/ids/_doc/1?refresh=true",
+              "{\"large\":9007199254740993,\"small\":9007199254740991}");
+      assertThat(
+              found(
+                      "ids",
+                      "{\"aggs\":{\"a\":{\"max\":{\"field\":\"large\"}},\"b\":{\"max\":{\"field\":\"small\"}}}}")
+                  .status())
+          .contains("a is computed in doubles")
+          .doesNotContain("b is");
+    } finally {
+      database().admin("DELETE", "/ids", "");
+    }
+  }
+
+  @Test
+  void aPageBeyondTheResultWindowIsToldAWayThatThisServerAllows() {
+    assertThat(found("people", "{\"from\":10000}").error(ErrorKind.QUERY_FAILED))
+        .contains("page with sort and search_after");
+  }
+
+  @Test
   void anEmptyResultSaysWhichFieldIsToBlame() {
     assertThat(found("people", "{\"query\":{\"term\":{\"adress.city\":\"London\"}}}").status())
         .contains("adress.city is not mapped", "Closest: address.city");

@@ -21,6 +21,9 @@ class SearchEngineTest {
     "elasticsearch+https://h,h:443,VERIFY_FULL",
     "opensearch+https://h:9200/?verify_certs=false,h:9200,REQUIRE",
     "opensearch://h?use_ssl=true&timeout=5,h:9200,VERIFY_FULL",
+    "opensearch://h?use_ssl=false&verify_certs=false,h:9200,DISABLE",
+    "opensearch://h?ssl=true&sslmode=prefer,h:9200,VERIFY_FULL",
+    "opensearch://h?sslmode=verify-full&verify_certs=false,h:9200,VERIFY_FULL",
     "jdbc:opensearch://h:1?sslmode=verify-ca,h:1,VERIFY_CA"
   })
   void thePortAndTlsFollowTheScheme(String url, String address, Tls.Mode mode) {

@@ -53,6 +53,7 @@ class SqlServerUrlTest {
         "authentication=ActiveDirectoryDefault",
         "schema=sales",
         "encrypt=maybe",
+        "encrypt=true;sslmode=disable",
         "serverName=a/b"
       })
   void anOptionThatCannotBeHonouredIsRefusedByName(String option) {

@@ -17,24 +17,16 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import mcpdb.domain.Threads;
-import mcpdb.driver.TlsContexts;
 import mcpdb.testing.TestAuthority;
 
 /**
@@ -75,7 +67,7 @@ final class TdsStandIn implements AutoCloseable {
 
   /** With TLS it presents the {@link TestAuthority}'s certificate. */
   TdsStandIn(boolean offersTls) throws IOException, GeneralSecurityException {
-    tls = offersTls ? context(TestAuthority.get()) : null;
+    tls = offersTls ? TestAuthority.get().serverContext() : null;
     Threads.daemon("stand-in", this::accept).start();
   }
 
@@ -221,25 +213,6 @@ final class TdsStandIn implements AutoCloseable {
               .put(body, at, length)
               .array());
     }
-  }
-
-  private static SSLContext context(TestAuthority authority)
-      throws IOException, GeneralSecurityException {
-    byte[] key =
-        Base64.getMimeDecoder()
-            .decode(Files.readString(authority.key()).replaceAll("-----.*-----", ""));
-    KeyStore store = TlsContexts.authorities(authority.certificate());
-    char[] password = "unused".toCharArray();
-    store.setKeyEntry(
-        "server",
-        KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(key)),
-        password,
-        new Certificate[] {store.getCertificate(store.aliases().nextElement())});
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, password);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
-    return context;
   }
 
   /** Before TDS 8 the TLS handshake travels inside pre-login packets, and all after it bare. */
