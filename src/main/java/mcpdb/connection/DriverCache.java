@@ -1,6 +1,8 @@
 package mcpdb.connection;
 
-import java.util.Iterator;
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,6 @@ public final class DriverCache implements AutoCloseable {
   private static final class Entry {
     final DatabaseDriver driver;
     int borrowers;
-    boolean evicted;
 
     Entry(DatabaseDriver driver) {
       this.driver = driver;
@@ -33,48 +34,54 @@ public final class DriverCache implements AutoCloseable {
   private final BiFunction<ConnectionTarget, Limits, DatabaseDriver> opener;
   private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
+  /**
+   * One of these is taken back if it is wanted again, or many calls over many databases would each
+   * open a pool of their own.
+   */
+  private final Map<Key, Entry> evictedButLent = new HashMap<>();
+
   public DriverCache(BiFunction<ConnectionTarget, Limits, DatabaseDriver> opener) {
     this.opener = opener;
   }
 
   <T> T lend(ConnectionTarget target, Limits limits, Function<DatabaseDriver, T> borrower) {
-    Entry entry = take(new Key(target, limits));
+    Key key = new Key(target, limits);
+    Entry entry = take(key);
     try {
       return borrower.apply(entry.driver);
     } finally {
-      giveBack(entry);
+      giveBack(key, entry);
     }
   }
 
   private synchronized Entry take(Key key) {
     Entry entry = entries.get(key);
     if (entry == null) {
-      entry = new Entry(opener.apply(key.target(), key.limits()));
+      entry =
+          evictedButLent.containsKey(key)
+              ? evictedButLent.remove(key)
+              : new Entry(opener.apply(key.target(), key.limits()));
       entries.put(key, entry);
       if (entries.size() > CAPACITY) {
-        evictEldest();
+        evict(entries.keySet().iterator().next());
       }
     }
     entry.borrowers++;
     return entry;
   }
 
-  private synchronized void giveBack(Entry entry) {
-    entry.borrowers--;
-    closeIfUnused(entry);
-  }
-
-  private void evictEldest() {
-    Iterator<Entry> eldestFirst = entries.values().iterator();
-    Entry eldest = eldestFirst.next();
-    eldestFirst.remove();
-    eldest.evicted = true;
-    closeIfUnused(eldest);
-  }
-
-  private void closeIfUnused(Entry entry) {
-    if (entry.evicted && entry.borrowers == 0) {
+  private synchronized void giveBack(Key key, Entry entry) {
+    if (--entry.borrowers == 0 && !evictedButLent.isEmpty() && evictedButLent.remove(key, entry)) {
       closeAside(entry);
+    }
+  }
+
+  private void evict(Key key) {
+    Entry entry = requireNonNull(entries.remove(key));
+    if (entry.borrowers == 0) {
+      closeAside(entry);
+    } else {
+      evictedButLent.put(key, entry);
     }
   }
 

@@ -54,6 +54,19 @@ class DriverCacheTest {
   }
 
   @Test
+  void aTargetNeverHasTwoDriversInUse() {
+    lend(
+        "u",
+        "busy",
+        () -> {
+          IntStream.rangeClosed(0, DriverCache.CAPACITY)
+              .forEach(i -> lend("u", "db" + i, () -> {}));
+          lend("u", "busy", () -> {});
+        });
+    assertThat(opened).containsOnlyOnce("busy");
+  }
+
+  @Test
   void anotherPasswordNeverGetsTheSameDriver() {
     List.of("u:right", "u:right", "u:wrong").forEach(login -> lend(login, "shop", () -> {}));
     assertThat(opened).hasSize(2);
