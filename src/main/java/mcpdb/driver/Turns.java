@@ -10,7 +10,7 @@ import mcpdb.domain.ToolException;
  * Lets a few reads at a time reach one server, which also bounds how many answers are in memory.
  */
 public final class Turns {
-  static final int AT_ONCE = 3;
+  public static final int AT_ONCE = 3;
   private static final int POLL_MILLIS = 25;
 
   private final Semaphore free = new Semaphore(AT_ONCE, true);

@@ -11,13 +11,13 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import mcpdb.domain.Call;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.driver.Connecting;
+import mcpdb.driver.Turns;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,50 +37,29 @@ final class ConnectionPool implements AutoCloseable {
 
   private final ConnectionTarget target;
   private final JdbcDialect dialect;
-  private final int size;
-  private final Semaphore permits;
   private final Queue<Connection> handedIn = new ConcurrentLinkedQueue<>();
   private volatile @Nullable HikariDataSource pool;
 
-  ConnectionPool(ConnectionTarget target, JdbcDialect dialect, int size) {
+  ConnectionPool(ConnectionTarget target, JdbcDialect dialect) {
     this.target = target;
     this.dialect = dialect;
-    this.size = size;
-    this.permits = new Semaphore(size, true);
   }
 
   /** The connection must come back through {@link #release}. */
   Connection borrow(Call call) {
-    awaitPermit(call);
-    try {
-      while (true) {
-        HikariDataSource source = pool;
-        if (source == null
-            || source.getHikariPoolMXBean().getIdleConnections() + handedIn.size() == 0) {
-          source = handIn(call);
-        }
-        try {
-          return source.getConnection();
-        } catch (SQLTransientConnectionException e) {
-          call.checkActive();
-        } catch (SQLException e) {
-          throw dialect.connectFailure(e);
-        }
+    while (true) {
+      HikariDataSource source = pool;
+      if (source == null
+          || source.getHikariPoolMXBean().getIdleConnections() + handedIn.size() == 0) {
+        source = handIn(call);
       }
-    } catch (RuntimeException | Error e) {
-      permits.release();
-      throw e;
-    }
-  }
-
-  private void awaitPermit(Call call) {
-    try {
-      while (!permits.tryAcquire(WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+      try {
+        return source.getConnection();
+      } catch (SQLTransientConnectionException e) {
         call.checkActive();
+      } catch (SQLException e) {
+        throw dialect.connectFailure(e);
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw call.timedOut();
     }
   }
 
@@ -113,7 +92,7 @@ final class ConnectionPool implements AutoCloseable {
       HikariConfig config = new HikariConfig();
       config.setDataSource(new Source(lockTimeout));
       config.setPoolName(target.engine());
-      config.setMaximumPoolSize(size);
+      config.setMaximumPoolSize(Turns.AT_ONCE);
       config.setMinimumIdle(0);
       config.setIdleTimeout(TimeUnit.MINUTES.toMillis(5));
       config.setKeepaliveTime(0);
@@ -135,7 +114,6 @@ final class ConnectionPool implements AutoCloseable {
     } else {
       requireNonNull(pool).evictConnection(connection);
     }
-    permits.release();
   }
 
   /** One dead connection usually means that the idle ones are dead too. */

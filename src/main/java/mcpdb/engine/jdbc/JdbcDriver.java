@@ -70,7 +70,17 @@ public final class JdbcDriver implements SqlDriver {
 
   @Override
   public void sample(Call call, Table table, boolean spread, RowSink sink) {
-    reader.run(call, List.of(into(sink, dialect.sample(table, sink.maxRows() + 1, spread), call)));
+    String sql = dialect.sample(table, sink.maxRows() + 1, spread);
+    boolean unspread = spread && sql.equals(dialect.sample(table, sink.maxRows() + 1, false));
+    Read.Handler handler =
+        rows -> {
+          boolean whole = copy(rows, sink, call);
+          if (!whole && unspread) {
+            sink.note("the sample is the first rows as stored, so later values may differ");
+          }
+          return whole;
+        };
+    reader.run(call, List.of(new Read(sql, List.of(), sink.maxRows() + 1, handler, sink::note)));
   }
 
   private Read into(RowSink sink, String sql, Call call) {

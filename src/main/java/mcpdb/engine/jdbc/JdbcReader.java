@@ -12,6 +12,7 @@ import mcpdb.domain.Call;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.ToolException;
 import mcpdb.driver.Connecting;
+import mcpdb.driver.Turns;
 import mcpdb.validation.sql.FunctionUse;
 import mcpdb.validation.sql.SqlStatement;
 
@@ -19,7 +20,6 @@ import mcpdb.validation.sql.SqlStatement;
  * Runs reads on a pooled connection, under layer two. Nothing reaches a SQL engine by another way.
  */
 public final class JdbcReader implements AutoCloseable {
-  private static final int POOL_SIZE = 3;
 
   /**
    * A connection that died while idle fails at once. A later failure may be an administrator ending
@@ -35,14 +35,15 @@ public final class JdbcReader implements AutoCloseable {
 
   private final ConnectionTarget target;
   private final JdbcDialect dialect;
+  private final Turns turns = new Turns();
   private final ConnectionPool pool;
   private final ConnectionPool reserve;
 
   JdbcReader(ConnectionTarget target, JdbcDialect dialect) {
     this.target = target;
     this.dialect = dialect;
-    this.pool = new ConnectionPool(target, dialect, POOL_SIZE);
-    this.reserve = new ConnectionPool(target, dialect, 1);
+    this.pool = new ConnectionPool(target, dialect);
+    this.reserve = new ConnectionPool(target, dialect);
   }
 
   public SqlResources resources() {
@@ -125,19 +126,29 @@ public final class JdbcReader implements AutoCloseable {
 
   /** A failure of one of the {@code numbered} reads says which it was. */
   private void run(Call call, List<Read> reads, List<Read> numbered) {
-    ConnectionPool source = call.isUrgent() ? reserve : pool;
-    Outcome outcome = attempt(source, call, reads, numbered, false);
-    if (outcome == Outcome.DEAD_CONNECTION) {
-      outcome = attempt(source, call, reads, numbered, false);
-    }
-    if (outcome == Outcome.TOO_LARGE) {
-      outcome = attempt(source, call, reads, numbered, true);
-    }
+    ConnectionPool source = poolFor(call);
+    Outcome outcome =
+        turns.take(
+            call,
+            () -> {
+              Outcome first = attempt(source, call, reads, numbered, false);
+              Outcome second =
+                  first == Outcome.DEAD_CONNECTION
+                      ? attempt(source, call, reads, numbered, false)
+                      : first;
+              return second == Outcome.TOO_LARGE
+                  ? attempt(source, call, reads, numbered, true)
+                  : second;
+            });
     if (outcome != Outcome.DONE) {
       throw outcome == Outcome.TOO_LARGE
           ? ToolException.tooLarge("one row")
           : Connecting.lost(target);
     }
+  }
+
+  private ConnectionPool poolFor(Call call) {
+    return call.isUrgent() ? reserve : pool;
   }
 
   private Outcome attempt(
@@ -184,7 +195,13 @@ public final class JdbcReader implements AutoCloseable {
 
   /** Opens a connection, and leaves it idle. */
   void connect(Call call) {
-    pool.release(pool.borrow(call), true);
+    ConnectionPool source = poolFor(call);
+    turns.take(
+        call,
+        () -> {
+          source.release(source.borrow(call), true);
+          return source;
+        });
   }
 
   @Override

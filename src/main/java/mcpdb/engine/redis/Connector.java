@@ -1,6 +1,7 @@
 package mcpdb.engine.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
@@ -17,6 +18,7 @@ import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
@@ -27,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import mcpdb.domain.Call;
 import mcpdb.domain.ConnectionTarget;
@@ -51,7 +54,10 @@ final class Connector implements AutoCloseable {
   }
 
   private final ConnectionTarget target;
-  private final Map<Endpoint, String> farewells = new ConcurrentHashMap<>();
+
+  /** Why a node turned a connection away, where Lettuce may report only that it is closed. */
+  private final Map<Endpoint, ToolException> farewells = new ConcurrentHashMap<>();
+
   private @Nullable RedisClient client;
   private boolean closed;
 
@@ -99,14 +105,25 @@ final class Connector implements AutoCloseable {
   }
 
   private ToolException worded(Endpoint node, Throwable failure) {
-    String farewell = farewells.get(node);
-    if (farewell != null) {
-      return Farewell.worded(farewell);
+    return requireNonNullElse(farewells.get(node), Connecting.network(at(node), failure));
+  }
+
+  private void hearTlsFailure(Channel channel) {
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    if (tls != null) {
+      Endpoint node = new Endpoint(tls.engine().getPeerHost(), tls.engine().getPeerPort());
+      Object unused =
+          tls.handshakeFuture()
+              .addListener(
+                  handshake -> {
+                    // Netty's own message for a plain port is a hex dump of whatever came back.
+                    if (handshake.cause() instanceof NotSslRecordException) {
+                      farewells.put(node, Connecting.tls(at(node), "the port does not speak TLS"));
+                    } else if (handshake.cause() instanceof SSLException e) {
+                      farewells.put(node, Connecting.network(at(node), e));
+                    }
+                  });
     }
-    // Netty's own message for a plain port is a hex dump of whatever came back.
-    return failure.getCause() instanceof NotSslRecordException
-        ? Connecting.tls(at(node), "the port does not speak TLS")
-        : Connecting.network(at(node), failure);
   }
 
   /** One round trip, in which only the login and the database have to succeed. */
@@ -202,7 +219,12 @@ final class Connector implements AutoCloseable {
             new NettyCustomizer() {
               @Override
               public void afterChannelInitialized(Channel channel) {
-                channel.pipeline().addFirst(new SocketLimit(), new Farewell(farewells::put));
+                channel
+                    .pipeline()
+                    .addFirst(
+                        new SocketLimit(),
+                        new Farewell((node, error) -> farewells.put(node, Farewell.worded(error))));
+                hearTlsFailure(channel);
               }
             })
         .build();

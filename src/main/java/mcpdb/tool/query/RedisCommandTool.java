@@ -1,12 +1,17 @@
 package mcpdb.tool.query;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.Lease;
 import mcpdb.domain.ToolException;
 import mcpdb.driver.KeyValueDriver;
 import mcpdb.format.Results;
+import mcpdb.json.Json;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
@@ -15,6 +20,10 @@ import mcpdb.tool.ToolSpec;
 
 /** {@code redis_command}. */
 public final class RedisCommandTool extends DatabaseScopedTool {
+  /** A whole command line may stand in {@code command}, quoted as for redis-cli. */
+  private static final Pattern WORD =
+      Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\")|'([^']*+)'|\\S++");
+
   public RedisCommandTool(DriverProvider drivers) {
     super(
         drivers,
@@ -29,11 +38,12 @@ public final class RedisCommandTool extends DatabaseScopedTool {
   @Override
   protected Reply run(Arguments arguments, Lease lease) {
     KeyValueDriver driver = need(lease, KeyValueDriver.class);
-    List<String> words = new ArrayList<>(List.of(arguments.text("command").split("\\s+", -1)));
-    if (words.stream().anyMatch(word -> word.startsWith("\"") || word.startsWith("'"))) {
-      throw ToolException.invalid(
-          "command takes no quoted words. Pass each argument, unquoted, in args.");
-    }
+    List<String> words =
+        new ArrayList<>(
+            WORD.matcher(arguments.text("command"))
+                .results()
+                .map(RedisCommandTool::unquote)
+                .toList());
     words.addAll(arguments.strings("args"));
     Results results =
         results(
@@ -42,5 +52,17 @@ public final class RedisCommandTool extends DatabaseScopedTool {
             "ask for a smaller range, or page with a SCAN command");
     driver.command(lease.call(), words, results.next());
     return reply(results, lease);
+  }
+
+  private static String unquote(MatchResult word) {
+    if (word.group(1) == null) {
+      return requireNonNullElse(word.group(2), word.group());
+    }
+    try {
+      return Json.text(Json.parse(word.group(1)));
+    } catch (Json.MalformedException e) {
+      throw ToolException.invalid(
+          "a quoted word in command has an unknown escape. Pass it, unquoted, in args.");
+    }
   }
 }

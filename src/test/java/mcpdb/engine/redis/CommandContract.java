@@ -17,6 +17,12 @@ import org.junit.jupiter.api.Test;
 /** {@code redis_command}. */
 interface CommandContract extends RedisContract {
   @Test
+  default void aCommandLineMayQuoteItsWords() {
+    assertThat(client().call("redis_command", "command", "HGET \"peo\\u0070le\" 'name'").ok())
+        .startsWith("\"Ada\"");
+  }
+
+  @Test
   default void ordinaryReadsGiveCompactJsonAnItemALine() {
     try (Admin admin = new Admin(database().fresh(10))) {
       admin.script(

@@ -71,6 +71,14 @@ class SqliteIT extends EngineContract
   }
 
   @Test
+  void aProfileOfTheFirstRowsSaysSo() {
+    assertThat(client().call("sample_table", "table", "big", "profile", true).status())
+        .contains("10000 rows of ~1000000", "the first rows");
+    assertThat(client().call("sample_table", "table", "people", "profile", true).status())
+        .endsWith("from all 2 rows");
+  }
+
+  @Test
   void aReplacedFileIsReadAfresh() throws IOException {
     String url = database().fresh("create table a as select 'old' as v");
     try (McpClient client = McpClient.on(url)) {

@@ -18,7 +18,6 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.GeneralSecurityException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -165,6 +164,7 @@ final class TdsStandIn implements AutoCloseable {
     secure.setUseClientMode(false);
     secure.setEnabledProtocols(new String[] {"TLSv1.2"});
     secure.startHandshake();
+    tunnel.sendFlight();
     tunnel.handshaking = false;
     return secure;
   }
@@ -219,10 +219,17 @@ final class TdsStandIn implements AutoCloseable {
   private static final class Tunnel extends Socket {
     private final Socket socket;
     private InputStream unwrapped = InputStream.nullInputStream();
+    private final ByteArrayOutputStream flight = new ByteArrayOutputStream();
     private volatile boolean handshaking = true;
 
     Tunnel(Socket socket) {
       this.socket = socket;
+    }
+
+    /** A server answers each message with one, however many TLS records that takes. */
+    void sendFlight() throws IOException {
+      TdsStandIn.write(socket.getOutputStream(), PRELOGIN, flight.toByteArray());
+      flight.reset();
     }
 
     @Override
@@ -236,6 +243,7 @@ final class TdsStandIn implements AutoCloseable {
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {
           if (handshaking && unwrapped.available() == 0) {
+            sendFlight();
             unwrapped = new ByteArrayInputStream(TdsStandIn.read(in).body());
           }
           return (handshaking ? unwrapped : in).read(bytes, offset, length);
@@ -249,7 +257,7 @@ final class TdsStandIn implements AutoCloseable {
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
           if (handshaking) {
-            TdsStandIn.write(out, PRELOGIN, Arrays.copyOfRange(bytes, offset, offset + length));
+            flight.write(bytes, offset, length);
           } else {
             out.write(bytes, offset, length);
           }
