@@ -14,12 +14,15 @@ import mcpdb.domain.UserPaths;
 record Launch(Optional<Path> envFile) {
   private static final List<String> FLAGS =
       List.of(
+          "-XX:+IgnoreUnrecognizedVMOptions",
           "-XX:+UseSerialGC",
-          "-Xms24m",
-          "-Xmn8m",
+          "-Xms12m",
           "-Xmx512m",
-          "-XX:TieredStopAtLevel=1",
           "-XX:-UsePerfData",
+          // Less inlining and unrolling keep the optimising compiler's own memory small.
+          "-XX:MaxInlineLevel=2",
+          "-XX:LoopUnrollLimit=0",
+          "-XX:FreqInlineSize=60",
           // The JVM's own warnings, as about an outdated archive, would go to stdout.
           "-Xlog:disable",
           "-Xlog:all=warning:stderr");

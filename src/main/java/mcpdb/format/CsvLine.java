@@ -1,5 +1,7 @@
 package mcpdb.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +36,9 @@ final class CsvLine extends Line {
     out.append('\n');
   }
 
+  /** Bytes are quicker to scan than characters, and those that matter here are the same in both. */
   private static boolean needsQuotes(String cell) {
-    for (int i = 0; i < cell.length(); i++) {
-      char c = cell.charAt(i);
+    for (byte c : cell.getBytes(ISO_8859_1)) {
       if (c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r')) {
         return true;
       }

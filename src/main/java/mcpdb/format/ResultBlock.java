@@ -129,7 +129,7 @@ final class ResultBlock implements RowSink {
   String render(String label, int bytes) {
     int rows = lines.size();
     String whole = text(label, rows, ALL, ALL);
-    if (Texts.utf8Length(whole) <= bytes) {
+    if (fits(whole, bytes)) {
       return whole;
     }
     if (fits(text(label, rows, SHORTEST_CELL, ALL), bytes)) {
@@ -189,7 +189,7 @@ final class ResultBlock implements RowSink {
   }
 
   private static boolean fits(String text, int bytes) {
-    return Texts.utf8Length(text) <= bytes;
+    return 3L * text.length() <= bytes || Texts.utf8Length(text) <= bytes;
   }
 
   /** The greatest number in the range that passes, or else the lowest. */

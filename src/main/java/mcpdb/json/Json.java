@@ -1,5 +1,7 @@
 package mcpdb.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
@@ -7,6 +9,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -115,7 +118,13 @@ public final class Json {
 
   public static void write(JsonGenerator out, @Nullable Object value) throws IOException {
     if (value instanceof String text) {
-      out.writeString(text);
+      if (out instanceof UTF8JsonGenerator) {
+        // The JDK encodes several times faster than the generator does.
+        byte[] bytes = text.getBytes(UTF_8);
+        out.writeUTF8String(bytes, 0, bytes.length);
+      } else {
+        out.writeString(text);
+      }
     } else if (value instanceof Map<?, ?> object) {
       out.writeStartObject();
       for (Map.Entry<?, ?> entry : object.entrySet()) {

@@ -1,7 +1,6 @@
 package mcpdb.server;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,8 +16,7 @@ final class MessageWriter {
 
   synchronized void send(Object message) {
     try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
-      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature());
+      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
       Json.write(json, message);
       json.writeRaw('\n');
     } catch (IOException e) {

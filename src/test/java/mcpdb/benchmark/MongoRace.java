@@ -66,6 +66,9 @@ final class MongoRace {
                     who == 0
                         ? ours.call(request.apply(n))
                         : peer.call(forPeer(request.apply(n), scope));
+            if (job.startsWith("One")) {
+              Race.medians(2, 30, 100, (who, n) -> call.apply(who, n).millis());
+            }
             double[] times =
                 Race.medians(
                     2,

@@ -66,7 +66,7 @@ final class SchemaRace {
       List<Stdio> servers = List.of(ours, dbhub, toolbox);
       time(
           "Describe one table, ms",
-          30,
+          200,
           servers,
           n ->
               List.of(
@@ -75,7 +75,7 @@ final class SchemaRace {
                   Request.of("list_tables", "table_names", "area_" + (100 + n % 99))));
       time(
           "List 200 tables, ms",
-          30,
+          200,
           servers,
           n ->
               List.of(

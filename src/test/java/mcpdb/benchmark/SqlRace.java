@@ -3,6 +3,10 @@ package mcpdb.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -29,11 +33,15 @@ final class SqlRace {
           "SELECT customer, placed FROM orders WHERE id = %d AND total >= 0",
           "select note from orders where id in (%d) limit 1");
 
+  private final SqlDatabase database;
   private final String url;
   private final List<Contestant> contestants;
 
+  /** The floor: the same read from this process, with no stdio, transaction, limit or check. */
+  private Connection bare;
+
   SqlRace(Subject subject) {
-    SqlDatabase database = subject.database();
+    database = subject.database();
     url =
         subject.reader(
             database.fresh(
@@ -50,10 +58,18 @@ final class SqlRace {
             Contestant.tuned(url), Contestant.plain(), Contestant.dbhub(), Contestant.toolbox());
   }
 
-  void run(String title) throws IOException {
+  void run(String title) throws IOException, SQLException {
     Race.header(
         title,
-        List.of("Measure", "Ours", "Plain `java -jar`", "DBHub", "Toolbox", "Ratio", "Target"));
+        List.of(
+            "Measure",
+            "Ours",
+            "Plain `java -jar`",
+            "DBHub",
+            "Toolbox",
+            "Bare JDBC",
+            "Ratio",
+            "Target"));
     warm();
     if (!Urls.target(url).isFile()) {
       overSlowLink();
@@ -73,7 +89,8 @@ final class SqlRace {
     return "select * from orders where id between %d and %d".formatted(id(n), id(n) + 99);
   }
 
-  private void warm() {
+  private void warm() throws SQLException {
+    bare = database.connect(url);
     List<Stdio> servers = contestants.stream().map(contestant -> contestant.start(url)).toList();
     time(servers, 30, 100, n -> n % 10 == 0 ? hundred(n) : point(n));
     double[] memory = servers.stream().mapToDouble(Stdio::peakMegabytes).toArray();
@@ -102,8 +119,7 @@ final class SqlRace {
         IntStream.range(0, servers.size())
             .mapToDouble(who -> call(servers, who, hundred(1)).text().getBytes(UTF_8).length)
             .toArray());
-    Race.row(
-        "Peak memory after 3,000 calls, MB (against DBHub)", memory, memory[0], memory[DBHUB], 2);
+    row("Peak memory after 3,000 calls, MB (against DBHub)", memory, memory[0], memory[DBHUB], 2);
     double[] sorted =
         Race.medians(
             2,
@@ -123,24 +139,27 @@ final class SqlRace {
             "–",
             "–",
             "–",
+            "–",
             Race.ratio(sorted[1] / sorted[0]),
             "1x"));
     servers.forEach(Stdio::close);
   }
 
-  private void overSlowLink() throws IOException {
+  private void overSlowLink() throws IOException, SQLException {
     try (FaultyProxy link = new FaultyProxy(Urls.target(url).endpoints().get(0))) {
       link.delay(Duration.ofMillis(1));
+      bare.close();
+      bare = database.connect(Urls.withAddress(url, link.address()));
       List<Stdio> servers =
           contestants.stream()
               .map(contestant -> contestant.start(Urls.withAddress(url, link.address())))
               .toList();
       time(servers, 2, 100, SqlRace::point);
-      double[][] samples = new double[servers.size()][15];
+      double[][] samples = new double[servers.size() + 1][15];
       for (int n = 0; n < samples[0].length; n++) {
-        for (int who = 0; who < servers.size(); who++) {
+        for (int who = 0; who < samples.length; who++) {
           // The turns add up to a little over a second between any one server's calls.
-          Threads.await(1100 / servers.size(), () -> false);
+          Threads.await(1100 / samples.length, () -> false);
           samples[who][n] = call(servers, who, point(n)).millis();
         }
       }
@@ -179,23 +198,53 @@ final class SqlRace {
             });
     double[] median = Arrays.stream(twenty).mapToDouble(Race::median).toArray();
     double[] veryFirst = Arrays.stream(first).mapToDouble(Race::median).toArray();
-    Race.row("The first 20 calls, ms each (against DBHub)", median, median[0], median[DBHUB], 2);
-    Race.row(
-        "The very first call, ms (against DBHub)", veryFirst, veryFirst[0], veryFirst[DBHUB], 2);
-    Race.row("Spawn to `tools/list`, ms (against DBHub)", start, start[0], start[DBHUB], 4);
-    Race.row("The same, for plain `java -jar`", start, start[1], start[DBHUB], 2);
+    row("The first 20 calls, ms each (against DBHub)", median, median[0], median[DBHUB], 2);
+    row("The very first call, ms (against DBHub)", veryFirst, veryFirst[0], veryFirst[DBHUB], 2);
+    row("Spawn to `tools/list`, ms (against DBHub)", start, start[0], start[DBHUB], 4);
+    row("The same, for plain `java -jar`", start, start[1], start[DBHUB], 2);
   }
 
   private double[] time(List<Stdio> servers, int rounds, int calls, IntFunction<String> sql) {
     return Race.medians(
-        servers.size(), rounds, calls, (who, n) -> call(servers, who, sql.apply(n)).millis());
+        servers.size() + 1, rounds, calls, (who, n) -> call(servers, who, sql.apply(n)).millis());
   }
 
   private Stdio.Timed call(List<Stdio> servers, int who, String sql) {
-    return servers.get(who).call(contestants.get(who).sql().apply(sql));
+    return who == servers.size()
+        ? bare(sql)
+        : servers.get(who).call(contestants.get(who).sql().apply(sql));
+  }
+
+  private Stdio.Timed bare(String sql) {
+    long start = System.nanoTime();
+    StringBuilder text = new StringBuilder();
+    try (Statement statement = bare.createStatement();
+        ResultSet rows = statement.executeQuery(sql.contains("where") ? sql : sql + " limit 100")) {
+      int width = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        for (int i = 1; i <= width; i++) {
+          text.append(rows.getString(i));
+        }
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return new Stdio.Timed((System.nanoTime() - start) / 1e6, text.toString());
+  }
+
+  private static void row(
+      String measure, double[] values, double ours, double rival, double target) {
+    Race.row(
+        measure,
+        IntStream.range(0, 5)
+            .mapToDouble(i -> i < values.length ? values[i] : Double.NaN)
+            .toArray(),
+        ours,
+        rival,
+        target);
   }
 
   private static void againstFaster(String measure, double[] values) {
-    Race.row(measure, values, values[0], Math.min(values[DBHUB], values[TOOLBOX]), 2);
+    row(measure, values, values[0], Math.min(values[DBHUB], values[TOOLBOX]), 2);
   }
 }

@@ -2,19 +2,19 @@ package mcpdb.engine.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.WeakHashMap;
 import mcpdb.domain.ConnectionTarget;
 import mcpdb.domain.Limits;
 import mcpdb.domain.Table;
@@ -23,14 +23,11 @@ import mcpdb.domain.ToolException;
 import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.CellReader;
 import mcpdb.engine.jdbc.JdbcDialect;
-import mcpdb.engine.jdbc.JdbcReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.Row;
 import mcpdb.engine.jdbc.SqlResources;
 import mcpdb.validation.sql.FunctionUse;
 import mcpdb.validation.sql.SqlSyntax;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
@@ -44,17 +41,11 @@ final class PostgresDialect implements JdbcDialect {
   private final ConnectionTarget target;
   private final DriverSettings settings;
   private final VolatileFunctions functions;
-  private volatile @Nullable Server server;
+  private final Map<Connection, SessionSettings> sessions =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
-  /**
-   * What the first read learns.
-   *
-   * @param zone the driver puts every session into the JVM's zone, which would shift {@code
-   *     timestamptz} values and {@code current_date}
-   * @param direct whether no pooler stands between; a pooler makes up the process id that it gives
-   *     at login
-   */
-  private record Server(String zone, boolean direct) {}
+  /** Whether the last connection reached the server without a pooler. */
+  private volatile boolean direct;
 
   PostgresDialect(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
@@ -96,6 +87,20 @@ final class PostgresDialect implements JdbcDialect {
         requireNonNull(
             new Driver()
                 .connect("jdbc:postgresql://" + target.address() + "/" + database, properties));
+    try {
+      SessionSettings applied =
+          SessionSettings.apply(
+              connection,
+              RESOURCES,
+              target,
+              settings.limits().queryTimeoutMillis(),
+              lockTimeoutMillis);
+      sessions.put(connection, applied);
+      direct = applied.direct();
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
     connection.setNetworkTimeout(Runnable::run, 0);
     return connection;
   }
@@ -123,60 +128,21 @@ final class PostgresDialect implements JdbcDialect {
 
   @Override
   public void run(JdbcSession session, List<Read> reads) throws SQLException {
-    List<String> local = new ArrayList<>(4);
-    local.add("statement_timeout=" + settings.limits().queryTimeoutMillis());
-    local.add("lock_timeout=" + session.call().lockTimeoutMillis());
-    String zone = server(session, local).zone();
-    if (!zone.equals(
-        canonical(((PGConnection) session.connection()).getParameterStatus("TimeZone")))) {
-      local.add("TimeZone=" + PostgresSyntax.literal(zone));
-    }
-    String path = target.options().get(PostgresEngine.SEARCH_PATH);
-    if (path != null) {
-      local.add(
-          "search_path="
-              + Arrays.stream(path.split(",", -1))
-                  .map(schema -> PostgresSyntax.literal(schema.strip().replace("\"", "")))
-                  .collect(joining(",")));
-    }
     functions.prepareFor(session, reads);
-    new PostgresTransaction(session, reads).run(local);
-  }
-
-  private Server server(JdbcSession session, List<String> local) throws SQLException {
-    Server known = server;
-    if (known == null) {
-      List<Row> rows = new ArrayList<>();
-      new PostgresTransaction(
-              session, List.of(JdbcReader.collecting(RESOURCES.get("server"), List.of(), rows)))
-          .run(local);
-      known =
-          new Server(
-              canonical(rows.get(0).text("zone")),
-              rows.get(0).count("pid") == ((PGConnection) session.connection()).getBackendPID());
-      server = known;
-    }
-    return known;
-  }
-
-  private static String canonical(@Nullable String zone) {
-    return zone == null || zone.equals("Etc/UTC") || zone.equals("GMT") || zone.isEmpty()
-        ? "UTC"
-        : zone;
+    new PostgresTransaction(session, reads)
+        .run(requireNonNull(sessions.get(session.connection())).local());
   }
 
   @Override
   public List<Read> functionChecks(Set<FunctionUse> uses) {
-    Server known = server;
-    return List.of(functions.check(uses, known != null && known.direct()));
+    return List.of(functions.check(uses, direct));
   }
 
   @Override
   public void configure(JdbcSession session, Statement statement, Read read) throws SQLException {
     statement.setMaxRows(read.maxRows());
-    Server known = server;
     // Only catalog reads have binds, and planning them takes longer than running them.
-    if (!read.binds().isEmpty() && known != null && known.direct()) {
+    if (!read.binds().isEmpty() && direct) {
       ((PGStatement) statement).setPrepareThreshold(1);
     }
     statement.setFetchSize(!session.isRowByRow() ? 0 : read.maxRows() > 0 ? 1 : 1000);

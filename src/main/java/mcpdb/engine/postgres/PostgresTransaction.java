@@ -13,10 +13,7 @@ import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Parser;
 import org.postgresql.core.TransactionState;
 
-/**
- * Layer two: one read-only transaction whose settings are all local to it, and which is always
- * rolled back.
- */
+/** Layer two: one read-only transaction, which is always rolled back. */
 final class PostgresTransaction {
   private final JdbcSession session;
   private final BaseConnection connection;

@@ -1,6 +1,7 @@
 /**
- * PostgreSQL 12 and later, on pgjdbc. A read is one round trip inside a read-only transaction, and
- * leaves nothing in the session, so it works through PgBouncer in transaction mode.
+ * PostgreSQL 12 and later, on pgjdbc. A read is one round trip inside a read-only transaction.
+ * Behind a pooler it leaves nothing in the session, so it works through PgBouncer in transaction
+ * mode.
  */
 @NullMarked
 package mcpdb.engine.postgres;

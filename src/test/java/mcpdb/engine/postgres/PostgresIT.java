@@ -286,6 +286,29 @@ class PostgresIT extends EngineContract
   }
 
   @Test
+  void noStatementCanLiftTheLimitsForTheNext() {
+    Map<String, String> settings =
+        Map.of(
+            "DB_URL",
+            database().url(),
+            "DB_ALLOW_FUNCTIONS",
+            "set_config",
+            "DB_QUERY_TIMEOUT_MS",
+            "20000");
+    String limits = "select current_setting('statement_timeout'), current_setting('lock_timeout')";
+    try (McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, settings)) {
+      assertThat(
+              client
+                  .query("select set_config('statement_timeout', '0', false); " + limits)
+                  .blocks()
+                  .get(1))
+          .contains("20s,5s");
+      client.query("select set_config('lock_timeout', '0', false)").ok();
+      assertThat(client.query(limits).ok()).contains("20s,5s");
+    }
+  }
+
+  @Test
   void largeRowsAreShortenedNotRefused() {
     assertThat(
             client().query("select n, repeat('x', 5000000) from generate_series(1, 20) n").rows())
@@ -358,6 +381,7 @@ class PostgresIT extends EngineContract
             .isEqualTo(before.get(0));
         client.query("select pg_log_standby_snapshot()").error(ErrorKind.REFUSED);
         assertThat(database().cells(url, "select name from pg_prepared_statements")).isEmpty();
+        assertThat(client.query("show statement_timeout").cell()).isEqualTo("30s");
         client.query("select 1 / 0").error(ErrorKind.QUERY_FAILED);
         client.query("update t set v = 0").error(ErrorKind.REFUSED);
         assertThat(database().cells(url, settings)).isEqualTo(before);
