@@ -19,6 +19,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <formatter.version>1.28.0</formatter.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- A folder with chinook/ and reads/; the checks over it are skipped without one. -->
     <data.dir/>
@@ -353,7 +354,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -368,4 +369,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- No one version of the formatter runs on both 17 and 25. -->
+    <profile>
+      <id>java25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

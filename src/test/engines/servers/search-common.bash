@@ -1,6 +1,5 @@
 # Shared by the search engines, which also take PORT+1.
 dependency=org.apache.maven.plugins:maven-dependency-plugin:3.11.0
-jdk=$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")
 
 install_elasticsearch_zip() {
   [[ -d $home/elasticsearch-$1 ]] || mvn -B -q $dependency:unpack -DoutputDirectory="$home" \

@@ -53,7 +53,9 @@ class MongoDiagnosisIT {
 
   @AfterAll
   void close() {
-    client.close();
+    if (client != null) {
+      client.close();
+    }
   }
 
   private String explain(String query, boolean analyze) {

@@ -46,8 +46,10 @@ class SqlServerWireIT {
 
   @AfterEach
   void stop() throws IOException {
-    client.close();
-    server.close();
+    if (client != null) {
+      client.close();
+      server.close();
+    }
   }
 
   /** All but each connection's setup, and the pool's check of it. */
