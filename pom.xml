@@ -229,7 +229,7 @@
           </annotationProcessorPaths>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-classfile,-path,-options</arg>
-            <!-- Bootstrapping each concatenation through method handles is a fifth of start-up. -->
+            <!-- Bootstrapping each concatenation through method handles slows start-up. -->
             <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>

@@ -119,7 +119,7 @@ public final class Json {
   public static void write(JsonGenerator out, @Nullable Object value) throws IOException {
     if (value instanceof String text) {
       if (out instanceof UTF8JsonGenerator) {
-        // The JDK encodes several times faster than the generator does.
+        // The JDK encodes in bulk, and the generator a character at a time.
         byte[] bytes = text.getBytes(UTF_8);
         out.writeUTF8String(bytes, 0, bytes.length);
       } else {

@@ -1,6 +1,6 @@
 /**
- * JSON as plain maps, lists, strings and exact numbers, on Jackson's streaming layer, which starts
- * several times faster than its object mapper.
+ * JSON as plain maps, lists, strings and exact numbers, on Jackson's streaming layer, which loads
+ * far less than its object mapper.
  */
 @NullMarked
 package mcpdb.json;

@@ -18,8 +18,8 @@ import reactor.core.publisher.Mono;
 
 /**
  * The revisions from 2024-11-05 to 2025-11-25, which open with {@code initialize}. The handshake,
- * the tool list and tool calls are answered from plain values, because the SDK's reactive machinery
- * would double the time to start; the SDK's session serves every other method, and loads on first
+ * the tool list and tool calls are answered from plain values, which keeps the SDK's reactive
+ * machinery off the start-up path; the SDK's session serves every other method, and loads on first
  * use.
  */
 final class ClassicGeneration implements Generation {

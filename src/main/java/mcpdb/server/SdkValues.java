@@ -15,8 +15,8 @@ import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts between the SDK's records and plain values. Jackson's object mapper could, but loading
- * it takes longer than all the rest of the start.
+ * Converts between the SDK's records and plain values. Jackson's object mapper could, but it is
+ * slow to load.
  */
 final class SdkValues implements McpJsonMapper {
   static final SdkValues MAPPER = new SdkValues();

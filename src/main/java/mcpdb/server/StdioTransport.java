@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads lines and runs the work that they bring, concurrently.
  *
- * <p>Handing a call to another thread costs a third of a fast query's time, so the thread that read
- * a call runs it. If it is still busy a tick later, another thread takes over the reading.
+ * <p>Handing a call to another thread costs much of a fast query's time, so the thread that read a
+ * call runs it. If it is still busy a tick later, another thread takes over the reading.
  */
 final class StdioTransport {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(2);

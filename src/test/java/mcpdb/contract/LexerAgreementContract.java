@@ -112,6 +112,9 @@ public interface LexerAgreementContract extends Contract {
    */
   private static String generate(Random random) {
     List<String> first = pick(BRACKETS, random);
+    if (random.nextBoolean()) {
+      return closedTwice(first, random);
+    }
     List<String> second = random.nextBoolean() ? first : pick(BRACKETS, random);
     String middle =
         pick(List.of(", ", ", ", " , ", "; select "), random)
@@ -137,6 +140,27 @@ public interface LexerAgreementContract extends Contract {
     return bracket.get(1).matches("'|\\$a?\\$|’") && random.nextInt(8) > 0
         ? ""
         : pick(List.of("1 ", "1 ", "1"), random);
+  }
+
+  /**
+   * A stretch that ends before the marker by one reading, and by another only inside a later
+   * comment. What stands just before its first end decides between the two.
+   */
+  private static String closedTwice(List<String> bracket, Random random) {
+    String close = bracket.get(1);
+    String decisive = pick(List.of("\\", "\\", bracket.get(0) + " ", close, noise(random)), random);
+    String end = random.nextInt(5) == 0 ? pick(NOISE, random) : close;
+    return "select "
+        + lead(bracket, random)
+        + bracket.get(0)
+        + pick(List.of("", " ", "a"), random)
+        + decisive
+        + end
+        + ", "
+        + MARKER
+        + " -- "
+        + close
+        + "\n, 2";
   }
 
   private static String noise(Random random) {
