@@ -11,6 +11,7 @@ import com.mongodb.MongoServerUnavailableException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
 import java.net.SocketTimeoutException;
+import java.util.Map;
 import java.util.Set;
 import mcpdb.domain.Call;
 import mcpdb.domain.ConnectionTarget;
@@ -18,6 +19,8 @@ import mcpdb.domain.ErrorKind;
 import mcpdb.domain.Texts;
 import mcpdb.domain.ToolException;
 import mcpdb.driver.Connecting;
+import mcpdb.json.Json;
+import org.jspecify.annotations.Nullable;
 
 /** Words the library's exceptions. */
 final class MongoFailures {
@@ -90,6 +93,24 @@ final class MongoFailures {
     }
     return Connecting.network(
         target, failure instanceof MongoTimeoutException ? new SocketTimeoutException() : failure);
+  }
+
+  /** An explain whose run failed or ran out of time still succeeds, with counts that stop short. */
+  static void checkExecuted(@Nullable Object plan, Call call) {
+    Map<String, Object> members = Json.map(plan);
+    if (Json.text(members.get("executionSuccess")).equals("false")) {
+      String code = Json.text(members.get("errorCode"));
+      throw code.equals(String.valueOf(TIME_LIMIT))
+          ? call.timedOut()
+          : ToolException.failed(Json.text(members.get("errorMessage")) + " [" + code + "]");
+    }
+    members.forEach(
+        (name, member) -> {
+          if (!name.equals("command")) {
+            checkExecuted(member, call);
+          }
+        });
+    Json.list(plan).forEach(stage -> checkExecuted(stage, call));
   }
 
   static ToolException ofCommand(MongoException failure, Call call, ConnectionTarget target) {

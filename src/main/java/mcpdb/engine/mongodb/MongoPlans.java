@@ -61,6 +61,7 @@ final class MongoPlans {
                 query.command(),
                 "verbosity",
                 analyze ? "executionStats" : "queryPlanner"));
+    MongoFailures.checkExecuted(reply, call);
     CollectionInfo info = catalog.require(call, query.collection());
     MongoPlans plans =
         new MongoPlans(

@@ -424,6 +424,22 @@ class MongoIT extends EngineContract {
   }
 
   @Test
+  void anAnalysedRunThatFailsIsNoPlan() {
+    assertThat(
+            client()
+                .call(
+                    "explain_query",
+                    "table",
+                    "big",
+                    "query",
+                    "{$expr: {$divide: [1, '$_id']}}",
+                    "analyze",
+                    true)
+                .error(ErrorKind.QUERY_FAILED))
+        .contains("divide by zero");
+  }
+
+  @Test
   void aStatementPastItsTimeIsStoppedByTheServerItself() {
     try (MongoDriver driver =
         new MongoDriver(
