@@ -143,12 +143,12 @@ final class SqlRace {
             Race.ratio(sorted[1] / sorted[0]),
             "1x"));
     servers.forEach(Stdio::close);
+    bare.close();
   }
 
   private void overSlowLink() throws IOException, SQLException {
     try (FaultyProxy link = new FaultyProxy(Urls.target(url).endpoints().get(0))) {
       link.delay(Duration.ofMillis(1));
-      bare.close();
       bare = database.connect(Urls.withAddress(url, link.address()));
       List<Stdio> servers =
           contestants.stream()
@@ -167,6 +167,7 @@ final class SqlRace {
           "Point query over a 2 ms link, calls a second apart, ms",
           Arrays.stream(samples).mapToDouble(Race::median).toArray());
       servers.forEach(Stdio::close);
+      bare.close();
     }
   }
 
