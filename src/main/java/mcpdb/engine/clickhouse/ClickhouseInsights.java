@@ -72,7 +72,7 @@ final class ClickhouseInsights implements JdbcInsights {
             : reader.rows(
                 call,
                 reader
-                    .resources()
+                    .resources(call)
                     .get("sorting_keys")
                     .replace("{tables}", String.join(",", Collections.nCopies(tables.size(), "?"))),
                 tables.toArray(String[]::new));

@@ -46,10 +46,6 @@ public final class JdbcReader implements AutoCloseable {
     this.reserve = new ConnectionPool(target, dialect);
   }
 
-  public SqlResources resources() {
-    return dialect.resources();
-  }
-
   /** The resources in this server's variant, which may take a connection to learn. */
   public SqlResources resources(Call call) {
     if (!dialect.knowsServer()) {

@@ -119,7 +119,7 @@ final class MysqlInsights implements JdbcInsights {
     List<Row> after = new ArrayList<>();
     Read explain = JdbcReader.collecting(prefix + statement.text(), List.of(), plan);
     // Only the session's counters tell that a sort or grouping went to disk.
-    String counters = reader.resources().get("spills");
+    String counters = reader.resources(call).get("spills");
     reader.guarded(
         call,
         List.of(statement),
@@ -251,7 +251,7 @@ final class MysqlInsights implements JdbcInsights {
             .map(
                 name ->
                     reader
-                        .resources()
+                        .resources(call)
                         .get("sequence")
                         .replace("{name}", name.render(dialect.syntax()::quote)))
             .collect(joining("\nUNION ALL "));

@@ -75,7 +75,7 @@ final class PostgresInsights implements JdbcInsights {
     }
     String sql =
         reader
-            .resources()
+            .resources(call)
             .get("slow_queries")
             .replace("{view}", view.get(0).text("name"))
             .replace("{total}", view.get(0).text("total"));
