@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mcpdb.calllog.CallLogger;
+import mcpdb.calllog.DebugLog;
 import mcpdb.calllog.Redactor;
 import mcpdb.cli.Application;
 import mcpdb.config.EnvironmentConfigLoader;
@@ -18,8 +19,9 @@ import mcpdb.connection.ConnectionRegistry;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.DriverCache;
 import mcpdb.connection.DriverProvider;
-import mcpdb.domain.CallObserver;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.call.CallObserver;
+import mcpdb.domain.target.Secrets;
+import mcpdb.driver.ConnectionLimit;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
@@ -86,13 +88,16 @@ public final class ApplicationFactory {
     Settings settings =
         new EnvironmentConfigLoader(parser, SqliteEngine.SAMPLE)
             .load(environment, envFile, fallbackFile);
+    if (settings.debug()) {
+      DebugLog.switchOn(redactor);
+    }
     ConnectionRegistry registry = new ConnectionRegistry(settings.profiles(), settings.initial());
-    DriverCache cache =
-        new DriverCache(
-            (target, limits) ->
-                engines
-                    .of(target)
-                    .open(target, new DriverSettings(limits, settings.allowedFunctions())));
+    DriverSettings shared =
+        new DriverSettings(
+            settings.limits().connectTimeoutMillis(),
+            settings.allowedFunctions(),
+            new ConnectionLimit());
+    DriverCache cache = new DriverCache(target -> engines.of(target).open(target, shared));
     DriverProvider drivers = new DriverProvider(registry, engines, cache);
     ConnectPolicy policy =
         new ConnectPolicy(settings.connectAllow(), settings.profiles(), Path.of(""));
@@ -126,7 +131,11 @@ public final class ApplicationFactory {
     return new Application(
         VERSION,
         settings,
-        new Toolbox(tools, redactor::redact, log.isPresent() ? log.get() : CallObserver.NONE),
+        new Toolbox(
+            tools,
+            redactor::redact,
+            log.isPresent() ? log.get() : CallObserver.NONE,
+            settings.limits()),
         drivers,
         cache,
         redactor,

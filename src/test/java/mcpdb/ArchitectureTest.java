@@ -33,7 +33,7 @@ class ArchitectureTest {
     "format,''",
     "engine,driver validation",
     "connection,driver",
-    "config,connection",
+    "config,connection calllog",
     "tool,connection driver schema advice format",
     "calllog,''",
     "server,tool"

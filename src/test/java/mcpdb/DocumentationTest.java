@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import mcpdb.cli.Application;
 import mcpdb.config.EnvironmentConfigLoader;
-import mcpdb.domain.Limits;
+import mcpdb.domain.call.Limits;
 import mcpdb.tool.ToolSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

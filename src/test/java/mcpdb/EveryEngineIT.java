@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import mcpdb.contract.EveryEngine;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Jar;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;

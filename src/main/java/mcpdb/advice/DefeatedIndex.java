@@ -2,10 +2,10 @@ package mcpdb.advice;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
-import mcpdb.domain.Finding;
-import mcpdb.domain.QueryShape.Condition;
-import mcpdb.domain.Table;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.QueryShape.Condition;
+import mcpdb.domain.text.Texts;
 
 /** Conditions that are written so that no index on their column can serve them. */
 final class DefeatedIndex {

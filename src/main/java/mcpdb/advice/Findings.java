@@ -3,7 +3,7 @@ package mcpdb.advice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import mcpdb.domain.Finding;
+import mcpdb.domain.health.Finding;
 
 /** Words findings. */
 public final class Findings {

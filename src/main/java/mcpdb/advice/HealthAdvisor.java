@@ -7,12 +7,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.Texts;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.text.Texts;
 
 /** Findings about sessions, statements, sizes and gauges. */
 public final class HealthAdvisor {

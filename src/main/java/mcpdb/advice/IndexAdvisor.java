@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Finding;
-import mcpdb.domain.ForeignKey;
-import mcpdb.domain.Index;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.text.Texts;
 
 /**
  * Finds invalid, duplicate, redundant and unused indexes, and foreign keys without one. It never

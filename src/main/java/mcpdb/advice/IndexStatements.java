@@ -2,8 +2,8 @@ package mcpdb.advice;
 
 import java.util.List;
 import java.util.Optional;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
 
 /**
  * An engine's wording of the statement that adds an index; empty where an index is not the cure.

@@ -12,9 +12,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Session;
-import mcpdb.domain.Texts;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.text.Texts;
 
 /**
  * Turns waiting sessions into trees, one for each session that blocks others without waiting

@@ -3,12 +3,12 @@ package mcpdb.advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Table;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.text.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what makes a plan slow. */

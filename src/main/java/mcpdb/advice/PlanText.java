@@ -2,8 +2,8 @@ package mcpdb.advice;
 
 import java.util.ArrayList;
 import java.util.List;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.Texts;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.text.Texts;
 
 /** Words a plan as an indented tree. */
 public final class PlanText {

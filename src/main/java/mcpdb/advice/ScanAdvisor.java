@@ -11,16 +11,16 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.Column;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Index;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.QueryShape.Condition;
-import mcpdb.domain.QueryShape.Use;
-import mcpdb.domain.Table;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.plan.QueryShape.Condition;
+import mcpdb.domain.plan.QueryShape.Use;
+import mcpdb.domain.text.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a large table is scanned, and which index would prevent it. */

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.QueryShape.Condition;
-import mcpdb.domain.Table;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.plan.QueryShape.Condition;
 
 /** Matches a plan's scans to the places where the statement names their tables. */
 final class Scans {

@@ -15,7 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 
 /** Appends lines to files that are private to the user, and that several processes may share. */
 final class AppendedFiles {

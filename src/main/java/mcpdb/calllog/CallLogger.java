@@ -13,10 +13,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
-import mcpdb.domain.CallObserver;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.LogSettings;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.CallObserver;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.json.Json;
 
 /**
@@ -74,8 +73,7 @@ public final class CallLogger implements CallObserver {
             sink.write(entry);
           } catch (IOException | RuntimeException e) {
             if (reported.add(sink)) {
-              Threads.start(
-                  "log",
+              Threads.run(
                   () ->
                       System.err.println(
                           "mcp-db-server: the call log cannot write to "

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.Secrets;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

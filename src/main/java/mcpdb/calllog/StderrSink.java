@@ -7,7 +7,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 
 /**
  * Writes to stderr from a thread of its own, because a client that does not read stderr would
@@ -20,7 +20,7 @@ final class StderrSink implements LogSink {
 
   StderrSink(Function<LogEntry, String> format) {
     this.format = format;
-    Threads.start("log", this::drain);
+    Threads.run(this::drain);
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.tool.Reply;
 import mcpdb.tool.ToolSpec;
 import mcpdb.tool.Toolbox;
@@ -33,7 +33,7 @@ final class CallCommand {
     try {
       return toolbox
           .prepare("command line", words.get(0), arguments(words.subList(1, words.size())))
-          .run(null);
+          .run();
     } catch (ToolException e) {
       return new Reply(List.of(e.reply()), Optional.of(e.kind()));
     }

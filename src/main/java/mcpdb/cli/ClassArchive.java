@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import mcpdb.domain.UserPaths;
+import mcpdb.domain.text.UserPaths;
 import mcpdb.driver.DriverSettings;
 
 /**

@@ -3,7 +3,7 @@ package mcpdb.cli;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.tool.Reply;
 
 /** {@code demo}: real calls on the sample, whatever else is configured. */

@@ -7,14 +7,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import mcpdb.config.Settings;
-import mcpdb.connection.Lease;
+import mcpdb.connection.LeasedDriver;
 import mcpdb.connection.Profile;
-import mcpdb.domain.Account;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Texts;
-import mcpdb.domain.Threads;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.text.Texts;
 
 /** {@code doctor}: tries every profile, and says what its account could do beyond reading. */
 final class DoctorCommand {
@@ -45,7 +46,7 @@ final class DoctorCommand {
             .map(
                 profile ->
                     CompletableFuture.supplyAsync(
-                        () -> examine(application, profile), work -> Threads.start("doctor", work)))
+                        () -> examine(application, profile), Threads.WORKERS))
             .toList();
     Health worst = Health.SOUND;
     for (CompletableFuture<Checkup> pending : checkups) {
@@ -74,7 +75,11 @@ final class DoctorCommand {
                   call ->
                       application
                           .drivers()
-                          .lend(profile.destination(), call, lease -> examine(lease, lines))),
+                          .lend(
+                              profile.destination(),
+                              call,
+                              Lease.Purpose.READ,
+                              db -> examine(db, lines))),
           lines);
     } catch (RuntimeException e) {
       lines.add(
@@ -85,17 +90,17 @@ final class DoctorCommand {
     }
   }
 
-  private static Health examine(Lease lease, List<String> lines) {
-    String version = lease.driver().version(lease.call());
+  private static Health examine(LeasedDriver db, List<String> lines) {
+    String version = db.driver().version(db.lease());
     long fastest = Long.MAX_VALUE;
     for (int i = 0; i < 3; i++) {
       long start = System.nanoTime();
-      lease.driver().version(lease.call());
+      db.driver().version(db.lease());
       fastest = Math.min(fastest, System.nanoTime() - start);
     }
     lines.add("reachable: " + version + ", round trip " + Texts.duration(fastest / 1e9));
-    Account account = lease.driver().account(lease.call());
-    ConnectionTarget target = lease.destination().target();
+    Account account = db.driver().account(db.lease());
+    ConnectionTarget target = db.destination().target();
     if (target.isFile()) {
       lines.add("opened read-only; a file has no TLS and no accounts");
       return Health.SOUND;

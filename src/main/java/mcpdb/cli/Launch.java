@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import mcpdb.domain.UserPaths;
+import mcpdb.domain.text.UserPaths;
 
 /**
  * The command line that starts this server from any folder, tuned for a long-lived process that

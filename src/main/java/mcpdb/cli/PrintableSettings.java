@@ -13,8 +13,8 @@ import mcpdb.calllog.Redactor;
 import mcpdb.config.EnvironmentConfigLoader;
 import mcpdb.config.Settings;
 import mcpdb.connection.Profile;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Secrets;
 import mcpdb.json.Json;
 
 /**
@@ -103,7 +103,7 @@ final class PrintableSettings {
     if (target.isFile()) {
       return target.scheme() + "://" + target.database().replace("%", "%25").replace("?", "%3F");
     }
-    if (!target.password().isEmpty()) {
+    if (!target.credential().current().isEmpty()) {
       printed.put(passwordName, PLACEHOLDER);
     }
     String masked = redactor.redact(text.strip()).replace(":" + Secrets.MASK + "@", "@");

@@ -2,8 +2,8 @@ package mcpdb.cli;
 
 import java.io.InputStream;
 import java.io.OutputStream;
-import mcpdb.domain.LogSettings;
-import mcpdb.domain.Threads;
+import mcpdb.calllog.LogSettings;
+import mcpdb.domain.call.Threads;
 import mcpdb.server.McpDbServer;
 
 /** Serves MCP until the input ends. */
@@ -13,8 +13,7 @@ final class ServeCommand {
   static int run(Application application, InputStream in, OutputStream out) {
     LogSettings log = application.settings().log();
     if (log.port().isPresent()) {
-      Threads.start(
-          "viewer",
+      Threads.run(
           () ->
               ViewerCommand.open(
                   application.log().orElseThrow().source(),

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import mcpdb.config.Settings;
 import mcpdb.connection.Profile;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.json.Json;
 
 /** {@code setup [CLIENT]}: prints the client's entry, and only that, on stdout. */

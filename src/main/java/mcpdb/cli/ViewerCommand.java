@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import mcpdb.calllog.FolderLog;
+import mcpdb.calllog.LogSettings;
 import mcpdb.calllog.LogSource;
-import mcpdb.domain.LogSettings;
-import mcpdb.domain.Secret;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.Secret;
 import mcpdb.viewer.Viewer;
 
 /** {@code viewer --dir DIR [--port N]}, and the viewer inside a serving process. */

@@ -3,6 +3,7 @@ package mcpdb.cli;
 import java.io.OutputStream;
 import java.util.List;
 import mcpdb.connection.DriverProvider;
+import mcpdb.domain.call.Lease;
 import mcpdb.server.McpDbServer;
 
 /**
@@ -29,9 +30,10 @@ final class WarmUp {
                   drivers.lend(
                       drivers.resolve("", ""),
                       call,
-                      lease -> {
-                        lease.driver().warmUp(call);
-                        return lease;
+                      Lease.Purpose.READ,
+                      db -> {
+                        db.driver().warmUp(db.lease());
+                        return db;
                       }));
     } catch (RuntimeException e) {
       // The first real call meets the same failure, and has someone to tell.

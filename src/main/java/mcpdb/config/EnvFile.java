@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 
 /**
  * Reads a {@code .env} file. Values are URLs and passwords, so nothing in them is expanded, and

@@ -9,14 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import mcpdb.calllog.LogSettings;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
-import mcpdb.domain.LogSettings;
-import mcpdb.domain.Secret;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Secret;
+import mcpdb.domain.text.CloseNames;
 
 /**
  * Builds the {@link Settings}. It never fails: a broken setting becomes a broken profile, whose
@@ -46,7 +46,8 @@ public final class EnvironmentConfigLoader {
           "DB_LOG_FORMAT",
           "DB_LOG_DIR",
           "DB_LOG_PORT",
-          "DB_LOG_TOKEN");
+          "DB_LOG_TOKEN",
+          "DB_DEBUG");
 
   static final int MAX_MILLIS = 86_400_000;
 
@@ -89,6 +90,7 @@ public final class EnvironmentConfigLoader {
           List.of("none"),
           Set.of(),
           LogSettings.OFF,
+          false,
           file);
     }
   }
@@ -98,6 +100,7 @@ public final class EnvironmentConfigLoader {
         new Limits(
             variables.number(
                 "DB_QUERY_TIMEOUT_MS", Limits.DEFAULT.queryTimeoutMillis(), 1, MAX_MILLIS),
+            Limits.DEFAULT.timeoutSetting(),
             variables.number(
                 "DB_CONNECT_TIMEOUT_MS", Limits.DEFAULT.connectTimeoutMillis(), 1, MAX_MILLIS),
             variables.number("DB_MAX_ROWS", Limits.DEFAULT.maxRows(), 1, 1_000_000),
@@ -126,6 +129,7 @@ public final class EnvironmentConfigLoader {
         variables.list("DB_CONNECT_ALLOW"),
         functions,
         log(variables),
+        variables.flag("DB_DEBUG"),
         file);
   }
 

@@ -2,6 +2,7 @@ package mcpdb.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URL;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,10 +10,10 @@ import java.util.Locale;
 import java.util.Map;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.CloseNames;
 import mcpdb.json.Json;
 
 /** Reads the profiles from the four ways of defining one. A bad profile never stops the others. */

@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import mcpdb.calllog.LogSettings;
 import mcpdb.connection.Profile;
-import mcpdb.domain.Limits;
-import mcpdb.domain.LogSettings;
+import mcpdb.domain.call.Limits;
 
 /**
  * What the operator set, frozen at start.
@@ -21,4 +21,5 @@ public record Settings(
     List<String> connectAllow,
     Set<String> allowedFunctions,
     LogSettings log,
+    boolean debug,
     Optional<Path> envFile) {}

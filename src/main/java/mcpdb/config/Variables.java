@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UserPaths;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.UserPaths;
 
 /**
  * The settings by name, with their values read as the types that they stand for. A blank value is

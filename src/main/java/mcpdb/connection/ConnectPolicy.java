@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Glob;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UserPaths;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.text.Glob;
+import mcpdb.domain.text.UserPaths;
 
 /**
  * Where {@code connect} may go. It decides on the URL's text, before any socket or name look-up.

@@ -1,9 +1,9 @@
 package mcpdb.connection;
 
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 
 /**
  * Switches the active connection. Each switch is verified first, and a failed one changes nothing.
@@ -55,7 +55,8 @@ public final class ConnectionManager {
   }
 
   private String activate(Call call, Destination destination) {
-    String version = drivers.lend(destination, call, lease -> lease.driver().version(call));
+    call.tracer().target(destination.label());
+    String version = drivers.version(destination, call);
     call.checkActive();
     registry.activate(destination);
     return "Active: " + destination.label() + " · " + version;

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
 import org.jspecify.annotations.Nullable;
 
 /** The profiles, and which of them is active. */

@@ -1,7 +1,7 @@
 package mcpdb.connection;
 
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 
 /** Where one call goes: a profile, and one database on its server. */
 public record Destination(Profile profile, ConnectionTarget target) {

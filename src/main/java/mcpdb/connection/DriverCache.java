@@ -6,21 +6,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.concurrent.Future;
 import java.util.function.Function;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DatabaseDriver;
 
 /**
  * Lends drivers, and keeps the eight that were used last. An evicted driver closes once its last
- * borrower is done.
+ * borrower is done, and on another thread, since its server may not answer.
  */
 public final class DriverCache implements AutoCloseable {
   static final int CAPACITY = 8;
-
-  private record Key(ConnectionTarget target, Limits limits) {}
 
   private static final class Entry {
     final DatabaseDriver driver;
@@ -31,37 +28,37 @@ public final class DriverCache implements AutoCloseable {
     }
   }
 
-  private final BiFunction<ConnectionTarget, Limits, DatabaseDriver> opener;
-  private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Function<ConnectionTarget, DatabaseDriver> opener;
+  private final Map<ConnectionTarget, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
   /**
    * One of these is taken back if it is wanted again, or many calls over many databases would each
    * open a pool of their own.
    */
-  private final Map<Key, Entry> evictedButLent = new HashMap<>();
+  private final Map<ConnectionTarget, Entry> evictedButLent = new HashMap<>();
 
-  public DriverCache(BiFunction<ConnectionTarget, Limits, DatabaseDriver> opener) {
+  public DriverCache(Function<ConnectionTarget, DatabaseDriver> opener) {
     this.opener = opener;
   }
 
-  <T> T lend(ConnectionTarget target, Limits limits, Function<DatabaseDriver, T> borrower) {
-    Key key = new Key(target, limits);
-    Entry entry = take(key);
+  <T> T lend(ConnectionTarget target, Function<DatabaseDriver, T> borrower) {
+
+    Entry entry = take(target);
     try {
       return borrower.apply(entry.driver);
     } finally {
-      giveBack(key, entry);
+      giveBack(target, entry);
     }
   }
 
-  private synchronized Entry take(Key key) {
-    Entry entry = entries.get(key);
+  private synchronized Entry take(ConnectionTarget target) {
+    Entry entry = entries.get(target);
     if (entry == null) {
       entry =
-          evictedButLent.containsKey(key)
-              ? evictedButLent.remove(key)
-              : new Entry(opener.apply(key.target(), key.limits()));
-      entries.put(key, entry);
+          evictedButLent.containsKey(target)
+              ? evictedButLent.remove(target)
+              : new Entry(opener.apply(target));
+      entries.put(target, entry);
       if (entries.size() > CAPACITY) {
         evict(entries.keySet().iterator().next());
       }
@@ -70,34 +67,34 @@ public final class DriverCache implements AutoCloseable {
     return entry;
   }
 
-  private synchronized void giveBack(Key key, Entry entry) {
-    if (--entry.borrowers == 0 && !evictedButLent.isEmpty() && evictedButLent.remove(key, entry)) {
-      closeAside(entry);
+  private synchronized void giveBack(ConnectionTarget target, Entry entry) {
+    if (--entry.borrowers == 0
+        && !evictedButLent.isEmpty()
+        && evictedButLent.remove(target, entry)) {
+      Threads.run(entry.driver::close);
     }
   }
 
-  private void evict(Key key) {
-    Entry entry = requireNonNull(entries.remove(key));
+  private void evict(ConnectionTarget target) {
+    Entry entry = requireNonNull(entries.remove(target));
     if (entry.borrowers == 0) {
-      closeAside(entry);
+      Threads.run(entry.driver::close);
     } else {
-      evictedButLent.put(key, entry);
+      evictedButLent.put(target, entry);
     }
-  }
-
-  /** Closing talks to a server that may not answer, so no call waits for it. */
-  private static Thread closeAside(Entry entry) {
-    return Threads.start("close", entry.driver::close);
   }
 
   /** Says goodbye to the servers, for up to half a second. */
   @Override
   public void close() {
-    List<Thread> closing;
+    List<? extends Future<?>> closing;
     synchronized (this) {
-      closing = entries.values().stream().map(DriverCache::closeAside).toList();
+      closing =
+          entries.values().stream()
+              .map(entry -> Threads.WORKERS.submit(entry.driver::close))
+              .toList();
       entries.clear();
     }
-    Threads.await(500, () -> closing.stream().noneMatch(Thread::isAlive));
+    Threads.await(500, () -> closing.stream().allMatch(Future::isDone));
   }
 }

@@ -1,12 +1,13 @@
 package mcpdb.connection;
 
 import java.util.function.Function;
-import mcpdb.domain.Call;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.Database;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.text.CloseNames;
+import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
 
 /** Lends the driver for a destination, for the length of a callback. */
@@ -26,11 +27,22 @@ public final class DriverProvider {
     return registry.resolve(connection).withDatabase(database);
   }
 
-  /** Starts the call's clock. An unknown database comes back with the closest real ones. */
-  public <T> T lend(Destination destination, Call call, Function<Lease, T> borrower) {
-    call.tracer().target(destination.label());
+  /** The engine behind a destination, without using it. */
+  public Engine engine(Destination destination) {
+    return engines.of(destination.target());
+  }
+
+  /**
+   * Lends under the limits of the destination's profile. An unknown database comes back with the
+   * closest real ones.
+   */
+  public <T> T lend(
+      Destination destination,
+      Call call,
+      Lease.Purpose purpose,
+      Function<LeasedDriver, T> borrower) {
     try {
-      return lendPlainly(destination, call, borrower);
+      return lendPlainly(destination, call, purpose, borrower);
     } catch (UnknownNameException e) {
       boolean ours =
           e.subject() == UnknownNameException.Subject.DATABASE
@@ -39,16 +51,25 @@ public final class DriverProvider {
     }
   }
 
-  private <T> T lendPlainly(Destination destination, Call call, Function<Lease, T> borrower) {
-    Limits limits = destination.profile().limits();
+  /** The server's version, which proves that the destination can be used. */
+  public String version(Destination destination, Call call) {
+    return lend(destination, call, Lease.Purpose.READ, db -> db.driver().version(db.lease()));
+  }
+
+  private <T> T lendPlainly(
+      Destination destination,
+      Call call,
+      Lease.Purpose purpose,
+      Function<LeasedDriver, T> borrower) {
     return cache.lend(
         destination.target(),
-        limits,
-        driver -> {
-          call.begin(limits);
-          return borrower.apply(
-              new Lease(call, destination, engines.of(destination.target()), driver));
-        });
+        driver ->
+            call.lease(
+                destination.profile().limits(),
+                purpose,
+                lease ->
+                    borrower.apply(
+                        new LeasedDriver(lease, destination, engine(destination), driver))));
   }
 
   private String closeDatabases(Destination missing, Call call) {
@@ -60,7 +81,8 @@ public final class DriverProvider {
     try {
       return CloseNames.hintOrAll(
           missing.database(),
-          lendPlainly(server, call, lease -> lease.driver().databases(call)).stream()
+          lendPlainly(server, call, Lease.Purpose.READ, db -> db.driver().databases(db.lease()))
+              .stream()
               .map(Database::name)
               .toList());
     } catch (ToolException e) {

@@ -1,7 +1,7 @@
 package mcpdb.connection;
 
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import org.jspecify.annotations.Nullable;
 

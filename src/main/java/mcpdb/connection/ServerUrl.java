@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.Endpoint;
 
 /**
  * The part of a server's URL after {@code ://}, split but not yet checked against an engine. No

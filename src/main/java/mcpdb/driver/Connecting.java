@@ -10,60 +10,58 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Threads;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Opens connections within the connect limit, and words their failures alike on every engine. */
 public final class Connecting {
-  private static final int POLL_MILLIS = 50;
+  private static final Logger LOG = LoggerFactory.getLogger(Connecting.class);
 
   private Connecting() {}
 
   /**
    * Runs {@code opener} on a thread of its own, since no library's time-out covers a name look-up
-   * and a stalled login together. The call's own clock stands still meanwhile. A connection that
+   * and a stalled login together. The lease's own clock stands still meanwhile. A connection that
    * arrives too late is closed.
    *
    * @param failure words whatever the opener throws, other than a {@link ToolException}
    */
   public static <T extends AutoCloseable> T open(
-      Call call,
+      Lease lease,
       ConnectionTarget target,
       Callable<T> opener,
       Function<Throwable, ToolException> failure) {
     CompletableFuture<T> opened = new CompletableFuture<>();
-    Thread thread = Threads.daemon("connect", () -> deliver(opener, opened));
-    long left = call.pauseClock();
-    int limit = call.limits().connectTimeoutMillis();
+    int limit = lease.limits().connectTimeoutMillis();
+    Future<?> alarm = Threads.after(limit, () -> opened.cancel(false));
+
+    Threads.run(() -> deliver(opener, opened));
+    lease.offTheClock(
+        () -> {
+          lease.await(opened);
+          return alarm.cancel(false);
+        });
+    if (opened.cancel(false)) {
+      lease.checkActive();
+      throw noAnswer(target, " within " + limit + " ms");
+    }
     try {
-      thread.start();
-      long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(limit);
-      while (thread.isAlive() && !call.isStopped() && System.nanoTime() - end < 0) {
-        thread.join(POLL_MILLIS);
-      }
-      if (opened.cancel(false)) {
-        call.checkActive();
-        throw noAnswer(target, " within " + limit + " ms");
-      }
-      return opened.get();
-    } catch (ExecutionException e) {
+      return opened.join();
+    } catch (CompletionException e) {
+      LOG.debug("Cannot connect to {}", target, e.getCause());
       throw e.getCause() instanceof ToolException worded
           ? worded
           : failure.apply(requireNonNull(e.getCause()));
-    } catch (InterruptedException e) {
-      opened.cancel(false);
-      Thread.currentThread().interrupt();
-      throw noAnswer(target, "");
-    } finally {
-      call.resumeClock(left);
     }
   }
 
@@ -163,7 +161,7 @@ public final class Connecting {
     return new ToolException(ErrorKind.CANNOT_CONNECT, message);
   }
 
-  private static ToolException noAnswer(ConnectionTarget target, String within) {
+  public static ToolException noAnswer(ConnectionTarget target, String within) {
     return cannotConnect(
         "no answer from "
             + target.address()

@@ -1,13 +1,14 @@
 package mcpdb.driver;
 
 import java.util.List;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Database;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.rows.RowSink;
 
 /**
  * What every engine can do, for one target. Safe for concurrent calls. Every method that takes a
@@ -18,12 +19,12 @@ public interface DatabaseDriver extends AutoCloseable {
    * The product and its version. It asks the server each time, so it proves that the target can be
    * used.
    */
-  String version(Call call);
+  String version(Lease lease);
 
-  List<Database> databases(Call call);
+  List<Database> databases(Lease lease);
 
   /** Reads the live catalog; nothing is remembered between calls. */
-  Catalog catalog(Call call, CatalogRequest request);
+  Catalog catalog(Lease lease, CatalogRequest request);
 
   /**
    * Reads up to one more than the sink's {@code maxRows} from a table.
@@ -31,11 +32,11 @@ public interface DatabaseDriver extends AutoCloseable {
    * @param spread whether to draw from across the table, where that is cheap, and not from its
    *     start
    */
-  void sample(Call call, Table table, boolean spread, RowSink sink);
+  void sample(Lease lease, Table table, boolean spread, RowSink sink);
 
   Diagnostics diagnostics();
 
-  Account account(Call call);
+  Account account(Lease lease);
 
   /** An identifier as the engine's language needs it: quoted only if it has to be. */
   default String quote(String identifier) {
@@ -45,7 +46,7 @@ public interface DatabaseDriver extends AutoCloseable {
   /**
    * Loads code and opens a connection ahead of the first call. It reads none of the user's data.
    */
-  default void warmUp(Call call) {}
+  default void warmUp(Lease lease) {}
 
   @Override
   void close();

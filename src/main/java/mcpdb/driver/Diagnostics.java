@@ -1,12 +1,13 @@
 package mcpdb.driver;
 
-import mcpdb.domain.Call;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
 
 /**
  * An engine's own data about its health. A missing right or extension gives an {@link
@@ -14,25 +15,25 @@ import mcpdb.domain.TableName;
  */
 public interface Diagnostics {
   /** Other clients' sessions, and the gauge of connections. */
-  Observed<Session> activity(Call call);
+  Observed<Session> activity(Lease lease);
 
   /**
    * The sessions that wait for a lock, with {@code blockedBy} filled in, and those that they wait
    * for. Others may come too.
    */
-  Observed<Session> locks(Call call);
+  Observed<Session> locks(Lease lease);
 
   /** The statements with the most total time, at most twenty. */
-  Observed<StatementLoad> slowQueries(Call call);
+  Observed<StatementLoad> slowQueries(Lease lease);
 
   /** Read counts. What the catalog shows, such as a duplicate index, is not found here. */
-  Observed<IndexUse> indexUse(Call call);
+  Observed<IndexUse> indexUse(Lease lease);
 
   /** The largest objects, at most twenty, and the gauges of storage. */
-  Observed<StoredObject> storage(Call call);
+  Observed<StoredObject> storage(Lease lease);
 
   /** Gauges of lag, and broken links. Empty without replication. */
-  Observed<Void> replication(Call call);
+  Observed<Void> replication(Lease lease);
 
   /** The statement with which a person drops an index. */
   String dropIndex(TableName table, String index);

@@ -1,7 +1,7 @@
 package mcpdb.driver;
 
-import mcpdb.domain.Call;
-import mcpdb.domain.RowSink;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.rows.RowSink;
 
 /**
  * An engine that is queried with filters and pipelines. These arrive as the JSON or shell text that
@@ -11,7 +11,7 @@ public interface DocumentDriver extends DatabaseDriver, Explainer {
   /** The arguments of a find. */
   record Find(String collection, String filter, String projection, String sort, int skip) {}
 
-  void find(Call call, Find find, RowSink sink);
+  void find(Lease lease, Find find, RowSink sink);
 
-  void aggregate(Call call, String collection, String pipeline, RowSink sink);
+  void aggregate(Lease lease, String collection, String pipeline, RowSink sink);
 }

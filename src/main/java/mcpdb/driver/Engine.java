@@ -1,7 +1,7 @@
 package mcpdb.driver;
 
 import java.util.List;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 
 /**
  * Describes one engine. Every engine is constructed at start, so only {@link #open} may touch its

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 
 /** The engines of this build, by name and by URL scheme. */
 public final class EngineCatalog {

@@ -2,10 +2,10 @@ package mcpdb.driver;
 
 import java.util.List;
 import java.util.Optional;
-import mcpdb.domain.Call;
-import mcpdb.domain.Index;
-import mcpdb.domain.Plan;
-import mcpdb.domain.Table;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.plan.Plan;
 
 /** An engine that can show its plan for a read. */
 public interface Explainer {
@@ -14,7 +14,7 @@ public interface Explainer {
    *
    * @param table the target of a JSON query; empty for SQL
    */
-  Plan explain(Call call, String query, String table, boolean analyze);
+  Plan explain(Lease lease, String query, String table, boolean analyze);
 
   /**
    * The statement with which a person adds an index; empty on engines where that is not the cure.

@@ -15,8 +15,8 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.Tls;
 
 /**
  * Turns {@code sslmode} and {@code sslrootcert} into the JDK's terms. These check the authority;

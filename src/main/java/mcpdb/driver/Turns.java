@@ -3,8 +3,8 @@ package mcpdb.driver;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import mcpdb.domain.Call;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
 
 /**
  * Lets a few reads at a time reach one server, which also bounds how many answers are in memory.
@@ -19,13 +19,13 @@ public final class Turns {
    * Waits for a turn until the call is stopped. A diagnosis takes none, since the reads ahead of it
    * may be what it is about.
    */
-  public <T> T take(Call call, Supplier<T> read) {
-    if (call.isUrgent()) {
+  public <T> T take(Lease lease, Supplier<T> read) {
+    if (lease.isDiagnosis()) {
       return read.get();
     }
     try {
       do {
-        call.checkActive();
+        lease.checkActive();
       } while (!free.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -8,9 +8,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UserPaths;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.UserPaths;
 
 /**
  * An engine's allowlist of URL options. Names match in any letter case, with or without {@code _}
@@ -29,11 +30,11 @@ public final class UrlOptions {
         .rule("user", (draft, value) -> draft.user = value)
         .rule("password", (draft, value) -> draft.password = value)
         .rule("database", (draft, value) -> draft.database = value)
-        .rule("sslmode", (draft, value) -> draft.tlsMode = tlsMode(value))
+        .rule("sslmode", (draft, value) -> draft.tls.sslmode(tlsMode(value)))
         .rule(
             "sslrootcert",
             (draft, value) ->
-                draft.rootCertificate = value.equals("system") ? null : UserPaths.resolve(value))
+                draft.tls.authority(value.equals("system") ? null : UserPaths.resolve(value)))
         .alias("user", "username");
   }
 
@@ -50,10 +51,10 @@ public final class UrlOptions {
     return this;
   }
 
-  /** An engine's own spellings of TLS on or off, for {@link TargetDraft#settleTls}. */
+  /** An engine's own spellings of TLS on or off. */
   public UrlOptions tlsSwitch(String... names) {
     for (String name : names) {
-      rule(name, (draft, value) -> draft.tlsSwitch = flag(name, value));
+      rule(name, (draft, value) -> draft.tls.turn(name, flag(name, value)));
     }
     return this;
   }
@@ -62,8 +63,48 @@ public final class UrlOptions {
   public UrlOptions tlsCheck(String name, boolean lax, Tls.Mode mode) {
     return rule(
         name,
-        (draft, value) ->
-            draft.verifyAtMost(flag(name, value) == lax ? mode : Tls.Mode.VERIFY_FULL));
+        (draft, value) -> {
+          if (flag(name, value) == lax) {
+            draft.tls.verifyAtMost(mode);
+          } else if (!lax) {
+            draft.tls.verify(Tls.Mode.VERIFY_FULL);
+          }
+        });
+  }
+
+  /** A flag that asks for this much verification when it is true, and for nothing otherwise. */
+  public UrlOptions tlsDemand(String name, Tls.Mode level) {
+    return rule(
+        name,
+        (draft, value) -> {
+          if (flag(name, value)) {
+            draft.tls.verify(level);
+          }
+        });
+  }
+
+  /** A switch that also takes the words of the Go and Node.js drivers. */
+  public UrlOptions tlsSetting(String name) {
+    return rule(
+        name,
+        (draft, value) -> {
+          switch (value.replaceAll("[\\s\"]", "")) {
+            case "preferred" -> draft.tls.sslmode(Tls.Mode.PREFER);
+            case "skip-verify", "require", "{rejectUnauthorized:false}" -> {
+              draft.tls.turn(name, true);
+              draft.tls.verifyByDefault(Tls.Mode.REQUIRE);
+            }
+            default -> {
+              boolean on =
+                  value.matches("\\{\\s*(\"?rejectUnauthorized\"?\\s*:\\s*true\\s*)?}")
+                      || flag(name, value);
+              draft.tls.turn(name, on);
+              if (on) {
+                draft.tls.verifyByDefault(Tls.Mode.VERIFY_FULL);
+              }
+            }
+          }
+        });
   }
 
   /** Other spellings of an option that already has a rule. */

@@ -2,7 +2,7 @@ package mcpdb.format;
 
 import java.util.ArrayList;
 import java.util.List;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 
 /**

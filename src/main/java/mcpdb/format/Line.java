@@ -1,7 +1,7 @@
 package mcpdb.format;
 
 import java.util.Arrays;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**

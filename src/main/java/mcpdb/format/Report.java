@@ -1,7 +1,7 @@
 package mcpdb.format;
 
 import java.util.List;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 
 /** A reply that is prose, not rows. */
 public final class Report {

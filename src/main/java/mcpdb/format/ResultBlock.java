@@ -5,8 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Texts;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +57,8 @@ final class ResultBlock implements RowSink {
   }
 
   @Override
-  public void columns(List<String> names) {
-    header = new CsvLine(names.toArray(new String[0]));
+  public void columns(List<ResultColumn> columns) {
+    header = new CsvLine(columns.stream().map(ResultColumn::name).toArray(String[]::new));
     lines.clear();
     leastSize = 0;
     heldSize = 0;

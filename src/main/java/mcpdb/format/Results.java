@@ -5,8 +5,9 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Texts;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 
 /** The results of one call, which share its byte cap. Each becomes a content block. */
 public final class Results {
@@ -32,7 +33,7 @@ public final class Results {
   /** A new result from rows that are at hand. */
   public RowSink table(List<String> header, Stream<List<String>> rows) {
     RowSink sink = next();
-    sink.columns(header);
+    sink.columns(ResultColumn.texts(header));
     Iterator<List<String>> each = rows.iterator();
     boolean room = true;
     while (room && each.hasNext()) {

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 
 /** The values that a sample holds for one column. */
 final class ColumnProfile {

@@ -13,10 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import mcpdb.domain.Column;
-import mcpdb.domain.ForeignKey;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 
 /** A {@code FROM … JOIN … ON …} under construction, with the remarks that its joins call for. */
 final class FromClause {
@@ -37,7 +37,7 @@ final class FromClause {
   }
 
   /** Joins the link's other table to {@code present}; for a self-reference, the row referred to. */
-  void join(TableName present, Link link) {
+  void join(TableName present, JoinEdge link) {
     TableName added = link.other(present);
     String alias = newAlias(added);
     aliases.putIfAbsent(added, alias);
@@ -61,10 +61,10 @@ final class FromClause {
   }
 
   /** Joins all links of a tree that holds the first table. */
-  FromClause joinAll(Collection<Link> tree) {
-    List<Link> waiting = new ArrayList<>(tree);
+  FromClause joinAll(Collection<JoinEdge> tree) {
+    List<JoinEdge> waiting = new ArrayList<>(tree);
     while (!waiting.isEmpty()) {
-      Link next =
+      JoinEdge next =
           waiting.stream()
               .filter(link -> link.ends().stream().anyMatch(aliases::containsKey))
               .findFirst()
@@ -76,7 +76,7 @@ final class FromClause {
   }
 
   /** The condition of a link between two tables that are both joined. */
-  String condition(Link link) {
+  String condition(JoinEdge link) {
     return condition(link.key(), alias(link.key().from()), alias(link.key().to()));
   }
 

@@ -10,10 +10,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
 
 /**
  * Finds how tables join, and words it as SQL that runs, followed by what a reader must know about
@@ -49,13 +49,13 @@ public final class JoinFinder {
                   : "These are its neighbours: keep the joins that you need."));
     }
     List<TableName> distinct = wanted.stream().distinct().toList();
-    Set<Link> tree = graph.connect(distinct, Set.of()).orElseThrow(() -> unconnected(distinct));
+    Set<JoinEdge> tree = graph.connect(distinct, Set.of()).orElseThrow(() -> unconnected(distinct));
     clause.joinAll(tree);
     List<String> remarks = new ArrayList<>();
     for (TableName table : distinct) {
       selfReferences(table, Collections.frequency(wanted, table) > 1, clause, remarks);
     }
-    for (Link used : tree) {
+    for (JoinEdge used : tree) {
       graph.links(used.key().from()).stream()
           .filter(link -> link.ends().equals(used.ends()) && !link.equals(used))
           .forEach(
@@ -73,7 +73,7 @@ public final class JoinFinder {
 
   private void selfReferences(
       TableName table, boolean wanted, FromClause clause, List<String> remarks) {
-    List<Link> links = graph.links(table).stream().filter(Link::isSelfReference).toList();
+    List<JoinEdge> links = graph.links(table).stream().filter(JoinEdge::isSelfReference).toList();
     if (wanted && links.isEmpty()) {
       throw ToolException.notFound(
           "no key, declared or inferred, leads from " + table + " to itself.");
@@ -94,10 +94,10 @@ public final class JoinFinder {
   }
 
   /** Any other tree that is as short does without one of this tree's links. */
-  private List<String> otherPaths(List<TableName> wanted, Set<Link> tree) {
+  private List<String> otherPaths(List<TableName> wanted, Set<JoinEdge> tree) {
     Set<Set<Set<TableName>>> seen = new HashSet<>();
     List<String> lines = new ArrayList<>();
-    for (Link avoided : tree) {
+    for (JoinEdge avoided : tree) {
       if (seen.size() == MOST_ALTERNATIVES) {
         break;
       }
@@ -106,7 +106,7 @@ public final class JoinFinder {
           .filter(
               other ->
                   other.size() == tree.size()
-                      && seen.add(other.stream().map(Link::ends).collect(Collectors.toSet())))
+                      && seen.add(other.stream().map(JoinEdge::ends).collect(Collectors.toSet())))
           .ifPresent(
               other -> {
                 FromClause clause = new FromClause(wanted.get(0), tables, quote).joinAll(other);

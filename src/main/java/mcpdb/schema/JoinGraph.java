@@ -15,10 +15,10 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.IntStream;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and the links between them, and the cheapest tree that connects some of them. */
@@ -31,7 +31,7 @@ final class JoinGraph {
 
   private static final int FAR = Integer.MAX_VALUE / 2;
 
-  private record Edge(int to, Link link) {}
+  private record Edge(int to, JoinEdge link) {}
 
   private final Map<TableName, Integer> numbers = new HashMap<>();
   private final List<List<Edge>> edges = new ArrayList<>();
@@ -41,11 +41,11 @@ final class JoinGraph {
       numbers.put(table.name(), edges.size());
       edges.add(new ArrayList<>());
     }
-    catalog.foreignKeys().forEach(key -> add(new Link(key, false)));
-    KeyInference.infer(catalog).forEach(key -> add(new Link(key, true)));
+    catalog.foreignKeys().forEach(key -> add(new JoinEdge(key, false)));
+    KeyInference.infer(catalog).forEach(key -> add(new JoinEdge(key, true)));
   }
 
-  private void add(Link link) {
+  private void add(JoinEdge link) {
     Integer from = numbers.get(link.key().from());
     Integer to = numbers.get(link.key().to());
     if (from != null && to != null) {
@@ -57,7 +57,7 @@ final class JoinGraph {
   }
 
   /** Declared ones first. */
-  List<Link> links(TableName table) {
+  List<JoinEdge> links(TableName table) {
     return edges.get(number(table)).stream().map(Edge::link).toList();
   }
 
@@ -65,8 +65,8 @@ final class JoinGraph {
    * The links of the cheapest tree over the tables that never joins the two {@code avoided} ones
    * directly.
    */
-  Optional<Set<Link>> connect(List<TableName> tables, Set<TableName> avoided) {
-    Set<Link> tree = new LinkedHashSet<>();
+  Optional<Set<JoinEdge>> connect(List<TableName> tables, Set<TableName> avoided) {
+    Set<JoinEdge> tree = new LinkedHashSet<>();
     List<Integer> groups = joinDirectly(tables, avoided, tree);
     if (groups.size() > MAX_GROUPS) {
       throw ToolException.invalid(
@@ -84,17 +84,17 @@ final class JoinGraph {
    * of each group that results.
    */
   private List<Integer> joinDirectly(
-      List<TableName> tables, Set<TableName> avoided, Set<Link> tree) {
+      List<TableName> tables, Set<TableName> avoided, Set<JoinEdge> tree) {
     Map<TableName, TableName> groupOf = new LinkedHashMap<>();
     tables.forEach(table -> groupOf.put(table, table));
-    List<Link> direct =
+    List<JoinEdge> direct =
         tables.stream()
             .flatMap(table -> links(table).stream())
             .filter(
                 link -> groupOf.keySet().containsAll(link.ends()) && !link.ends().equals(avoided))
-            .sorted(Comparator.comparingInt(Link::cost))
+            .sorted(Comparator.comparingInt(JoinEdge::cost))
             .toList();
-    for (Link link : direct) {
+    for (JoinEdge link : direct) {
       TableName kept = requireNonNull(groupOf.get(link.key().from()));
       TableName merged = groupOf.get(link.key().to());
       if (!kept.equals(merged)) {
@@ -116,7 +116,7 @@ final class JoinGraph {
   private final class Search {
     private final List<Integer> groups;
     private final Set<TableName> avoided;
-    private final Set<Link> free;
+    private final Set<JoinEdge> free;
     private final int[][] cost;
 
     /**
@@ -127,7 +127,7 @@ final class JoinGraph {
 
     private final int[][] splitAt;
 
-    Search(List<Integer> groups, Set<TableName> avoided, Set<Link> free) {
+    Search(List<Integer> groups, Set<TableName> avoided, Set<JoinEdge> free) {
       this.groups = groups;
       this.avoided = avoided;
       this.free = free;
@@ -138,7 +138,7 @@ final class JoinGraph {
     }
 
     /** The last group is the root, and so needs no bit. */
-    Optional<Set<Link>> run(Set<Link> tree) {
+    Optional<Set<JoinEdge>> run(Set<JoinEdge> tree) {
       for (int set = 1; set < cost.length; set++) {
         Arrays.fill(cost[set], FAR);
         if (Integer.bitCount(set) == 1) {
@@ -191,7 +191,7 @@ final class JoinGraph {
       }
     }
 
-    private void collect(int set, int end, Set<Link> tree) {
+    private void collect(int set, int end, Set<JoinEdge> tree) {
       int table = end;
       for (Edge edge = cameBy[set][table]; edge != null; edge = cameBy[set][table]) {
         tree.add(edge.link());

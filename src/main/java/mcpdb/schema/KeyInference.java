@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Column;
-import mcpdb.domain.ForeignKey;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 
 /**
  * Infers undeclared foreign keys from names and types: {@code billing_customer_id} refers to the

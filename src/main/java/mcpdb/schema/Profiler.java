@@ -5,10 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import mcpdb.domain.Column;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,8 @@ public final class Profiler implements RowSink {
   }
 
   @Override
-  public void columns(List<String> names) {
+  public void columns(List<ResultColumn> columns) {
+    List<String> names = columns.stream().map(ResultColumn::name).toList();
     fields.clear();
     rows = 0;
     cells = 0;

@@ -13,12 +13,12 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Column;
-import mcpdb.domain.ForeignKey;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Texts;
 
 /**
  * Lists what differs between two catalogs, A and B. Column order and the names of indexes and

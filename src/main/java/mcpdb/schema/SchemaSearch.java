@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mcpdb.domain.Column;
-import mcpdb.domain.Table;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks tables and columns by how well their names and comments match a phrase. */

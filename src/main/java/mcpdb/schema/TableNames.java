@@ -11,10 +11,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Glob;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Glob;
 
 /**
  * Resolves names as people and models write them: qualified or not, quoted in any dialect, in any

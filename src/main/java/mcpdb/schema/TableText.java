@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import mcpdb.domain.Column;
-import mcpdb.domain.ForeignKey;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Texts;
 
 /** Words a table's parts, close to how DDL would, with names quoted as the engine needs them. */
 public final class TableText {

@@ -1,6 +1,9 @@
 package mcpdb.server;
 
 import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import mcpdb.domain.call.Threads;
 import mcpdb.json.Json;
 import mcpdb.tool.Reply;
 import mcpdb.tool.Toolbox;
@@ -22,7 +25,11 @@ final class CallInFlight {
   }
 
   Map<String, Object> run() {
-    Reply reply = invocation.run(progressToken == null ? null : this::reportProgress);
+    Future<?> heartbeat =
+        Threads.TIMER.scheduleAtFixedRate(
+            () -> Threads.run(this::reportProgress), 1, 1, TimeUnit.SECONDS);
+    Reply reply = invocation.run();
+    heartbeat.cancel(false);
     synchronized (this) {
       over = true;
     }
@@ -45,7 +52,7 @@ final class CallInFlight {
   }
 
   private synchronized void reportProgress() {
-    if (!over && !withdrawn) {
+    if (progressToken != null && !over && !withdrawn) {
       seconds++;
       out.send(
           JsonRpcMessages.notification(

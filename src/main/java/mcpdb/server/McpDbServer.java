@@ -11,8 +11,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import mcpdb.domain.Threads;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ToolException;
 import mcpdb.json.Json;
 import mcpdb.tool.Toolbox;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +95,7 @@ public final class McpDbServer {
     }
     send(answer);
     if (afterHandshake != null && McpSchema.METHOD_TOOLS_LIST.equals(Json.at(message, "method"))) {
-      Threads.start("warm-up", afterHandshake);
+      Threads.run(afterHandshake);
       afterHandshake = null;
     }
     return null;

@@ -9,7 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 import org.jspecify.annotations.Nullable;
 
 /**

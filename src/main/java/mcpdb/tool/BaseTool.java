@@ -3,13 +3,15 @@ package mcpdb.tool;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import mcpdb.domain.Call;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.error.ToolException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A tool. It reads the arguments, and turns whatever is thrown into a tool error. */
 public abstract class BaseTool {
+  private static final Logger LOG = LoggerFactory.getLogger(BaseTool.class);
+
   private final ToolSpec spec;
 
   protected BaseTool(ToolSpec spec) {
@@ -27,26 +29,25 @@ public abstract class BaseTool {
     return false;
   }
 
-  final Reply call(Map<String, Object> arguments, Call call, UnaryOperator<String> redact) {
-    ToolException failure;
+  final Reply call(Map<String, Object> arguments, Call call) {
+    long start = System.nanoTime();
     try {
       call.checkActive();
       Reply reply = run(new Arguments(spec, arguments), call);
-      return echoesOthers() ? Reply.of(reply.blocks().stream().map(redact).toList()) : reply;
-    } catch (ToolException e) {
-      failure = e;
-    } catch (OutOfMemoryError e) {
-      failure =
-          ToolException.failed(
-              "the result does not fit in memory. Select fewer or shorter values.");
+      LOG.debug("{} answered in {} ms", spec.name(), (System.nanoTime() - start) / 1_000_000);
+      return reply;
     } catch (RuntimeException | Error e) {
-      failure =
-          ToolException.failed(
-              "unexpected " + e + ". Try a simpler call, and report this if it recurs.");
+      LOG.debug("{} failed", spec.name(), e);
+      ToolException failure =
+          e instanceof ToolException worded
+              ? worded
+              : ToolException.failed(
+                  e instanceof OutOfMemoryError
+                      ? "the result does not fit in memory. Select fewer or shorter values."
+                      : "unexpected "
+                          + e
+                          + ". Try a simpler call, and report this if it recurs; DB_DEBUG=true logs its stack trace.");
+      return new Reply(List.of(failure.reply()), Optional.of(failure.kind()));
     }
-    String text =
-        Texts.shorten(
-            redact.apply(failure.reply()), Math.min(4000, call.limits().maxReplyBytes() / 3));
-    return new Reply(List.of(text), Optional.of(failure.kind()));
   }
 }

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import mcpdb.connection.Destination;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Call;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.UnknownNameException;
 import mcpdb.format.Report;
 import mcpdb.format.Results;
 
@@ -37,20 +39,28 @@ public abstract class DatabaseScopedTool extends BaseTool {
     return List.copyOf(all);
   }
 
-  protected abstract Reply run(Arguments arguments, Lease lease);
+  protected abstract Reply run(Arguments arguments, LeasedDriver db);
 
   @Override
   protected final Reply run(Arguments arguments, Call call) {
+    Destination destination =
+        drivers.resolve(arguments.text("connection"), arguments.text("database"));
+    call.tracer().target(destination.label());
     return drivers.lend(
-        drivers.resolve(arguments.text("connection"), arguments.text("database")),
+        destination,
         call,
-        lease -> {
+        purpose(),
+        db -> {
           try {
-            return run(arguments, lease);
+            return run(arguments, db);
           } catch (UnknownNameException e) {
-            throw e.withHint(NameHints.hint(e, lease, arguments.raw("query")));
+            throw e.withHint(NameHints.hint(e, db, arguments.raw("query")));
           }
         });
+  }
+
+  protected Lease.Purpose purpose() {
+    return Lease.Purpose.READ;
   }
 
   protected final DriverProvider drivers() {
@@ -58,36 +68,36 @@ public abstract class DatabaseScopedTool extends BaseTool {
   }
 
   /** The driver as the capability that this tool needs. */
-  protected final <T> T need(Lease lease, Class<T> capability) {
-    return lease.as(capability, spec().name());
+  protected final <T> T need(LeasedDriver db, Class<T> capability) {
+    return db.as(capability, spec().name());
   }
 
   /** Results capped by the argument {@code capName}, within the operator's ceiling. */
   protected static Results capped(
-      Arguments arguments, String capName, int fallback, Lease lease, String otherwise) {
-    int ceiling = lease.limits().maxRows();
+      Arguments arguments, String capName, int fallback, LeasedDriver db, String otherwise) {
+    int ceiling = db.limits().maxRows();
     int rows = Math.min(arguments.number(capName, fallback, 1), ceiling);
     return results(
-        lease,
+        db,
         rows,
         rows < ceiling
             ? "raise " + capName + " (up to " + ceiling + "), or " + otherwise
             : otherwise);
   }
 
-  protected static Results results(Lease lease, int rows, String howToGetMore) {
-    return new Results(rows, lease.limits().maxReplyBytes(), howToGetMore);
+  protected static Results results(LeasedDriver db, int rows, String howToGetMore) {
+    return new Results(rows, db.limits().maxReplyBytes(), howToGetMore);
   }
 
-  protected static Reply reply(Results results, Lease lease) {
-    return Reply.of(results.render(lease.label()));
+  protected static Reply reply(Results results, LeasedDriver db) {
+    return Reply.of(results.render(db.label()));
   }
 
   /** Lines of prose, and a status line of {@code summary}, the destination and any notes. */
   protected static Reply report(
-      List<String> lines, String summary, List<String> notes, String howToNarrow, Lease lease) {
+      List<String> lines, String summary, List<String> notes, String howToNarrow, LeasedDriver db) {
     String status =
-        Stream.concat(Stream.of(summary, lease.label()), notes.stream()).collect(joining(" · "));
-    return Reply.of(Report.render(lines, status, howToNarrow, lease.limits().maxReplyBytes()));
+        Stream.concat(Stream.of(summary, db.label()), notes.stream()).collect(joining(" · "));
+    return Reply.of(Report.render(lines, status, howToNarrow, db.limits().maxReplyBytes()));
   }
 }

@@ -3,13 +3,13 @@ package mcpdb.tool;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.text.CloseNames;
 import mcpdb.driver.SqlDriver;
 
 /** Finds the real names that an engine's "unknown name" was probably about. */
@@ -17,13 +17,13 @@ final class NameHints {
   private NameHints() {}
 
   /** Empty if there is nothing to add. {@code sql} is the failed text, on SQL engines. */
-  static String hint(UnknownNameException failure, Lease lease, String sql) {
+  static String hint(UnknownNameException failure, LeasedDriver db, String sql) {
     try {
       return switch (failure.subject()) {
-        case TABLE -> tables(failure.name(), lease.catalog(CatalogRequest.all()), lease);
+        case TABLE -> tables(failure.name(), db.catalog(CatalogRequest.all()), db);
         case COLUMN ->
-            lease.driver() instanceof SqlDriver driver
-                ? columns(failure.name(), driver.namesIn(sql), lease)
+            db.driver() instanceof SqlDriver driver
+                ? columns(failure.name(), driver.namesIn(sql), db)
                 : "";
         case DATABASE -> "";
       };
@@ -33,20 +33,20 @@ final class NameHints {
     }
   }
 
-  static String tables(String wrong, Catalog catalog, Lease lease) {
+  static String tables(String wrong, Catalog catalog, LeasedDriver db) {
     String hint =
         CloseNames.hint(
             wrong,
             catalog.tables().stream()
-                .map(table -> table.name().render(lease.driver()::quote))
+                .map(table -> table.name().render(db.driver()::quote))
                 .toList());
     return hint.isEmpty() ? "No name is close; try search_schema or list_tables." : hint;
   }
 
-  private static String columns(String wrong, Set<TableName> named, Lease lease) {
-    UnaryOperator<String> quote = lease.driver()::quote;
+  private static String columns(String wrong, Set<TableName> named, LeasedDriver db) {
+    UnaryOperator<String> quote = db.driver()::quote;
     List<String> columns =
-        TableLookup.each(lease, named, Set.of(CatalogRequest.Part.COLUMNS)).values().stream()
+        TableLookup.each(db, named, Set.of(CatalogRequest.Part.COLUMNS)).values().stream()
             .distinct()
             .flatMap(
                 table ->

@@ -2,7 +2,7 @@ package mcpdb.tool;
 
 import java.util.List;
 import java.util.Optional;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 
 /** A tool's answer: one text for each content block. */
 public record Reply(List<String> blocks, Optional<ErrorKind> error) {

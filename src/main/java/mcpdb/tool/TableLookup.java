@@ -1,7 +1,5 @@
 package mcpdb.tool;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -9,12 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.schema.TableNames;
 
 /** Finds the tables that a tool's arguments name. */
@@ -35,10 +34,10 @@ public final class TableLookup {
   private TableLookup() {}
 
   /** Exact names cost one small catalog read; only the others need the list of all tables. */
-  public static Found find(Lease lease, List<String> texts, Set<CatalogRequest.Part> parts) {
+  public static Found find(LeasedDriver db, List<String> texts, Set<CatalogRequest.Part> parts) {
     checkCount(texts);
     Catalog guessed =
-        lease.catalog(
+        db.catalog(
             CatalogRequest.named(
                 texts.stream().flatMap(text -> TableNames.readings(text).stream()).toList(),
                 parts));
@@ -49,19 +48,19 @@ public final class TableLookup {
     }
     // A Redis key is found by name, but is listed only as part of a group.
     Map<TableName, Table> known = new LinkedHashMap<>();
-    Catalog listed = lease.catalog(CatalogRequest.all());
+    Catalog listed = db.catalog(CatalogRequest.all());
     Stream.concat(listed.tables().stream(), exact.stream())
         .forEach(table -> known.put(table.name(), table));
     Found found =
         within(
             new Catalog(listed.defaultSchema(), List.copyOf(known.values()), List.of(), List.of()),
             texts,
-            lease);
+            db);
     if (found.tables().isEmpty() || parts.isEmpty()) {
       return found;
     }
     List<TableName> names = found.tables().stream().map(Table::name).toList();
-    Catalog detailed = lease.catalog(CatalogRequest.named(names, parts));
+    Catalog detailed = db.catalog(CatalogRequest.named(names, parts));
     return new Found(
         detailed,
         names.stream()
@@ -75,21 +74,19 @@ public final class TableLookup {
    * names in lower case.
    */
   public static Map<TableName, Table> each(
-      Lease lease, Collection<TableName> names, Set<CatalogRequest.Part> parts) {
+      LeasedDriver db, Collection<TableName> names, Set<CatalogRequest.Part> parts) {
     if (names.isEmpty()) {
       return Map.of();
     }
-    Map<TableName, Table> found = match(names, lease.catalog(CatalogRequest.named(names, parts)));
+    Map<TableName, Table> found = match(names, db.catalog(CatalogRequest.named(names, parts)));
     if (found.keySet().containsAll(names)) {
       return found;
     }
     List<TableName> real =
-        match(names, lease.catalog(CatalogRequest.all())).values().stream()
-            .map(Table::name)
-            .toList();
+        match(names, db.catalog(CatalogRequest.all())).values().stream().map(Table::name).toList();
     return real.size() <= found.size()
         ? found
-        : match(names, lease.catalog(CatalogRequest.named(real, parts)));
+        : match(names, db.catalog(CatalogRequest.named(real, parts)));
   }
 
   private static Map<TableName, Table> match(Collection<TableName> names, Catalog catalog) {
@@ -105,7 +102,7 @@ public final class TableLookup {
   }
 
   /** Looks the names up in a catalog that holds every table. */
-  public static Found within(Catalog catalog, List<String> texts, Lease lease) {
+  public static Found within(Catalog catalog, List<String> texts, LeasedDriver db) {
     checkCount(texts);
     TableNames names = new TableNames(catalog);
     List<Table> tables = new ArrayList<>();
@@ -117,20 +114,18 @@ public final class TableLookup {
       } else if (matches.isEmpty()) {
         problems.add(
             "nothing in "
-                + lease.label()
+                + db.label()
                 + " is named "
                 + text
                 + ". "
-                + NameHints.tables(text, catalog, lease));
+                + NameHints.tables(text, catalog, db));
       } else {
         problems.add(
             text
                 + " could be any of "
-                + matches.stream()
-                    .limit(20)
-                    .map(table -> table.name().render(lease.driver()::quote))
-                    .collect(joining(", "))
-                + (matches.size() > 20 ? " and " + (matches.size() - 20) + " more" : "")
+                + Texts.some(
+                    matches.stream().map(table -> table.name().render(db.driver()::quote)).toList(),
+                    20)
                 + ". Name one exactly.");
       }
     }

@@ -4,16 +4,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import mcpdb.domain.Call;
-import mcpdb.domain.CallObserver;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
-import org.jspecify.annotations.Nullable;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.CallObserver;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.Texts;
 
-/** The tools, and the one way to call them: under the watchdog, redacted, and observed. */
+/** The tools, and the one way to call them: cancellable, redacted, and observed. */
 public final class Toolbox {
   /** A call that can be cancelled from the moment it is accepted. */
   public final class Invocation {
@@ -27,15 +30,15 @@ public final class Toolbox {
       this.tool = tool;
       this.arguments = arguments;
       this.observation = observation;
-      this.call = new Call(observation, watchdog);
+      this.call = new Call(observation);
     }
 
-    /** Never throws. {@code heartbeat} runs once a second meanwhile. */
-    public Reply run(@Nullable Runnable heartbeat) {
-      return call.supervised(
-          heartbeat,
+    /** Never throws. */
+    public Reply run() {
+      return track(
+          call,
           running -> {
-            Reply reply = tool.call(arguments, running, redact);
+            Reply reply = reply(tool, arguments, running);
             observation.finished(reply.blocks(), reply.error());
             return reply;
           });
@@ -49,15 +52,12 @@ public final class Toolbox {
   private final Map<String, BaseTool> tools = new LinkedHashMap<>();
   private final UnaryOperator<String> redact;
   private final CallObserver observer;
-  private final Watchdog watchdog;
+  private final int longestError;
+  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
 
-  public Toolbox(List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer) {
-    this(all, redact, observer, new Watchdog());
-  }
-
-  private Toolbox(
-      List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer, Watchdog watchdog) {
-    this.watchdog = watchdog;
+  public Toolbox(
+      List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer, Limits limits) {
+    this.longestError = Math.min(4000, limits.maxReplyBytes() / 3);
     for (BaseTool tool : all) {
       tools.put(tool.spec().name(), tool);
     }
@@ -88,16 +88,36 @@ public final class Toolbox {
 
   /** The same tools, for calls that are no client's and so stay out of the log. */
   public Toolbox unobserved() {
-    return new Toolbox(List.copyOf(tools.values()), redact, CallObserver.NONE, watchdog);
+    return new Toolbox(List.copyOf(tools.values()), redact, CallObserver.NONE, Limits.DEFAULT);
   }
 
-  /** Runs work that is no tool call under the same watch. */
+  /** Runs work that is no tool call, so that it too ends with the process. */
   public <T> T supervise(Function<Call, T> work) {
-    return new Call(Call.Tracer.NONE, watchdog).supervised(null, work);
+    return track(new Call(Call.Tracer.NONE), work);
   }
 
-  /** Ends every running call at its engine. */
+  private <T> T track(Call call, Function<Call, T> work) {
+    calls.add(call);
+    try {
+      return work.apply(call);
+    } finally {
+      calls.remove(call);
+    }
+  }
+
+  private Reply reply(BaseTool tool, Map<String, Object> arguments, Call call) {
+    Reply reply = tool.call(arguments, call);
+    if (reply.error().isPresent()) {
+      return new Reply(
+          List.of(Texts.shorten(CloseNames.aroundHints(reply.text(), redact), longestError)),
+          reply.error());
+    }
+    return tool.echoesOthers() ? Reply.of(reply.blocks().stream().map(redact).toList()) : reply;
+  }
+
+  /** Ends every running call at its engine, and waits briefly for that. */
   public void stopAll() {
-    watchdog.stopAll();
+    calls.forEach(Call::cancel);
+    Threads.await(1000, calls::isEmpty);
   }
 }

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import mcpdb.calllog.LogEntry;
 import mcpdb.calllog.LogSource;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import mcpdb.calllog.LogSource;
-import mcpdb.domain.Secret;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.target.Secret;
 import mcpdb.json.Json;
 
 /** Serves the log, and nothing else, to whoever has the token on this machine. */

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.json.Json;
 import mcpdb.testing.Jar;
 import mcpdb.testing.NodePackages;
@@ -95,7 +95,7 @@ record Contestant(
                       prefix + "USER",
                       target.user(),
                       prefix + "PASSWORD",
-                      target.password().reveal()));
+                      target.credential().current().reveal()));
           target
               .endpoints()
               .forEach(

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.engine.mongodb.MongoTestDatabase;
 import mcpdb.json.Json;
 import mcpdb.testing.Request;

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleBiFunction;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 
 /**
  * Takes turns among contestants, so that whatever else the machine does hits them alike, and prints

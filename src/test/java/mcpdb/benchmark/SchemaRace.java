@@ -6,7 +6,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import mcpdb.contract.LargeSchema;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.testing.Request;
 import mcpdb.testing.Urls;
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.Urls;
 

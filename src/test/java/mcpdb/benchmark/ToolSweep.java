@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import mcpdb.calllog.LogEntry;
 import mcpdb.contract.EveryEngine;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.testing.Request;
 import mcpdb.testing.Run;

@@ -13,9 +13,9 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.json.Json;
 import mcpdb.testing.McpClient;
@@ -71,7 +71,7 @@ class CallLogIT {
                     () ->
                         IntStream.range(0, 150)
                             .forEach(i -> client.query("select * from orders").ok()),
-                    work -> Threads.start("caller", work)))
+                    Threads.WORKERS))
         .toList()
         .forEach(CompletableFuture::join);
     clients.forEach(McpClient::close);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.Secrets;
 import mcpdb.json.Json;
 import mcpdb.testing.Passwords;
 import org.junit.jupiter.api.Test;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import mcpdb.ApplicationFactory;
 import mcpdb.connection.ConnectionUrlParser;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.Secrets;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -113,7 +114,7 @@ class EnvironmentConfigLoaderTest {
         .extracting(profile -> profile.name() + " " + profile.problem().isEmpty())
         .containsExactly("eu true", "bad false", "us_west true");
     assertThat(settings.profiles().get(0).limits().queryTimeoutMillis()).isEqualTo(500);
-    assertThat(settings.initial().target().password().reveal()).isEqualTo("pw ");
+    assertThat(settings.initial().target().credential().current().reveal()).isEqualTo("pw ");
   }
 
   @Test

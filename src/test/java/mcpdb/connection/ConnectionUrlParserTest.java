@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import mcpdb.ApplicationFactory;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UserPaths;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.UserPaths;
 import mcpdb.testing.Passwords;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -83,13 +83,14 @@ class ConnectionUrlParserTest {
       String password = Passwords.random(random);
       assertThat(
               Urls.target(Urls.withLogin("postgres://db.example/shop", "app", password))
-                  .password()
+                  .credential()
+                  .current()
                   .reveal())
           .isEqualTo(password);
       try {
         ConnectionTarget target =
             Urls.target("postgres://app:" + password + "@db.example/shop?sslmode=require");
-        assertThat(List.of(target.toString(), target.password().reveal()))
+        assertThat(List.of(target.toString(), target.credential().current().reveal()))
             .containsExactly("app@db.example:5432/shop", password);
         readRaw++;
       } catch (ToolException e) {

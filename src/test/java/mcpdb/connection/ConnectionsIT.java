@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Jar;

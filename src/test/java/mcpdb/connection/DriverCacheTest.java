@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import mcpdb.domain.Limits;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -20,7 +19,7 @@ class DriverCacheTest {
   /** The cache calls nothing on a driver but {@code close}. */
   private final DriverCache cache =
       new DriverCache(
-          (target, limits) -> {
+          target -> {
             opened.add(target.database());
             return (DatabaseDriver)
                 Proxy.newProxyInstance(
@@ -32,7 +31,6 @@ class DriverCacheTest {
   private void lend(String login, String database, Runnable borrower) {
     cache.lend(
         Urls.target("postgres://" + login + "@localhost/" + database),
-        Limits.DEFAULT,
         driver -> {
           borrower.run();
           return driver;

@@ -2,10 +2,10 @@ package mcpdb.connection;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import mcpdb.ApplicationFactory;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Secrets;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Secrets;
 import mcpdb.driver.EngineCatalog;
 
 /** A Jazzer target: any text is read, or turned down with a worded error. */

@@ -5,17 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.ApplicationFactory;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SqlDriver;
 import mcpdb.format.Results;
 import mcpdb.json.Json;
@@ -65,9 +62,7 @@ public interface LexerAgreementContract extends Contract {
           int ran = 0;
           int hidden = 0;
           try (DatabaseDriver driver =
-              ApplicationFactory.engines()
-                  .of(target)
-                  .open(target, new DriverSettings(Limits.DEFAULT, Set.of()))) {
+              ApplicationFactory.engines().of(target).open(target, Calls.settings())) {
             for (int i = 0; i < inputs; i++) {
               String sql = generate(random);
               Results results = new Results(10, 10_000, "");

@@ -10,7 +10,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Urls;
@@ -69,7 +69,7 @@ public interface LockContract extends Contract {
         }
         statements.stream()
             .skip(atOnce)
-            .forEach(sql -> Threads.start("waiter", () -> runUntilAborted(statement, sql)));
+            .forEach(sql -> Threads.run(() -> runUntilAborted(statement, sql)));
       }
       await()
           .pollInterval(Duration.ofMillis(300))

@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.Column;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
 import org.junit.jupiter.api.Test;
 
 class JoinFinderTest {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import mcpdb.domain.Column;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -1,25 +1,27 @@
 package mcpdb.testing;
 
-import mcpdb.domain.Call;
-import mcpdb.domain.Limits;
+import java.util.Set;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.driver.ConnectionLimit;
+import mcpdb.driver.DriverSettings;
 
-/** Calls for tests that use a driver directly. */
+/** What tests need to use a driver directly. */
 public final class Calls {
   private Calls() {}
 
-  /** With the default limits, and no watchdog. */
-  public static Call started() {
-    Call call =
-        new Call(
-            Call.Tracer.NONE,
-            new Call.Supervisor() {
-              @Override
-              public void watch(Call watched, Runnable heartbeat) {}
+  /** With the default limits. Nothing on this side enforces its deadline. */
+  public static Lease started() {
+    return unwatched(Limits.DEFAULT);
+  }
 
-              @Override
-              public void release(Call watched) {}
-            });
-    call.begin(Limits.DEFAULT);
-    return call;
+  public static Lease unwatched(Limits limits) {
+    return new Lease(new Call(Call.Tracer.NONE), limits, Lease.Purpose.READ);
+  }
+
+  public static DriverSettings settings() {
+    return new DriverSettings(
+        Limits.DEFAULT.connectTimeoutMillis(), Set.of(), new ConnectionLimit());
   }
 }

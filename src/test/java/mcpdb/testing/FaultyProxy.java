@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.target.Endpoint;
 
 /** A loopback proxy that can delay, stall, swallow or reset what passes through it. */
 public final class FaultyProxy implements AutoCloseable {
@@ -25,7 +25,7 @@ public final class FaultyProxy implements AutoCloseable {
   public FaultyProxy(Endpoint server) throws IOException {
     this.server = server;
     this.listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    Threads.start("proxy", this::accept);
+    Threads.run(this::accept);
   }
 
   public String address() {
@@ -68,8 +68,8 @@ public final class FaultyProxy implements AutoCloseable {
         Socket client = listener.accept();
         Socket upstream = new Socket(server.host(), server.port());
         sockets.addAll(List.of(client, upstream));
-        Threads.start("proxy up", () -> pump(client, upstream, false));
-        Threads.start("proxy down", () -> pump(upstream, client, true));
+        Threads.run(() -> pump(client, upstream, false));
+        Threads.run(() -> pump(upstream, client, true));
       }
     } catch (IOException e) {
       // The proxy was closed.

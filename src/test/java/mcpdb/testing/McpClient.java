@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import mcpdb.ApplicationFactory;
 import mcpdb.cli.Application;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 import mcpdb.json.Json;
 import mcpdb.server.McpDbServer;
 
@@ -53,7 +53,7 @@ public final class McpClient implements AutoCloseable {
     this.toServer = toServer;
     this.process = process;
     this.stderr = stderr;
-    Threads.start("client", () -> listen(fromServer));
+    Threads.run(() -> listen(fromServer));
   }
 
   /** The packaged jar on one URL, after the handshake. */
@@ -81,8 +81,7 @@ public final class McpClient implements AutoCloseable {
     try {
       Pipe in = Pipe.open();
       Pipe out = Pipe.open();
-      Threads.start(
-          "server",
+      Threads.run(
           () -> {
             try (Application application =
                     ApplicationFactory.create(settings, Optional.empty(), Optional.empty());

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 
 /**
  * A certificate authority made for one test run, and a server certificate from it for {@code

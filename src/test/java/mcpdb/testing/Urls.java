@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import mcpdb.ApplicationFactory;
 import mcpdb.connection.ConnectionUrlParser;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Secrets;
 
 /** Edits the URLs of test servers. */
 public final class Urls {

@@ -6,9 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import mcpdb.domain.Call;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.Row;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
@@ -88,7 +88,7 @@ final class AccountSettings {
     return row == null ? "" : row.text("value");
   }
 
-  Map<String, String> forRead(Outgoing read, Call call, Consumer<String> notes) {
+  Map<String, String> forRead(HttpQuery read, Lease lease, Consumer<String> notes) {
     Map<String, String> sent = new HashMap<>();
     for (SettingsClause setting : read.settings()) {
       if (setting.nested()) {
@@ -100,17 +100,17 @@ final class AccountSettings {
       }
     }
     sent.putAll(always);
-    limit(sent, TIME_LIMIT, call.remainingMillis());
+    limit(sent, TIME_LIMIT, lease.remainingMillis());
     read.settings().stream()
         .filter(SettingsClause::isTimeLimit)
-        .forEach(setting -> lowerTimeLimit(sent, setting.value(), call));
-    limit(sent, "lock_acquire_timeout", call.lockTimeoutMillis());
+        .forEach(setting -> lowerTimeLimit(sent, setting.value(), lease));
+    limit(sent, "lock_acquire_timeout", lease.lockTimeoutMillis());
     warnings.forEach(notes);
     return sent;
   }
 
-  private void lowerTimeLimit(Map<String, String> sent, String seconds, Call call) {
-    double most = call.limits().queryTimeoutMillis() / 1000.0;
+  private void lowerTimeLimit(Map<String, String> sent, String seconds, Lease lease) {
+    double most = lease.limits().queryTimeoutMillis() / 1000.0;
     Row own = settings.get(TIME_LIMIT);
     if (own != null && own.figure("value") > 0) {
       most = Math.min(most, own.figure("value"));

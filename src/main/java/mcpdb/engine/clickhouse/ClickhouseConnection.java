@@ -17,10 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.TlsContexts;
 import mcpdb.engine.jdbc.JdbcReader;
@@ -67,7 +67,7 @@ final class ClickhouseConnection extends ConnectionImpl {
   private static Properties properties(ConnectionTarget target, int connectMillis) {
     Properties properties = new Properties();
     properties.setProperty("user", target.user());
-    properties.setProperty("password", target.password().reveal());
+    properties.setProperty("password", target.credential().current().reveal());
     properties.setProperty("database", "");
     properties.setProperty("client_name", DriverSettings.CLIENT_NAME);
     properties.setProperty("compress", "false");
@@ -89,18 +89,18 @@ final class ClickhouseConnection extends ConnectionImpl {
   }
 
   /** Sends a read and hands its result on. A query that is not read to its end is killed. */
-  void read(Outgoing outgoing, Read read, Call call) throws SQLException {
+  void read(HttpQuery outgoing, Read read, Lease lease) throws SQLException {
     String id = UUID.randomUUID().toString();
     Map<String, String> settings = new HashMap<>(context);
     List<String> notes = new ArrayList<>();
-    settings.putAll(account.forRead(outgoing, call, notes::add));
+    settings.putAll(account.forRead(outgoing, lease, notes::add));
     outgoing.parameters().forEach((name, value) -> settings.put("param_" + name, value));
-    call.setRunning(
-        new Call.Running() {
+    lease.setRunning(
+        new Lease.Running() {
           @Override
           public void cancel() {
             try (Client second = newTransport()) {
-              kill(second, id, call);
+              kill(second, id, lease);
             }
             // The account may be unable to kill, or a load balancer may have chosen another server.
             abort();
@@ -123,7 +123,7 @@ final class ClickhouseConnection extends ConnectionImpl {
     } finally {
       if (rows != null && !rows.finish() && !ended) {
         dropTransport();
-        kill(transport, id, call);
+        kill(transport, id, lease);
       }
     }
   }
@@ -158,7 +158,7 @@ final class ClickhouseConnection extends ConnectionImpl {
     return config.applyClientProperties(new Client.Builder()).build();
   }
 
-  private void kill(Client client, String id, Call call) {
+  private void kill(Client client, String id, Lease lease) {
     String sql = "KILL QUERY WHERE query_id = '" + id + "' ASYNC";
     QuerySettings request = request(context);
     request.setNetworkTimeout(KILL_WAIT.toMillis(), ChronoUnit.MILLIS);
@@ -168,7 +168,7 @@ final class ClickhouseConnection extends ConnectionImpl {
     } catch (IOException | RuntimeException e) {
       // The closed socket or the time limit ends the query instead.
     } finally {
-      call.tracer().sent(sql, System.nanoTime() - start);
+      lease.trace(sql, start);
     }
   }
 

@@ -6,8 +6,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.CellReader;
 import mcpdb.engine.jdbc.JdbcDialect;
@@ -54,7 +54,7 @@ final class ClickhouseDialect implements JdbcDialect {
   @Override
   public Connection connect(int lockTimeoutMillis) throws SQLException {
     return new ClickhouseConnection(
-        target, settings.limits().connectTimeoutMillis(), RESOURCES.get("account_settings"));
+        target, settings.connectTimeoutMillis(), RESOURCES.get("account_settings"));
   }
 
   /**
@@ -76,9 +76,9 @@ final class ClickhouseDialect implements JdbcDialect {
 
   private static void send(JdbcSession session, ClickhouseConnection connection, Read read)
       throws SQLException {
-    Outgoing outgoing = Outgoing.of(read);
+    HttpQuery outgoing = HttpQuery.of(read);
     session.sendOtherwise(
-        read, outgoing.traced(), () -> connection.read(outgoing, read, session.call()));
+        read, outgoing.traced(), () -> connection.read(outgoing, read, session.lease()));
     if (!outgoing.format().isEmpty()) {
       read.warnings().accept("FORMAT " + outgoing.format() + " was left out");
     }
@@ -101,7 +101,7 @@ final class ClickhouseDialect implements JdbcDialect {
 
   @Override
   public String withLimit(SqlStatement statement, int rows) {
-    return Outgoing.withLimit(statement, rows);
+    return HttpQuery.withLimit(statement, rows);
   }
 
   @Override
@@ -119,6 +119,6 @@ final class ClickhouseDialect implements JdbcDialect {
     if (ClickhouseFailures.mayFollowAccountChange(failure)) {
       session.discard();
     }
-    return ClickhouseFailures.querying(failure, session.call());
+    return ClickhouseFailures.querying(failure, session.lease());
   }
 }

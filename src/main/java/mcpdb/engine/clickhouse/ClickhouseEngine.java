@@ -2,9 +2,9 @@ package mcpdb.engine.clickhouse;
 
 import java.util.List;
 import java.util.Set;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -78,19 +78,18 @@ public final class ClickhouseEngine implements Engine {
     if (!value.matches("(?i)https?")) {
       throw ToolException.invalid("the URL option protocol takes http or https.");
     }
-    draft.tlsSwitch = value.equalsIgnoreCase("https");
+    draft.tls.turn("protocol", value.equalsIgnoreCase("https"));
   }
 
   @Override
   public void complete(TargetDraft draft) {
     draft.requireOneEndpoint();
     boolean https = draft.scheme.endsWith("+https");
-    boolean usual = https || TLS_PORTS.contains(draft.endpoints.get(0).port());
-    // HTTP cannot negotiate, so the scheme or the port settles a preference.
-    if (draft.tlsMode == Tls.Mode.PREFER && usual) {
-      draft.tlsMode = Tls.Mode.REQUIRE;
+    if (https) {
+      draft.tls.alwaysEncrypted(draft.scheme);
     }
-    draft.defaultPort(draft.settleTls(https, usual).isRequired() ? 8443 : 8123);
+    draft.tls.byPort(https || TLS_PORTS.contains(draft.endpoints.get(0).port()));
+    draft.defaultPort(draft.tls.resolve().mode().isRequired() ? 8443 : 8123);
     if (draft.user.isEmpty()) {
       draft.user = "default";
     }

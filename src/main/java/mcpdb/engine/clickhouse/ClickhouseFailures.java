@@ -7,12 +7,12 @@ import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
 
 /** Words ClickHouse's errors. */
@@ -91,18 +91,18 @@ final class ClickhouseFailures {
         : worded;
   }
 
-  static ToolException querying(SQLException failure, Call call) {
+  static ToolException querying(SQLException failure, Lease lease) {
     int code = failure.getErrorCode();
     if (code == TIMEOUT) {
-      return call.remainingMillis() < 1000
-          ? call.timedOut()
+      return lease.remainingMillis() < 1000
+          ? lease.timedOut()
           : new ToolException(
               ErrorKind.TIMED_OUT,
               message(failure)
                   + "\nThat limit is the account's own. Narrow the read, or find the cause with explain_query.");
     }
     if (code == LOCK_TIMEOUT) {
-      return call.lockTimedOut();
+      return lease.lockTimedOut();
     }
     String text = message(failure);
     Matcher table = UNKNOWN_TABLE.matcher(text);

@@ -12,21 +12,21 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Finding;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.engine.jdbc.HealthRows;
 import mcpdb.engine.jdbc.JdbcInsights;
 import mcpdb.engine.jdbc.JdbcReader;
@@ -53,13 +53,13 @@ final class ClickhouseInsights implements JdbcInsights {
   }
 
   @Override
-  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
+  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
     // Only the actions tell a read's filter, and a join's kind and condition.
     Map<String, Object> top =
         ClickhousePlans.top(
             reader
                 .guarded(
-                    call,
+                    lease,
                     statement,
                     "EXPLAIN json = 1, indexes = 1, actions = 1 " + statement.text())
                 .stream()
@@ -70,16 +70,16 @@ final class ClickhouseInsights implements JdbcInsights {
         tables.isEmpty()
             ? List.of()
             : reader.rows(
-                call,
+                lease,
                 reader
-                    .resources(call)
+                    .resources(lease)
                     .get("sorting_keys")
                     .replace("{tables}", String.join(",", Collections.nCopies(tables.size(), "?"))),
                 tables.toArray(String[]::new));
     PlanNode root = new ClickhousePlans(keys).node(top, false);
     if (analyze) {
       long start = System.nanoTime();
-      long rows = reader.drain(call, statement);
+      long rows = reader.drain(lease, statement);
       root =
           new PlanNode(
               "Result",
@@ -106,52 +106,52 @@ final class ClickhouseInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
-    return observe(call, "running queries", "processes", HealthRows::sessions, "processes");
+  public Observed<Session> activity(Lease lease) {
+    return observe(lease, "running queries", "processes", HealthRows::sessions, "processes");
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
+  public Observed<Session> locks(Lease lease) {
     return Observed.only(
         Finding.absent(
             "ClickHouse has no row locks and no view of lock waits. Stuck mutations and merges are under storage."));
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
-    return HealthRows.attempt(
+  public Observed<StatementLoad> slowQueries(Lease lease) {
+    return Observed.attempt(
         "slow queries",
         "Turn query_log on in the server's configuration if it is off, and run:\n"
             + grant(target.user(), "query_log"),
-        () -> HealthRows.statements(reader.resource(call, "slow_queries")));
+        () -> HealthRows.statements(reader.resource(lease, "slow_queries")));
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
+  public Observed<IndexUse> indexUse(Lease lease) {
     return Observed.only(
         Finding.absent(
             "ClickHouse does not count how often an index is used; explain_query shows what one skips."));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
-    return HealthRows.objects(reader.resource(call, "largest"))
-        .and(observe(call, "parts", "parts", HealthRows::gauges, "parts", "merge_tree_settings"))
+  public Observed<StoredObject> storage(Lease lease) {
+    return HealthRows.objects(reader.resource(lease, "largest"))
+        .and(observe(lease, "parts", "parts", HealthRows::gauges, "parts", "merge_tree_settings"))
         .and(
             observe(
-                call,
+                lease,
                 "mutations and merges",
                 "background",
                 HealthRows::findings,
                 "mutations",
                 "merges"))
-        .and(observe(call, "disks", "disks", HealthRows::findings, "disks"));
+        .and(observe(lease, "disks", "disks", HealthRows::findings, "disks"));
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
+  public Observed<Void> replication(Lease lease) {
     return observe(
-        call,
+        lease,
         "replicas",
         "replicas",
         rows ->
@@ -163,17 +163,17 @@ final class ClickhouseInsights implements JdbcInsights {
   }
 
   private <T> Observed<T> observe(
-      Call call,
+      Lease lease,
       String what,
       String resource,
       Function<List<Row>, Observed<T>> meaning,
       String... systemTables) {
-    return HealthRows.attempt(
+    return Observed.attempt(
         what,
         Arrays.stream(systemTables)
             .map(table -> grant(target.user(), table))
             .collect(joining("\n")),
-        () -> meaning.apply(reader.resource(call, resource)));
+        () -> meaning.apply(reader.resource(lease, resource)));
   }
 
   private String grant(String user, String systemTable) {
@@ -190,13 +190,13 @@ final class ClickhouseInsights implements JdbcInsights {
   }
 
   @Override
-  public Account account(Call call) {
-    Row row = reader.resource(call, "account").get(0);
+  public Account account(Lease lease) {
+    Row row = reader.resource(lease, "account").get(0);
     List<String> excess = new ArrayList<>();
     boolean superuser = false;
     String unchecked = "";
     try {
-      for (Row line : reader.rows(call, "SHOW GRANTS FINAL")) {
+      for (Row line : reader.rows(lease, "SHOW GRANTS FINAL")) {
         Matcher grant = GRANT.matcher(line.first());
         List<String> rights =
             !grant.matches()

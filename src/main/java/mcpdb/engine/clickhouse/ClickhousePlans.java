@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.Texts;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.text.Texts;
 import mcpdb.engine.jdbc.Row;
 import mcpdb.json.Json;
 

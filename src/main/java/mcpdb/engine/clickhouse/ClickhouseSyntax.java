@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.validation.sql.Lexical;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;

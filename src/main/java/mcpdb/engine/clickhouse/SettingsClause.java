@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;
 

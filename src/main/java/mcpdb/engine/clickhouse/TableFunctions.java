@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import mcpdb.domain.Texts;
+import mcpdb.domain.text.Texts;
 import mcpdb.validation.sql.FunctionUse;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.Read;
 import mcpdb.engine.jdbc.Row;
 import mcpdb.validation.sql.FunctionUse;

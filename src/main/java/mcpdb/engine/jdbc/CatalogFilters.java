@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.CatalogRequest;
+import mcpdb.domain.catalog.CatalogRequest;
 
 /**
  * Fills the filter marks of a catalog statement from a request. Every value is bound.

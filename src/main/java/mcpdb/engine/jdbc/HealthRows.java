@@ -3,17 +3,14 @@ package mcpdb.engine.jdbc;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
 
 /**
  * Turns rows of an engine's health statements, whose columns carry standard names, into
@@ -21,24 +18,6 @@ import mcpdb.domain.ToolException;
  */
 public final class HealthRows {
   private HealthRows() {}
-
-  /**
-   * Runs {@code observe}. If the engine rejects it, as for a missing right or extension, the result
-   * says that {@code what} went unchecked, with the engine's reason and {@code howToGrant}.
-   */
-  public static <T> Observed<T> attempt(
-      String what, String howToGrant, Supplier<Observed<T>> observe) {
-    try {
-      return observe.get();
-    } catch (ToolException e) {
-      if (e.kind() != ErrorKind.QUERY_FAILED) {
-        throw e;
-      }
-      return Observed.only(
-          Finding.unchecked(
-              what + ": " + e.getMessage().lines().findFirst().orElse(""), howToGrant));
-    }
-  }
 
   /**
    * Columns: id, user_name, state (running, idle_in_transaction, idle), seconds,

@@ -10,15 +10,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.CatalogRequest.Part;
-import mcpdb.domain.Column;
-import mcpdb.domain.ForeignKey;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.CatalogRequest.Part;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 
 /**
  * Builds a {@link Catalog} from an engine's resources, one statement for each part however many
@@ -50,8 +50,8 @@ final class JdbcCatalog {
 
   private JdbcCatalog() {}
 
-  static Catalog read(JdbcReader reader, Call call, CatalogRequest request) {
-    SqlResources resources = reader.resources(call);
+  static Catalog read(JdbcReader reader, Lease lease, CatalogRequest request) {
+    SqlResources resources = reader.resources(lease);
     JdbcCatalog catalog = new JdbcCatalog();
     List<Read> reads =
         new ArrayList<>(
@@ -65,7 +65,7 @@ final class JdbcCatalog {
                     reads.add(CatalogFilters.read(sql, request, rows -> catalog.take(part, rows))));
       }
     }
-    reader.run(call, reads);
+    reader.run(lease, reads);
     return catalog.build();
   }
 

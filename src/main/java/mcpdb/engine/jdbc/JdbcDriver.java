@@ -12,18 +12,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Database;
-import mcpdb.domain.Index;
-import mcpdb.domain.Plan;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SqlDriver;
@@ -54,40 +55,41 @@ public final class JdbcDriver implements SqlDriver {
   }
 
   @Override
-  public void query(Call call, String sql, Supplier<RowSink> sinks) {
-    execute(call, validator.validate(sql), sinks);
+  public void query(Lease lease, String sql, Supplier<RowSink> sinks) {
+    execute(lease, validator.validate(sql), sinks);
   }
 
   /** Everything after layer one. */
-  void execute(Call call, List<SqlStatement> statements, Supplier<RowSink> sinks) {
+  void execute(Lease lease, List<SqlStatement> statements, Supplier<RowSink> sinks) {
     List<Read> reads = new ArrayList<>();
     for (SqlStatement statement : statements) {
       RowSink sink = sinks.get();
-      reads.add(into(sink, dialect.withLimit(statement, sink.maxRows() + 1), call));
+      reads.add(into(sink, dialect.withLimit(statement, sink.maxRows() + 1), lease));
     }
-    reader.guarded(call, statements, reads);
+    reader.guarded(lease, statements, reads);
   }
 
   @Override
-  public void sample(Call call, Table table, boolean spread, RowSink sink) {
+  public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
     String sql = dialect.sample(table, sink.maxRows() + 1, spread);
     boolean unspread = spread && sql.equals(dialect.sample(table, sink.maxRows() + 1, false));
     Read.Handler handler =
         rows -> {
-          boolean whole = copy(rows, sink, call);
+          boolean whole = copy(rows, sink, lease);
           if (!whole && unspread) {
             sink.note("the sample is the first rows as stored, so later values may differ");
           }
           return whole;
         };
-    reader.run(call, List.of(new Read(sql, List.of(), sink.maxRows() + 1, handler, sink::note)));
+    reader.run(lease, List.of(new Read(sql, List.of(), sink.maxRows() + 1, handler, sink::note)));
   }
 
-  private Read into(RowSink sink, String sql, Call call) {
-    return new Read(sql, List.of(), sink.maxRows() + 1, rows -> copy(rows, sink, call), sink::note);
+  private Read into(RowSink sink, String sql, Lease lease) {
+    return new Read(
+        sql, List.of(), sink.maxRows() + 1, rows -> copy(rows, sink, lease), sink::note);
   }
 
-  private boolean copy(ResultSet rows, RowSink sink, Call call) throws SQLException {
+  private boolean copy(ResultSet rows, RowSink sink, Lease lease) throws SQLException {
     ResultSetMetaData header = rows.getMetaData();
     CellReader[] readers = new CellReader[header.getColumnCount()];
     List<String> names = new ArrayList<>(readers.length);
@@ -95,9 +97,9 @@ public final class JdbcDriver implements SqlDriver {
       names.add(header.getColumnLabel(i + 1));
       readers[i] = dialect.cellReader(rows, i + 1);
     }
-    sink.columns(names);
+    sink.columns(ResultColumn.texts(names));
     while (rows.next()) {
-      call.checkActive();
+      lease.checkActive();
       @Nullable String[] cells = new String[readers.length];
       for (int i = 0; i < cells.length; i++) {
         cells[i] = readers[i].read(rows, i + 1);
@@ -115,14 +117,14 @@ public final class JdbcDriver implements SqlDriver {
   }
 
   @Override
-  public Plan explain(Call call, String query, String table, boolean analyze) {
+  public Plan explain(Lease lease, String query, String table, boolean analyze) {
     List<SqlStatement> statements = validator.validate(query);
     SqlStatement statement = statements.get(0);
     if (statements.size() > 1
         || !statement.tokens().get(0).isAny(Set.of("select", "with", "values", "table", "("))) {
       throw ToolException.invalid("explain_query takes one SELECT, without EXPLAIN in front.");
     }
-    return insights.explain(call, statement, QueryShapes.of(statement), analyze);
+    return insights.explain(lease, statement, QueryShapes.of(statement), analyze);
   }
 
   @Override
@@ -145,20 +147,20 @@ public final class JdbcDriver implements SqlDriver {
   }
 
   @Override
-  public String version(Call call) {
-    return reader.resource(call, "version").get(0).first();
+  public String version(Lease lease) {
+    return reader.resource(lease, "version").get(0).first();
   }
 
   @Override
-  public List<Database> databases(Call call) {
-    return reader.resource(call, "databases").stream()
+  public List<Database> databases(Lease lease) {
+    return reader.resource(lease, "databases").stream()
         .map(row -> new Database(row.text("name"), row.flag("is_system"), row.text("detail")))
         .toList();
   }
 
   @Override
-  public Catalog catalog(Call call, CatalogRequest request) {
-    return insights.complete(call, request, JdbcCatalog.read(reader, call, request));
+  public Catalog catalog(Lease lease, CatalogRequest request) {
+    return insights.complete(lease, request, JdbcCatalog.read(reader, lease, request));
   }
 
   @Override
@@ -167,8 +169,8 @@ public final class JdbcDriver implements SqlDriver {
   }
 
   @Override
-  public Account account(Call call) {
-    return insights.account(call);
+  public Account account(Lease lease) {
+    return insights.account(lease);
   }
 
   @Override
@@ -177,9 +179,9 @@ public final class JdbcDriver implements SqlDriver {
   }
 
   @Override
-  public void warmUp(Call call) {
+  public void warmUp(Lease lease) {
     for (int i = 0; i < WARM_UP_ROUNDS; i++) {
-      reader.connect(call);
+      reader.connect(lease);
       // A new alias makes a new shape, which takes the statement through the parser.
       validator.validate(
           "select a.b, sum(c) as x"

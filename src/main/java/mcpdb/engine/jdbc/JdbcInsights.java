@@ -1,20 +1,21 @@
 package mcpdb.engine.jdbc;
 
 import java.util.Optional;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Column;
-import mcpdb.domain.Plan;
-import mcpdb.domain.QueryShape;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.QueryShape;
 import mcpdb.driver.Diagnostics;
+import mcpdb.driver.Explainer;
 import mcpdb.validation.sql.SqlStatement;
 
 /** What one SQL engine can tell about its plans, its health and the account in use. */
 public interface JdbcInsights extends Diagnostics {
   /** Adds to a catalog what the engine's statements cannot give. */
-  default Catalog complete(Call call, CatalogRequest request, Catalog raw) {
+  default Catalog complete(Lease lease, CatalogRequest request, Catalog raw) {
     return raw;
   }
 
@@ -22,7 +23,7 @@ public interface JdbcInsights extends Diagnostics {
    * The plan of a validated statement. It reaches the engine through {@link JdbcReader#guarded}
    * alone.
    */
-  Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze);
+  Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze);
 
   /** As {@link Explainer#createIndex}, from a name, table and key list that are already quoted. */
   default Optional<String> createIndex(String name, String table, String keys) {
@@ -37,5 +38,5 @@ public interface JdbcInsights extends Diagnostics {
     return "";
   }
 
-  Account account(Call call);
+  Account account(Lease lease);
 }

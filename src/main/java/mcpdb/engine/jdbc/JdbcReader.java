@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.Turns;
 import mcpdb.validation.sql.FunctionUse;
@@ -36,33 +36,33 @@ public final class JdbcReader implements AutoCloseable {
   private final ConnectionTarget target;
   private final JdbcDialect dialect;
   private final Turns turns = new Turns();
-  private final ConnectionPool pool;
-  private final ConnectionPool reserve;
+  private final HikariConnections pool;
+  private final HikariConnections reserve;
 
   JdbcReader(ConnectionTarget target, JdbcDialect dialect) {
     this.target = target;
     this.dialect = dialect;
-    this.pool = new ConnectionPool(target, dialect);
-    this.reserve = new ConnectionPool(target, dialect);
+    this.pool = new HikariConnections(target, dialect);
+    this.reserve = new HikariConnections(target, dialect);
   }
 
   /** The resources in this server's variant, which may take a connection to learn. */
-  public SqlResources resources(Call call) {
+  public SqlResources resources(Lease lease) {
     if (!dialect.knowsServer()) {
-      connect(call);
+      connect(lease);
     }
     return dialect.resources();
   }
 
   /** The rows of one of the engine's {@code .sql} resources. */
-  public List<Row> resource(Call call, String name) {
-    return rows(call, resources(call).get(name));
+  public List<Row> resource(Lease lease, String name) {
+    return rows(lease, resources(lease).get(name));
   }
 
   /** The rows of one of our own statements. */
-  public List<Row> rows(Call call, String sql, String... binds) {
+  public List<Row> rows(Lease lease, String sql, String... binds) {
     List<Row> rows = new ArrayList<>();
-    run(call, List.of(collecting(sql, List.of(binds), rows)));
+    run(lease, List.of(collecting(sql, List.of(binds), rows)));
     return rows;
   }
 
@@ -70,14 +70,14 @@ public final class JdbcReader implements AutoCloseable {
    * The rows of {@code sql}, which wraps a user's validated statement, after that statement's
    * function checks.
    */
-  public List<Row> guarded(Call call, SqlStatement statement, String sql) {
+  public List<Row> guarded(Lease lease, SqlStatement statement, String sql) {
     List<Row> rows = new ArrayList<>();
-    guarded(call, List.of(statement), List.of(collecting(sql, List.of(), rows)));
+    guarded(lease, List.of(statement), List.of(collecting(sql, List.of(), rows)));
     return rows;
   }
 
   /** Runs reads that hold a user's validated statements, after their function checks. */
-  public void guarded(Call call, List<SqlStatement> statements, List<Read> reads) {
+  public void guarded(Lease lease, List<SqlStatement> statements, List<Read> reads) {
     Set<FunctionUse> functions = new LinkedHashSet<>();
     for (SqlStatement statement : statements) {
       functions.addAll(statement.functions());
@@ -85,21 +85,21 @@ public final class JdbcReader implements AutoCloseable {
     List<Read> all =
         new ArrayList<>(functions.isEmpty() ? List.of() : dialect.functionChecks(functions));
     all.addAll(reads);
-    run(call, all, statements.size() > 1 ? reads : List.of());
+    run(lease, all, statements.size() > 1 ? reads : List.of());
   }
 
   /** Runs a user's validated statement to its end, and returns how many rows it gave. */
-  public long drain(Call call, SqlStatement statement) {
+  public long drain(Lease lease, SqlStatement statement) {
     AtomicLong count = new AtomicLong();
     Read.Handler counter =
         rows -> {
           for (count.set(0); rows.next(); count.incrementAndGet()) {
-            call.checkActive();
+            lease.checkActive();
           }
           return true;
         };
     guarded(
-        call,
+        lease,
         List.of(statement),
         List.of(new Read(statement.text(), List.of(), 0, counter, warning -> {})));
     return count.get();
@@ -116,24 +116,24 @@ public final class JdbcReader implements AutoCloseable {
         });
   }
 
-  void run(Call call, List<Read> reads) {
-    run(call, reads, List.of());
+  void run(Lease lease, List<Read> reads) {
+    run(lease, reads, List.of());
   }
 
   /** A failure of one of the {@code numbered} reads says which it was. */
-  private void run(Call call, List<Read> reads, List<Read> numbered) {
-    ConnectionPool source = poolFor(call);
+  private void run(Lease lease, List<Read> reads, List<Read> numbered) {
+    HikariConnections source = poolFor(lease);
     Outcome outcome =
         turns.take(
-            call,
+            lease,
             () -> {
-              Outcome first = attempt(source, call, reads, numbered, false);
+              Outcome first = attempt(source, lease, reads, numbered, false);
               Outcome second =
                   first == Outcome.DEAD_CONNECTION
-                      ? attempt(source, call, reads, numbered, false)
+                      ? attempt(source, lease, reads, numbered, false)
                       : first;
               return second == Outcome.TOO_LARGE
-                  ? attempt(source, call, reads, numbered, true)
+                  ? attempt(source, lease, reads, numbered, true)
                   : second;
             });
     if (outcome != Outcome.DONE) {
@@ -143,24 +143,28 @@ public final class JdbcReader implements AutoCloseable {
     }
   }
 
-  private ConnectionPool poolFor(Call call) {
-    return call.isUrgent() ? reserve : pool;
+  private HikariConnections poolFor(Lease lease) {
+    return lease.isDiagnosis() ? reserve : pool;
   }
 
   private Outcome attempt(
-      ConnectionPool source, Call call, List<Read> reads, List<Read> numbered, boolean rowByRow) {
-    Connection pooled = source.borrow(call);
+      HikariConnections source,
+      Lease lease,
+      List<Read> reads,
+      List<Read> numbered,
+      boolean rowByRow) {
+    Connection pooled = source.borrow(lease);
     long start = System.nanoTime();
     JdbcSession session = null;
     boolean reusable = false;
     try {
-      session = new JdbcSession(pooled.unwrap(Connection.class), dialect, call, rowByRow);
-      call.setRunning(session);
+      session = new JdbcSession(pooled.unwrap(Connection.class), dialect, lease, rowByRow);
+      lease.setRunning(session);
       dialect.run(session, reads);
       reusable = true;
       return Outcome.DONE;
     } catch (SQLException e) {
-      call.checkActive();
+      lease.checkActive();
       if (dialect.isTooLarge(e)) {
         return Outcome.TOO_LARGE;
       }
@@ -182,20 +186,20 @@ public final class JdbcReader implements AutoCloseable {
       reusable = true;
       throw e;
     } finally {
-      call.setRunning(null);
+      lease.setRunning(null);
       // A cancellation may still be on its way, and must not hit the next borrower.
       source.release(
-          pooled, reusable && session != null && !session.isDiscarded() && !call.isStopped());
+          pooled, reusable && session != null && !session.isDiscarded() && !lease.isStopped());
     }
   }
 
   /** Opens a connection, and leaves it idle. */
-  void connect(Call call) {
-    ConnectionPool source = poolFor(call);
+  void connect(Lease lease) {
+    HikariConnections source = poolFor(lease);
     turns.take(
-        call,
+        lease,
         () -> {
-          source.release(source.borrow(call), true);
+          source.release(source.borrow(lease), true);
           return source;
         });
   }

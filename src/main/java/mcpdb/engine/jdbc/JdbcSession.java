@@ -6,12 +6,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Lease;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** A connection lent to one call. All that is sent through it is traced and can be cancelled. */
-public final class JdbcSession implements Call.Running {
+public final class JdbcSession implements Lease.Running {
   /** Takes the results of a statement that has been executed. */
   public interface Results {
     void take(Statement statement) throws SQLException;
@@ -24,25 +24,25 @@ public final class JdbcSession implements Call.Running {
 
   private final Connection connection;
   private final JdbcDialect dialect;
-  private final Call call;
+  private final Lease lease;
   private final boolean rowByRow;
   private volatile @Nullable Statement running;
   private @Nullable Read current;
   private boolean discarded;
 
-  JdbcSession(Connection connection, JdbcDialect dialect, Call call, boolean rowByRow) {
+  JdbcSession(Connection connection, JdbcDialect dialect, Lease lease, boolean rowByRow) {
     this.rowByRow = rowByRow;
     this.connection = connection;
     this.dialect = dialect;
-    this.call = call;
+    this.lease = lease;
   }
 
   public Connection connection() {
     return connection;
   }
 
-  public Call call() {
-    return call;
+  public Lease lease() {
+    return lease;
   }
 
   /** Whether a first attempt proved too large, so that rows must be fetched one at a time. */
@@ -86,7 +86,7 @@ public final class JdbcSession implements Call.Running {
       work.run();
     } finally {
       try {
-        if (!discarded && !call.isStopped()) {
+        if (!discarded && !lease.isStopped()) {
           end.run();
         }
       } catch (SQLException e) {
@@ -106,7 +106,7 @@ public final class JdbcSession implements Call.Running {
         dialect.configure(this, statement, read);
       }
       running = statement;
-      call.checkActive();
+      lease.checkActive();
       if (statement instanceof PreparedStatement prepared) {
         for (int i = 0; i < binds.size(); i++) {
           prepared.setString(i + 1, binds.get(i));
@@ -119,9 +119,7 @@ public final class JdbcSession implements Call.Running {
       results.take(statement);
     } finally {
       running = null;
-      call.tracer()
-          .sent(
-              binds.isEmpty() ? sql : sql + "\n-- " + Json.write(binds), System.nanoTime() - start);
+      lease.trace(binds.isEmpty() ? sql : sql + "\n-- " + Json.write(binds), start);
     }
   }
 
@@ -135,7 +133,7 @@ public final class JdbcSession implements Call.Running {
     try {
       work.run();
     } finally {
-      call.tracer().sent(sent, System.nanoTime() - start);
+      lease.trace(sent, start);
     }
   }
 

@@ -4,22 +4,22 @@ import com.mongodb.client.MongoDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Lease;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.jspecify.annotations.Nullable;
 
 /** One sending of a command, known at the server by its comment. */
-final class Attempt implements Call.Running {
+final class Attempt implements Lease.Running {
   private static final int KILL_MILLIS = 2000;
 
   final BsonString tag;
   boolean delivered;
-  private final Link link;
+  private final Deployment link;
   private @Nullable Thread caller = Thread.currentThread();
   private boolean interrupted;
 
-  Attempt(Link link, String label) {
+  Attempt(Deployment link, String label) {
     this.link = link;
     tag = new BsonString(label + " " + Long.toHexString(ThreadLocalRandom.current().nextLong()));
   }

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import mcpdb.domain.Column;
+import mcpdb.domain.catalog.Column;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

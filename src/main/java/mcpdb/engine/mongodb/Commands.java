@@ -14,11 +14,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Turns;
@@ -53,12 +53,12 @@ final class Commands implements AutoCloseable {
 
   private final ConnectionTarget target;
   private final Limits limits;
-  private final Link.Names names;
+  private final Deployment.Names names;
   private final Turns turns = new Turns();
-  private final AtomicReference<@Nullable Link> current = new AtomicReference<>();
+  private final AtomicReference<@Nullable Deployment> current = new AtomicReference<>();
   private volatile boolean closed;
 
-  Commands(ConnectionTarget target, Limits limits, Link.Names names) {
+  Commands(ConnectionTarget target, Limits limits, Deployment.Names names) {
     this.target = target;
     this.limits = limits;
     this.names = names;
@@ -77,10 +77,10 @@ final class Commands implements AutoCloseable {
   }
 
   /** The reply of a command that has no cursor. */
-  Map<String, Object> ask(Call call, String database, BsonDocument command) {
+  Map<String, Object> ask(Lease lease, String database, BsonDocument command) {
     return Documents.plain(
         send(
-            call,
+            lease,
             database,
             command,
             OWN,
@@ -97,10 +97,10 @@ final class Commands implements AutoCloseable {
   }
 
   /** All that a cursor holds, where that is known to be little. */
-  List<Map<String, Object>> list(Call call, String database, BsonDocument command) {
+  List<Map<String, Object>> list(Lease lease, String database, BsonDocument command) {
     List<Map<String, Object>> all = new ArrayList<>();
     stream(
-        call,
+        lease,
         database,
         command,
         OWN,
@@ -110,13 +110,13 @@ final class Commands implements AutoCloseable {
   }
 
   /** A read that is worth only so much time. Returns false if that ran out first. */
-  boolean briefly(Call call, BsonDocument command, long millis, Predicate<RawBsonDocument> each) {
+  boolean briefly(Lease lease, BsonDocument command, long millis, Predicate<RawBsonDocument> each) {
     try {
-      stream(call, database(), command, OWN, millis, each);
+      stream(lease, database(), command, OWN, millis, each);
       return true;
     } catch (ToolException e) {
-      call.checkActive();
-      if (e.kind() == ErrorKind.TIMED_OUT && !call.isOverdue()) {
+      lease.checkActive();
+      if (e.kind() == ErrorKind.TIMED_OUT && !lease.isOverdue()) {
         return false;
       }
       throw e;
@@ -124,19 +124,19 @@ final class Commands implements AutoCloseable {
   }
 
   /** Hands over a user's documents until {@code each} returns false. */
-  void read(Call call, BsonDocument command, Predicate<RawBsonDocument> each) {
-    stream(call, database(), command, DriverSettings.CLIENT_NAME, Long.MAX_VALUE, each);
+  void read(Lease lease, BsonDocument command, Predicate<RawBsonDocument> each) {
+    stream(lease, database(), command, DriverSettings.CLIENT_NAME, Long.MAX_VALUE, each);
   }
 
   private void stream(
-      Call call,
+      Lease lease,
       String database,
       BsonDocument command,
       String label,
       long millis,
       Predicate<RawBsonDocument> each) {
     send(
-        call,
+        lease,
         database,
         command,
         label,
@@ -144,7 +144,7 @@ final class Commands implements AutoCloseable {
         (db, attempt) -> {
           try (MongoCursor<RawBsonDocument> cursor = iterable(db, command, attempt.tag).cursor()) {
             while (cursor.hasNext()) {
-              call.checkActive();
+              lease.checkActive();
               attempt.delivered = true;
               if (!each.test(cursor.next())) {
                 break;
@@ -194,7 +194,7 @@ final class Commands implements AutoCloseable {
   }
 
   private <T> T send(
-      Call call,
+      Lease lease,
       String database,
       BsonDocument command,
       String label,
@@ -202,50 +202,50 @@ final class Commands implements AutoCloseable {
       BiFunction<MongoDatabase, Attempt, T> work) {
     CommandAllowlist.check(command);
     return turns.take(
-        call,
+        lease,
         () -> {
           for (boolean retried = false; ; retried = true) {
-            Link link = link(call);
+            Deployment link = link(lease);
             Attempt attempt = new Attempt(link, label);
             long start = System.nanoTime();
             link.enter();
             try {
-              call.setRunning(attempt);
+              lease.setRunning(attempt);
               return work.apply(
-                  link.database(database, Math.min(millis, call.remainingMillis() + GRACE_MILLIS)),
+                  link.database(database, Math.min(millis, lease.remainingMillis() + GRACE_MILLIS)),
                   attempt);
             } catch (MongoException e) {
               boolean broken = MongoFailures.isBrokenLink(e);
-              if ((broken || (MongoFailures.isSilence(e) && call.isOverdue()))
+              if ((broken || (MongoFailures.isSilence(e) && lease.isOverdue()))
                   && current.compareAndSet(link, null)) {
                 link.retire();
               }
-              call.checkActive();
+              lease.checkActive();
               if (!broken || retried || attempt.delivered) {
-                throw MongoFailures.ofCommand(e, call, target);
+                throw MongoFailures.ofCommand(e, lease, target);
               }
             } finally {
               attempt.finish();
-              call.setRunning(null);
+              lease.setRunning(null);
               link.leave();
-              call.tracer().sent(ExtendedJson.write(command), System.nanoTime() - start);
+              lease.trace(ExtendedJson.write(command), start);
             }
           }
         });
   }
 
-  private Link link(Call call) {
-    Link known = current.get();
+  private Deployment link(Lease lease) {
+    Deployment known = current.get();
     if (known != null && known.isUsable()) {
       return known;
     }
-    Link fresh =
+    Deployment fresh =
         Connecting.open(
-            call,
+            lease,
             target,
-            () -> Link.open(target, limits, names),
+            () -> Deployment.open(target, limits, names),
             failure -> MongoFailures.ofConnecting(failure, target));
-    Link replaced = current.getAndSet(fresh);
+    Deployment replaced = current.getAndSet(fresh);
     if (replaced != null && replaced.isUsable() && current.compareAndSet(fresh, replaced)) {
       // Another call connected meanwhile, and may be about to use its link.
       fresh.retire();
@@ -263,7 +263,7 @@ final class Commands implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    Link last = current.getAndSet(null);
+    Deployment last = current.getAndSet(null);
     if (last != null) {
       last.retire();
     }

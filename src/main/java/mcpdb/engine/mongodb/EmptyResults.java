@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import mcpdb.domain.Call;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.Column;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.bson.BsonBinary;
 import org.bson.BsonObjectId;
@@ -34,14 +34,14 @@ final class EmptyResults {
 
   private final Commands commands;
   private final MongoCatalog catalog;
-  private final Call call;
+  private final Lease lease;
   private final Query query;
   private final Fields fields = new Fields();
 
-  EmptyResults(Commands commands, MongoCatalog catalog, Call call, Query query) {
+  EmptyResults(Commands commands, MongoCatalog catalog, Lease lease, Query query) {
     this.commands = commands;
     this.catalog = catalog;
-    this.call = call;
+    this.lease = lease;
     this.query = query;
   }
 
@@ -50,7 +50,7 @@ final class EmptyResults {
     try {
       return investigate();
     } catch (ToolException e) {
-      if (e.kind() != ErrorKind.QUERY_FAILED || call.isStopped()) {
+      if (e.kind() != ErrorKind.QUERY_FAILED || lease.isStopped()) {
         throw e;
       }
       // A view can fail on documents that the read itself never reached, and its answer stands.
@@ -61,12 +61,12 @@ final class EmptyResults {
   private List<String> investigate() {
     List<String> reasons = new ArrayList<>();
     if (commands.briefly(
-            call, doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
+            lease, doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
         && fields.documents() == 0) {
-      catalog.require(call, query.collection());
+      catalog.require(lease, query.collection());
       return List.of(query.collection() + " is empty");
     }
-    query.lookups().forEach(lookup -> catalog.require(call, lookup.getString("from").getValue()));
+    query.lookups().forEach(lookup -> catalog.require(lease, lookup.getString("from").getValue()));
     if (fields.documents() > 0) {
       query.comparisons().stream()
           .filter(comparison -> !comparison.operands().isEmpty())
@@ -85,7 +85,7 @@ final class EmptyResults {
 
   /** An explanation must not turn an answer into a time-out. */
   private long budget() {
-    return Math.max(1, Math.min(MILLIS, call.remainingMillis() / 2));
+    return Math.max(1, Math.min(MILLIS, lease.remainingMillis() / 2));
   }
 
   private Optional<String> reason(String field, List<Comparison> comparisons) {
@@ -94,7 +94,7 @@ final class EmptyResults {
       int seen = fields.documents();
       boolean certain =
           commands.briefly(
-              call,
+              lease,
               doc(
                   "find",
                   query.collection(),

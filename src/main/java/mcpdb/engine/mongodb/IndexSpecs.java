@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import mcpdb.domain.Index;
+import mcpdb.domain.catalog.Index;
 import mcpdb.json.Json;
 
 /** Reads the entries of listIndexes. */

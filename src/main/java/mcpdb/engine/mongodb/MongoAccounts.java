@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import mcpdb.domain.Account;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.json.Json;
 
 /** Judges a login by its privileges. */

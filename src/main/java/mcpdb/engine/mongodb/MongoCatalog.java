@@ -10,20 +10,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.CatalogRequest.Part;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Database;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Glob;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.CatalogRequest.Part;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Glob;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
 import mcpdb.json.Json;
 import org.bson.BsonBoolean;
@@ -49,11 +49,11 @@ final class MongoCatalog {
     this.target = target;
   }
 
-  List<Database> databases(Call call) {
+  List<Database> databases(Lease lease) {
     return Json.list(
             commands
                 .ask(
-                    call,
+                    lease,
                     Commands.ADMIN,
                     doc("listDatabases", 1, "nameOnly", true, "authorizedDatabases", true))
                 .get("databases"))
@@ -65,9 +65,9 @@ final class MongoCatalog {
   }
 
   /** MongoDB treats a misspelt database as an empty one. */
-  void requireDatabase(Call call) {
+  void requireDatabase(Lease lease) {
     try {
-      List<Database> known = databases(call);
+      List<Database> known = databases(lease);
       if (!target.database().isEmpty()
           && !SYSTEM_DATABASES.contains(target.database())
           && known.stream().noneMatch(each -> each.name().equals(target.database()))) {
@@ -79,7 +79,7 @@ final class MongoCatalog {
   }
 
   /** Those of these names, or all but the system's if there is none. */
-  List<CollectionInfo> collections(Call call, List<String> names) {
+  List<CollectionInfo> collections(Lease lease, List<String> names) {
     BsonDocument command =
         doc(
             "listCollections",
@@ -88,14 +88,14 @@ final class MongoCatalog {
             names.isEmpty() ? doc() : doc("name", doc("$in", names)));
     List<?> entries;
     try {
-      entries = commands.list(call, commands.database(), command);
+      entries = commands.list(lease, commands.database(), command);
     } catch (MongoFailures.Denied e) {
       // An account with rights on single collections may ask for their names, and no more.
       entries =
           Json.list(
               Json.at(
                   commands.ask(
-                      call,
+                      lease,
                       commands.database(),
                       command
                           .append("nameOnly", BsonBoolean.TRUE)
@@ -104,7 +104,7 @@ final class MongoCatalog {
                   "firstBatch"));
     }
     if (entries.isEmpty()) {
-      requireDatabase(call);
+      requireDatabase(lease);
     }
     return entries.stream()
         .map(CollectionInfo::of)
@@ -113,8 +113,8 @@ final class MongoCatalog {
         .toList();
   }
 
-  CollectionInfo require(Call call, String name) {
-    return collections(call, List.of(name)).stream()
+  CollectionInfo require(Lease lease, String name) {
+    return collections(lease, List.of(name)).stream()
         .findFirst()
         .orElseThrow(
             () ->
@@ -129,20 +129,21 @@ final class MongoCatalog {
                     name));
   }
 
-  Catalog read(Call call, CatalogRequest request) {
+  Catalog read(Lease lease, CatalogRequest request) {
     List<String> names = request.names().stream().map(TableName::toString).distinct().toList();
     List<CollectionInfo> collections =
-        collections(call, names).stream()
+        collections(lease, names).stream()
             .filter(
                 each ->
                     request.pattern().isEmpty() || new Glob(request.pattern()).matches(each.name()))
             .toList();
     List<String> notes = new ArrayList<>();
     // A search shows no counts.
-    Map<String, Long> counts = request.fragments().isEmpty() ? counts(call, collections) : Map.of();
+    Map<String, Long> counts =
+        request.fragments().isEmpty() ? counts(lease, collections) : Map.of();
     Map<String, Fields> surveyed =
         request.wants(Part.COLUMNS) && names.isEmpty()
-            ? survey(call, collections, notes)
+            ? survey(lease, collections, notes)
             : Map.of();
     List<Table> tables = new ArrayList<>();
     for (CollectionInfo collection : collections) {
@@ -150,7 +151,7 @@ final class MongoCatalog {
       boolean alone = request.wants(Part.COLUMNS) && !names.isEmpty();
       Fields fields =
           alone
-              ? sample(call, collection, Fields.sampling(SAMPLE, rows), notes)
+              ? sample(lease, collection, Fields.sampling(SAMPLE, rows), notes)
               : surveyed.getOrDefault(collection.name(), new Fields());
       tables.add(
           new Table(
@@ -160,7 +161,7 @@ final class MongoCatalog {
               collection.comment(),
               request.wants(Part.COLUMNS) ? collection.withDeclared(fields.columns()) : List.of(),
               request.wants(Part.INDEXES) && !collection.isView()
-                  ? indexes(call, collection.name(), notes)
+                  ? indexes(lease, collection.name(), notes)
                   : List.of(),
               List.of(),
               request.wants(Part.DETAILS) ? collection.properties() : Map.of(),
@@ -175,11 +176,11 @@ final class MongoCatalog {
   }
 
   /** From the collections' own counters, so that none is scanned. */
-  Map<String, Long> counts(Call call, List<CollectionInfo> collections) {
+  Map<String, Long> counts(Lease lease, List<CollectionInfo> collections) {
     Map<String, Long> counts = new HashMap<>();
     Survey.run(
         commands,
-        call,
+        lease,
         collections.stream().filter(CollectionInfo::isPlain).toList(),
         each -> List.of(doc("$collStats", doc("count", doc()))),
         doc("count", "$count"),
@@ -192,15 +193,15 @@ final class MongoCatalog {
   }
 
   private Fields sample(
-      Call call, CollectionInfo collection, List<BsonDocument> stages, List<String> notes) {
+      Lease lease, CollectionInfo collection, List<BsonDocument> stages, List<String> notes) {
     Fields fields = new Fields();
     try {
       if (!commands.briefly(
-          call, Documents.aggregate(collection.name(), stages), SAMPLE_MILLIS, fields::add)) {
+          lease, Documents.aggregate(collection.name(), stages), SAMPLE_MILLIS, fields::add)) {
         notes.add("sampling " + collection.name() + " was stopped after " + SAMPLE_MILLIS + " ms");
       }
     } catch (ToolException e) {
-      call.checkActive();
+      lease.checkActive();
       if (e.kind() != ErrorKind.QUERY_FAILED) {
         throw e;
       }
@@ -214,7 +215,7 @@ final class MongoCatalog {
    * any time, so none is run.
    */
   private Map<String, Fields> survey(
-      Call call, List<CollectionInfo> collections, List<String> notes) {
+      Lease lease, List<CollectionInfo> collections, List<String> notes) {
     List<CollectionInfo> stored = collections.stream().filter(each -> !each.isView()).toList();
     int each = Math.max(3, Math.min(100, SURVEY_DOCUMENTS / Math.max(1, stored.size())));
     Map<String, Fields> fields = new HashMap<>();
@@ -222,7 +223,7 @@ final class MongoCatalog {
     Map<String, ToolException> failures =
         Survey.run(
             commands,
-            call,
+            lease,
             stored,
             collection -> newest(collection, each),
             doc(
@@ -246,7 +247,7 @@ final class MongoCatalog {
         .forEach(
             collection ->
                 fields.put(
-                    collection.name(), sample(call, collection, newest(collection, 1), notes)));
+                    collection.name(), sample(lease, collection, newest(collection, 1), notes)));
     notes.add(
         "fields are from up to "
             + each
@@ -269,9 +270,9 @@ final class MongoCatalog {
         : List.of(doc("$limit", count));
   }
 
-  private List<Index> indexes(Call call, String collection, List<String> notes) {
+  private List<Index> indexes(Lease lease, String collection, List<String> notes) {
     try {
-      return commands.list(call, commands.database(), doc("listIndexes", collection)).stream()
+      return commands.list(lease, commands.database(), doc("listIndexes", collection)).stream()
           .map(IndexSpecs::read)
           .toList();
     } catch (MongoFailures.Denied e) {

@@ -13,18 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -55,32 +55,33 @@ final class MongoDiagnostics implements Diagnostics {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
-    return monitored("other clients' operations", () -> RunningOperations.activity(commands, call));
+  public Observed<Session> activity(Lease lease) {
+    return monitored(
+        "other clients' operations", () -> RunningOperations.activity(commands, lease));
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
-    return monitored("other clients' locks", () -> RunningOperations.locks(commands, call));
+  public Observed<Session> locks(Lease lease) {
+    return monitored("other clients' locks", () -> RunningOperations.locks(commands, lease));
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
+  public Observed<StatementLoad> slowQueries(Lease lease) {
     return monitored(
         "the profiler or the log of slow operations",
-        () -> SlowOperations.read(commands, call, target.database()));
+        () -> SlowOperations.read(commands, lease, target.database()));
   }
 
-  private List<CollectionInfo> stored(Call call) {
-    return catalog.collections(call, List.of()).stream().filter(each -> !each.isView()).toList();
+  private List<CollectionInfo> stored(Lease lease) {
+    return catalog.collections(lease, List.of()).stream().filter(each -> !each.isView()).toList();
   }
 
   /** The sizes of each collection, in one entry for each shard. */
   private Map<String, ToolException> sizes(
-      Call call, List<CollectionInfo> collections, BiConsumer<String, Map<String, Object>> each) {
+      Lease lease, List<CollectionInfo> collections, BiConsumer<String, Map<String, Object>> each) {
     return Survey.run(
         commands,
-        call,
+        lease,
         collections,
         collection -> List.of(doc("$collStats", doc("storageStats", doc()))),
         doc(
@@ -116,11 +117,11 @@ final class MongoDiagnostics implements Diagnostics {
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
-    List<CollectionInfo> collections = stored(call);
+  public Observed<IndexUse> indexUse(Lease lease) {
+    List<CollectionInfo> collections = stored(lease);
     Map<List<String>, Long> bytes = new HashMap<>();
     sizes(
-        call,
+        lease,
         collections,
         (name, sizes) ->
             Json.map(sizes.get("indexes"))
@@ -131,7 +132,7 @@ final class MongoDiagnostics implements Diagnostics {
     Map<String, ToolException> failures =
         Survey.run(
             commands,
-            call,
+            lease,
             collections,
             collection -> List.of(doc("$indexStats", doc())),
             doc("name", "$name", "scans", "$accesses.ops", "since", "$accesses.since"),
@@ -153,12 +154,12 @@ final class MongoDiagnostics implements Diagnostics {
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
+  public Observed<StoredObject> storage(Lease lease) {
     Map<String, StoredObject> objects = new HashMap<>();
     Map<String, ToolException> failures =
         sizes(
-            call,
-            stored(call),
+            lease,
+            stored(lease),
             (name, sizes) ->
                 objects.merge(
                     name,
@@ -177,7 +178,7 @@ final class MongoDiagnostics implements Diagnostics {
                 "the disk's use",
                 () -> {
                   Map<String, Object> stats =
-                      commands.ask(call, commands.database(), doc("dbStats", 1));
+                      commands.ask(lease, commands.database(), doc("dbStats", 1));
                   return Observed.gauges(
                       figure(stats, "fsTotalSize") <= 0
                           ? List.of()
@@ -192,8 +193,8 @@ final class MongoDiagnostics implements Diagnostics {
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
-    if (!commands.ask(call, Commands.ADMIN, doc("isMaster", 1)).containsKey("setName")) {
+  public Observed<Void> replication(Lease lease) {
+    if (!commands.ask(lease, Commands.ADMIN, doc("isMaster", 1)).containsKey("setName")) {
       return Observed.of(List.of());
     }
     return monitored(
@@ -201,7 +202,7 @@ final class MongoDiagnostics implements Diagnostics {
         () -> {
           List<?> members =
               Json.list(
-                  commands.ask(call, Commands.ADMIN, doc("replSetGetStatus", 1)).get("members"));
+                  commands.ask(lease, Commands.ADMIN, doc("replSetGetStatus", 1)).get("members"));
           double newest = members.stream().mapToDouble(MongoDiagnostics::applied).max().orElse(0);
           List<Gauge> gauges = new ArrayList<>();
           List<Finding> findings = new ArrayList<>();

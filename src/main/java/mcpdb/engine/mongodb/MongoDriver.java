@@ -7,16 +7,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Database;
-import mcpdb.domain.Index;
-import mcpdb.domain.Plan;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.DriverSettings;
@@ -40,40 +41,40 @@ final class MongoDriver implements DocumentDriver {
   private final MongoCatalog catalog;
 
   MongoDriver(ConnectionTarget target, DriverSettings settings) {
-    this(target, settings, Link.Names.SYSTEM);
+    this(target, settings, Deployment.Names.SYSTEM);
   }
 
-  MongoDriver(ConnectionTarget target, DriverSettings settings, Link.Names names) {
+  MongoDriver(ConnectionTarget target, DriverSettings settings, Deployment.Names names) {
     this.target = target;
-    commands = new Commands(target, settings.limits(), names);
+    commands = new Commands(target, Limits.DEFAULT, names);
     catalog = new MongoCatalog(commands, target);
   }
 
   @Override
-  public void find(Call call, Find find, RowSink sink) {
+  public void find(Lease lease, Find find, RowSink sink) {
     Query query = Query.find(find, sink.maxRows() + 1);
-    read(call, query, query.command(), sink);
+    read(lease, query, query.command(), sink);
   }
 
   @Override
-  public void aggregate(Call call, String collection, String pipeline, RowSink sink) {
+  public void aggregate(Lease lease, String collection, String pipeline, RowSink sink) {
     Query query = Query.pipeline(collection, ShellJson.parse("pipeline", pipeline));
     List<BsonValue> stages = new ArrayList<>(query.stages());
     stages.add(doc("$limit", sink.maxRows() + 1));
-    read(call, query, Documents.aggregate(collection, stages), sink);
+    read(lease, query, Documents.aggregate(collection, stages), sink);
   }
 
-  private void read(Call call, Query query, BsonDocument command, RowSink sink) {
-    if (!copy(call, command, sink)) {
-      new EmptyResults(commands, catalog, call, query).reasons().forEach(sink::note);
+  private void read(Lease lease, Query query, BsonDocument command, RowSink sink) {
+    if (!copy(lease, command, sink)) {
+      new EmptyResults(commands, catalog, lease, query).reasons().forEach(sink::note);
     } else {
-      missingLookups(call, query)
+      missingLookups(lease, query)
           .forEach(name -> sink.note("$lookup found nothing: there is no collection " + name));
     }
   }
 
   /** MongoDB joins a misspelt collection as an empty one. */
-  private List<String> missingLookups(Call call, Query query) {
+  private List<String> missingLookups(Lease lease, Query query) {
     List<String> names =
         query.lookups().stream()
             .map(lookup -> lookup.getString("from").getValue())
@@ -83,15 +84,15 @@ final class MongoDriver implements DocumentDriver {
       return names;
     }
     List<String> known =
-        catalog.collections(call, names).stream().map(CollectionInfo::name).toList();
+        catalog.collections(lease, names).stream().map(CollectionInfo::name).toList();
     return names.stream().filter(name -> !known.contains(name)).toList();
   }
 
   /** Returns whether there was a document. */
-  private boolean copy(Call call, BsonDocument command, RowSink sink) {
+  private boolean copy(Lease lease, BsonDocument command, RowSink sink) {
     AtomicBoolean found = new AtomicBoolean();
     commands.read(
-        call,
+        lease,
         command,
         document -> {
           found.set(true);
@@ -106,37 +107,37 @@ final class MongoDriver implements DocumentDriver {
   }
 
   @Override
-  public void sample(Call call, Table table, boolean spread, RowSink sink) {
+  public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
     int wanted = sink.maxRows() + 1;
     long rows = spread ? table.estimatedRows() : -1;
-    copy(call, Documents.aggregate(table.name().name(), Fields.sampling(wanted, rows)), sink);
+    copy(lease, Documents.aggregate(table.name().name(), Fields.sampling(wanted, rows)), sink);
     if (rows > wanted) {
       sink.more();
     }
   }
 
   @Override
-  public String version(Call call) {
+  public String version(Lease lease) {
     String version =
-        Documents.text(commands.ask(call, Commands.ADMIN, doc("buildInfo", 1)), "version");
+        Documents.text(commands.ask(lease, Commands.ADMIN, doc("buildInfo", 1)), "version");
     // A missing login shows only in a command that needs it.
-    catalog.requireDatabase(call);
+    catalog.requireDatabase(lease);
     return "MongoDB " + version;
   }
 
   @Override
-  public List<Database> databases(Call call) {
-    return catalog.databases(call);
+  public List<Database> databases(Lease lease) {
+    return catalog.databases(lease);
   }
 
   @Override
-  public Catalog catalog(Call call, CatalogRequest request) {
-    return catalog.read(call, request);
+  public Catalog catalog(Lease lease, CatalogRequest request) {
+    return catalog.read(lease, request);
   }
 
   @Override
-  public Plan explain(Call call, String query, String table, boolean analyze) {
-    return MongoPlans.explain(commands, catalog, call, Query.any(table, query), analyze);
+  public Plan explain(Lease lease, String query, String table, boolean analyze) {
+    return MongoPlans.explain(commands, catalog, lease, Query.any(table, query), analyze);
   }
 
   @Override
@@ -154,19 +155,19 @@ final class MongoDriver implements DocumentDriver {
   }
 
   @Override
-  public Account account(Call call) {
+  public Account account(Lease lease) {
     return MongoAccounts.of(
-        commands.ask(call, Commands.ADMIN, doc("connectionStatus", 1, "showPrivileges", true)),
+        commands.ask(lease, Commands.ADMIN, doc("connectionStatus", 1, "showPrivileges", true)),
         target,
-        () -> databases(call));
+        () -> databases(lease));
   }
 
   @Override
-  public void warmUp(Call call) {
+  public void warmUp(Lease lease) {
     Query.find(
         new Find("warm", "{_id: {$in: [1, 0.5, 'a', ISODate('2024-03-01')]}}", "", "", 0), 1);
     commands.list(
-        call,
+        lease,
         Commands.ADMIN,
         doc("aggregate", 1, "pipeline", List.of(doc("$currentOp", doc()), doc("$limit", 1))));
   }

@@ -2,9 +2,9 @@ package mcpdb.engine.mongodb;
 
 import java.util.List;
 import java.util.Locale;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -113,9 +113,7 @@ public final class MongoEngine implements Engine {
     } else if (draft.endpoints.size() > 1 || draft.endpoints.get(0).port() != 0) {
       throw ToolException.invalid("a " + SRV + " URL takes one host name and no port.");
     }
-    draft.settleTls(
-        false,
-        srv || (draft.verification() != null && draft.verification() != Tls.Mode.VERIFY_FULL));
+    draft.tls.byDefault(srv ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE);
     if (!draft.user.isEmpty() && !draft.database.isEmpty()) {
       draft.options.put(LOGIN_DATABASE, draft.database);
     }

@@ -13,11 +13,11 @@ import com.mongodb.MongoTimeoutException;
 import java.net.SocketTimeoutException;
 import java.util.Map;
 import java.util.Set;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -96,26 +96,26 @@ final class MongoFailures {
   }
 
   /** An explain whose run failed or ran out of time still succeeds, with counts that stop short. */
-  static void checkExecuted(@Nullable Object plan, Call call) {
+  static void checkExecuted(@Nullable Object plan, Lease lease) {
     Map<String, Object> members = Json.map(plan);
     if (Json.text(members.get("executionSuccess")).equals("false")) {
       String code = Json.text(members.get("errorCode"));
       throw code.equals(String.valueOf(TIME_LIMIT))
-          ? call.timedOut()
+          ? lease.timedOut()
           : ToolException.failed(Json.text(members.get("errorMessage")) + " [" + code + "]");
     }
     members.forEach(
         (name, member) -> {
           if (!name.equals("command")) {
-            checkExecuted(member, call);
+            checkExecuted(member, lease);
           }
         });
-    Json.list(plan).forEach(stage -> checkExecuted(stage, call));
+    Json.list(plan).forEach(stage -> checkExecuted(stage, lease));
   }
 
-  static ToolException ofCommand(MongoException failure, Call call, ConnectionTarget target) {
+  static ToolException ofCommand(MongoException failure, Lease lease, ConnectionTarget target) {
     if (failure instanceof MongoTimeoutException || failure.getCode() == TIME_LIMIT) {
-      return call.timedOut();
+      return lease.timedOut();
     }
     if (isBrokenLink(failure)) {
       return Connecting.lost(target);

@@ -15,12 +15,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.PlanNode.Trait;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.PlanNode.Trait;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.bson.BsonDocument;
 import org.jspecify.annotations.Nullable;
@@ -51,18 +51,18 @@ final class MongoPlans {
   }
 
   static Plan explain(
-      Commands commands, MongoCatalog catalog, Call call, Query query, boolean analyze) {
+      Commands commands, MongoCatalog catalog, Lease lease, Query query, boolean analyze) {
     Map<String, Object> reply =
         commands.ask(
-            call,
+            lease,
             commands.database(),
             doc(
                 "explain",
                 query.command(),
                 "verbosity",
                 analyze ? "executionStats" : "queryPlanner"));
-    MongoFailures.checkExecuted(reply, call);
-    CollectionInfo info = catalog.require(call, query.collection());
+    MongoFailures.checkExecuted(reply, lease);
+    CollectionInfo info = catalog.require(lease, query.collection());
     MongoPlans plans =
         new MongoPlans(
             info.isView() ? text(info.options(), "viewOn") : info.name(),
@@ -72,9 +72,9 @@ final class MongoPlans {
                     ? -1
                     : estimate(
                         commands,
-                        call,
+                        lease,
                         query,
-                        catalog.counts(call, List.of(info)).getOrDefault(info.name(), -1L)));
+                        catalog.counts(lease, List.of(info)).getOrDefault(info.name(), -1L)));
     List<PlanNode> roots = plans.roots(reply);
     if (info.isView()) {
       plans.findings.add(
@@ -87,7 +87,7 @@ final class MongoPlans {
   }
 
   /** MongoDB gives no row estimates, and without one every scan would seem to need an index. */
-  private static double estimate(Commands commands, Call call, Query query, long rows) {
+  private static double estimate(Commands commands, Lease lease, Query query, long rows) {
     List<BsonDocument> filters = query.filters();
     if (rows < MANY_DOCUMENTS
         || query.comparisons().isEmpty()
@@ -98,7 +98,7 @@ final class MongoPlans {
     AtomicInteger kept = new AtomicInteger();
     boolean done =
         commands.briefly(
-            call,
+            lease,
             Documents.aggregate(
                 query.collection(),
                 List.of(

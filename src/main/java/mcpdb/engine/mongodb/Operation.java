@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import mcpdb.domain.Session;
+import mcpdb.domain.health.Session;
 import mcpdb.json.Json;
 
 /** One entry of $currentOp, the profiler or the slow-query log, which name their fields alike. */

@@ -6,12 +6,12 @@ import static mcpdb.engine.mongodb.Documents.figure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.text.Texts;
 import org.bson.BsonDocument;
 
 /** What clients are doing now, and who waits for whom. */
@@ -20,12 +20,12 @@ final class RunningOperations {
 
   private RunningOperations() {}
 
-  static Observed<Session> activity(Commands commands, Call call) {
-    List<Operation> operations = operations(commands, call);
+  static Observed<Session> activity(Commands commands, Lease lease) {
+    List<Operation> operations = operations(commands, lease);
     Object connections =
         commands
             .ask(
-                call,
+                lease,
                 Commands.ADMIN,
                 doc("serverStatus", 1, "metrics", 0, "wiredTiger", 0, "locks", 0))
             .get("connections");
@@ -60,8 +60,8 @@ final class RunningOperations {
             .toList());
   }
 
-  static Observed<Session> locks(Commands commands, Call call) {
-    List<Session> sessions = sessions(operations(commands, call));
+  static Observed<Session> locks(Commands commands, Lease lease) {
+    List<Session> sessions = sessions(operations(commands, lease));
     List<Finding> findings = new ArrayList<>();
     sessions.stream()
         .filter(
@@ -89,7 +89,7 @@ final class RunningOperations {
     return new Observed<>(sessions, List.of(), findings);
   }
 
-  private static List<Operation> operations(Commands commands, Call call) {
+  private static List<Operation> operations(Commands commands, Lease lease) {
     BsonDocument clients =
         doc(
             "$or",
@@ -100,7 +100,7 @@ final class RunningOperations {
                 doc("desc", "fsyncLockWorker")));
     return commands
         .list(
-            call,
+            lease,
             Commands.ADMIN,
             doc(
                 "aggregate",

@@ -1,7 +1,7 @@
 package mcpdb.engine.mongodb;
 
 import java.util.Set;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.json.Json;
 
 /** Words statements that a person can paste into mongosh. */

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Observed;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 
 /**
@@ -31,10 +31,10 @@ final class SlowOperations {
   private SlowOperations() {}
 
   /** {@code database} is empty for the whole server. */
-  static Observed<StatementLoad> read(Commands commands, Call call, String database) {
-    boolean profiled = !database.isEmpty() && isProfiled(commands, call);
+  static Observed<StatementLoad> read(Commands commands, Lease lease, String database) {
+    boolean profiled = !database.isEmpty() && isProfiled(commands, lease);
     List<Operation> operations =
-        (profiled ? profile(commands, call) : log(commands, call, database))
+        (profiled ? profile(commands, lease) : log(commands, lease, database))
             .map(Operation::new)
             .filter(operation -> !operation.isBackground() && !operation.statement().isEmpty())
             .toList();
@@ -86,18 +86,18 @@ final class SlowOperations {
         findings);
   }
 
-  private static boolean isProfiled(Commands commands, Call call) {
+  private static boolean isProfiled(Commands commands, Lease lease) {
     try {
-      return figure(commands.ask(call, commands.database(), doc("profile", -1)), "was") > 0;
+      return figure(commands.ask(lease, commands.database(), doc("profile", -1)), "was") > 0;
     } catch (MongoFailures.Denied e) {
       return false;
     }
   }
 
-  private static Stream<Map<String, Object>> profile(Commands commands, Call call) {
+  private static Stream<Map<String, Object>> profile(Commands commands, Lease lease) {
     return commands
         .list(
-            call,
+            lease,
             commands.database(),
             doc(
                 "find",
@@ -111,8 +111,8 @@ final class SlowOperations {
         .stream();
   }
 
-  private static Stream<Map<String, Object>> log(Commands commands, Call call, String database) {
-    return Json.list(commands.ask(call, Commands.ADMIN, doc("getLog", "global")).get("log"))
+  private static Stream<Map<String, Object>> log(Commands commands, Lease lease, String database) {
+    return Json.list(commands.ask(lease, Commands.ADMIN, doc("getLog", "global")).get("log"))
         .stream()
         .map(Json::text)
         .filter(line -> line.contains("\"Slow query\""))

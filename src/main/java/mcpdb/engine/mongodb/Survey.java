@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import mcpdb.domain.Call;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
 import org.bson.BsonDocument;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class Survey {
    */
   static Map<String, ToolException> run(
       Commands commands,
-      Call call,
+      Lease lease,
       List<CollectionInfo> collections,
       Function<CollectionInfo, List<BsonDocument>> stages,
       Object value,
@@ -58,7 +58,7 @@ final class Survey {
       AtomicBoolean delivered = new AtomicBoolean();
       try {
         commands.briefly(
-            call,
+            lease,
             Documents.aggregate(group.get(0).name(), union),
             Long.MAX_VALUE,
             result -> {
@@ -68,7 +68,7 @@ final class Survey {
               return true;
             });
       } catch (ToolException e) {
-        call.checkActive();
+        lease.checkActive();
         if (e.kind() != ErrorKind.QUERY_FAILED) {
           throw e;
         }

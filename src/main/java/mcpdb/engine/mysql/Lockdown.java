@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import mcpdb.domain.Limits;
+import mcpdb.domain.call.Limits;
 import mcpdb.engine.jdbc.JdbcSession;
 
 /**

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.PlanNode;
+import mcpdb.domain.plan.PlanNode;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

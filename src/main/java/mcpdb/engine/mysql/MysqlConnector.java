@@ -8,7 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DriverSettings;
 
 /** Opens Connector/J's connections, and ends statements from a second one. */
@@ -41,7 +41,7 @@ final class MysqlConnector {
     properties.setProperty("allowPublicKeyRetrieval", "true");
     properties.putAll(target.options());
     properties.setProperty("user", target.user());
-    properties.setProperty("password", target.password().reveal());
+    properties.setProperty("password", target.credential().current().reveal());
     properties.setProperty("dbname", database);
     properties.setProperty("connectionAttributes", "program_name:" + DriverSettings.CLIENT_NAME);
     properties.setProperty("connectTimeout", String.valueOf(timeoutMillis + 1000L));

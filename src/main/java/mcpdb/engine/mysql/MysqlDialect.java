@@ -21,10 +21,11 @@ import java.util.WeakHashMap;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.CellReader;
 import mcpdb.engine.jdbc.JdbcDialect;
@@ -60,7 +61,7 @@ final class MysqlDialect implements JdbcDialect {
   MysqlDialect(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
     this.settings = settings;
-    this.connector = new MysqlConnector(target, settings.limits().connectTimeoutMillis());
+    this.connector = new MysqlConnector(target, settings.connectTimeoutMillis());
   }
 
   @Override
@@ -88,7 +89,7 @@ final class MysqlDialect implements JdbcDialect {
     JdbcConnection connection = connector.open(target.database());
     try {
       Lockdown lockdown =
-          new Lockdown(connection, settings.limits().queryTimeoutMillis(), lockTimeoutMillis);
+          new Lockdown(connection, Limits.DEFAULT.queryTimeoutMillis(), lockTimeoutMillis);
       connection.setNetworkTimeout(Runnable::run, 0);
       lockdowns.put(connection, lockdown);
       flavour = lockdown.flavour();

@@ -1,10 +1,9 @@
 package mcpdb.engine.mysql;
 
 import java.util.List;
-import java.util.function.BiConsumer;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -37,24 +36,24 @@ public final class MysqlEngine implements Engine {
   public UrlOptions urlOptions() {
     return UrlOptions.forServer()
         .alias("sslrootcert", "ssl-ca", "serverSslCert")
-        .rule("ssl", (draft, value) -> ssl(draft, "ssl", value))
-        .rule("tls", (draft, value) -> ssl(draft, "tls", value))
+        .tlsSetting("ssl")
+        .tlsSetting("tls")
         .rule(
-            "useSSL",
+            "useSSL", (draft, value) -> encrypt(draft, "useSSL", UrlOptions.flag("useSSL", value)))
+        .rule(
+            "requireSSL",
             (draft, value) -> {
-              if (draft.tlsMode == null) {
-                draft.tlsMode =
-                    UrlOptions.flag("useSSL", value) ? Tls.Mode.REQUIRE : Tls.Mode.DISABLE;
+              if (UrlOptions.flag("requireSSL", value)) {
+                encrypt(draft, "requireSSL", true);
               }
             })
         .rule(
             "sslaccept",
             (draft, value) ->
-                atLeast(draft, value.equals("strict") ? Tls.Mode.VERIFY_FULL : Tls.Mode.REQUIRE))
-        .rule("requireSSL", raises("requireSSL", Tls.Mode.REQUIRE))
-        .rule("verifyServerCertificate", raises("verifyServerCertificate", Tls.Mode.VERIFY_CA))
-        .rule("ssl_verify_cert", raises("ssl_verify_cert", Tls.Mode.VERIFY_CA))
-        .rule("ssl_verify_identity", raises("ssl_verify_identity", Tls.Mode.VERIFY_FULL))
+                draft.tls.verify(value.equals("strict") ? Tls.Mode.VERIFY_FULL : Tls.Mode.REQUIRE))
+        .tlsDemand("verifyServerCertificate", Tls.Mode.VERIFY_CA)
+        .tlsDemand("ssl_verify_cert", Tls.Mode.VERIFY_CA)
+        .tlsDemand("ssl_verify_identity", Tls.Mode.VERIFY_FULL)
         .rule(
             KEY_RETRIEVAL,
             (draft, value) ->
@@ -88,33 +87,10 @@ public final class MysqlEngine implements Engine {
                 .toArray(String[]::new));
   }
 
-  /** As the Go and Node.js drivers spell it. */
-  private static void ssl(TargetDraft draft, String name, String value) {
-    String setting = value.replaceAll("[\\s\"]", "");
-    Tls.Mode mode =
-        switch (setting) {
-          case "preferred" -> Tls.Mode.PREFER;
-          case "skip-verify", "require", "{rejectUnauthorized:false}" -> Tls.Mode.REQUIRE;
-          case "{}", "{rejectUnauthorized:true}" -> Tls.Mode.VERIFY_FULL;
-          default -> UrlOptions.flag(name, value) ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE;
-        };
-    if (draft.tlsMode == null) {
-      draft.tlsMode = mode;
-    }
-  }
-
-  private static BiConsumer<TargetDraft, String> raises(String name, Tls.Mode mode) {
-    return (draft, value) -> {
-      if (UrlOptions.flag(name, value)) {
-        atLeast(draft, mode);
-      }
-    };
-  }
-
-  private static void atLeast(TargetDraft draft, Tls.Mode mode) {
-    if (draft.tlsMode == null || draft.tlsMode.compareTo(mode) < 0) {
-      draft.tlsMode = mode;
-    }
+  /** Connector/J's own switches verify nothing. */
+  private static void encrypt(TargetDraft draft, String option, boolean on) {
+    draft.tls.turn(option, on);
+    draft.tls.verifyByDefault(Tls.Mode.REQUIRE);
   }
 
   @Override
@@ -124,10 +100,7 @@ public final class MysqlEngine implements Engine {
     if (draft.user.isEmpty()) {
       draft.user = System.getProperty("user.name");
     }
-    // As in the mysql client, naming an authority makes require check it.
-    if (draft.tlsMode == Tls.Mode.REQUIRE && draft.rootCertificate != null) {
-      draft.tlsMode = Tls.Mode.VERIFY_CA;
-    }
+    draft.tls.negotiable(Tls.Mode.PREFER);
   }
 
   @Override

@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.JdbcSession;
 
@@ -80,8 +80,8 @@ final class MysqlFailures {
             + failure.getErrorCode()
             + "]";
     return switch (failure.getErrorCode()) {
-      case 1969, 3024 -> session.call().timedOut();
-      case 1205 -> session.call().lockTimedOut();
+      case 1969, 3024 -> session.lease().timedOut();
+      case 1205 -> session.lease().lockTimedOut();
       case 1046 ->
           ToolException.failed(
               text + "\nCall use_database, pass the database argument, or write database.table.");

@@ -9,24 +9,24 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Column;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Plan;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.engine.jdbc.HealthRows;
 import mcpdb.engine.jdbc.JdbcInsights;
 import mcpdb.engine.jdbc.JdbcReader;
@@ -68,7 +68,7 @@ final class MysqlInsights implements JdbcInsights {
    * join, which MariaDB runs without an index.
    */
   @Override
-  public Catalog complete(Call call, CatalogRequest request, Catalog raw) {
+  public Catalog complete(Lease lease, CatalogRequest request, Catalog raw) {
     return new Catalog(
         raw.defaultSchema(),
         raw.tables().stream()
@@ -108,8 +108,8 @@ final class MysqlInsights implements JdbcInsights {
   }
 
   @Override
-  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
-    boolean mariadb = reader.resources(call) == Flavour.MARIADB.resources();
+  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
+    boolean mariadb = reader.resources(lease) == Flavour.MARIADB.resources();
     String prefix =
         mariadb
             ? (analyze ? "ANALYZE" : "EXPLAIN") + " FORMAT=JSON "
@@ -119,9 +119,9 @@ final class MysqlInsights implements JdbcInsights {
     List<Row> after = new ArrayList<>();
     Read explain = JdbcReader.collecting(prefix + statement.text(), List.of(), plan);
     // Only the session's counters tell that a sort or grouping went to disk.
-    String counters = reader.resources(call).get("spills");
+    String counters = reader.resources(lease).get("spills");
     reader.guarded(
-        call,
+        lease,
         List.of(statement),
         analyze
             ? List.of(
@@ -159,28 +159,28 @@ final class MysqlInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
-    return locks(call)
+  public Observed<Session> activity(Lease lease) {
+    return locks(lease)
         .and(
-            HealthRows.attempt(
+            Observed.attempt(
                 "connections",
                 GRANT_STATISTICS,
-                () -> HealthRows.gauges(reader.resource(call, "connections"))));
+                () -> HealthRows.gauges(reader.resource(lease, "connections"))));
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
-    return new MysqlSessions(reader, call).observe();
+  public Observed<Session> locks(Lease lease) {
+    return new MysqlSessions(reader, lease).observe();
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
+  public Observed<StatementLoad> slowQueries(Lease lease) {
     return measured(
-        call,
+        lease,
         "slow queries",
         () ->
-            reader.resource(call, "instruments").get(0).flag("digests")
-                ? HealthRows.statements(reader.resource(call, "slow_queries"))
+            reader.resource(lease, "instruments").get(0).flag("digests")
+                ? HealthRows.statements(reader.resource(lease, "slow_queries"))
                 : Observed.only(
                     Finding.unchecked(
                         "slow queries: the server does not sum statements up",
@@ -188,22 +188,22 @@ final class MysqlInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
+  public Observed<IndexUse> indexUse(Lease lease) {
     return measured(
-        call,
+        lease,
         "index use",
         () -> {
           // Without the right to read them, indexes go without their sizes.
           Map<List<Object>, Long> sizes =
-              HealthRows.attempt(
-                      "", "", () -> HealthRows.indexUse(reader.resource(call, "index_sizes")))
+              Observed.attempt(
+                      "", "", () -> HealthRows.indexUse(reader.resource(lease, "index_sizes")))
                   .items()
                   .stream()
                   .collect(
                       Collectors.toMap(
                           size -> List.of(size.table(), size.index()), IndexUse::bytes, Long::sum));
           return Observed.of(
-              HealthRows.indexUse(reader.resource(call, "index_use")).items().stream()
+              HealthRows.indexUse(reader.resource(lease, "index_use")).items().stream()
                   .map(
                       use ->
                           new IndexUse(
@@ -217,32 +217,32 @@ final class MysqlInsights implements JdbcInsights {
   }
 
   /** Switched off, the performance schema has empty tables, which would read as healthy. */
-  private <T> Observed<T> measured(Call call, String what, Supplier<Observed<T>> observe) {
-    return reader.rows(call, "SELECT @@performance_schema AS is_on").get(0).flag("is_on")
-        ? HealthRows.attempt(what, GRANT_STATISTICS, observe)
+  private <T> Observed<T> measured(Lease lease, String what, Supplier<Observed<T>> observe) {
+    return reader.rows(lease, "SELECT @@performance_schema AS is_on").get(0).flag("is_on")
+        ? Observed.attempt(what, GRANT_STATISTICS, observe)
         : Observed.only(
             Finding.unchecked(what + ": the performance schema is off", ENABLE_STATISTICS));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
-    return HealthRows.objects(reader.resource(call, "largest"))
-        .and(HealthRows.gauges(reader.resource(call, "auto_increments")))
-        .and(sequences(call))
+  public Observed<StoredObject> storage(Lease lease) {
+    return HealthRows.objects(reader.resource(lease, "largest"))
+        .and(HealthRows.gauges(reader.resource(lease, "auto_increments")))
+        .and(sequences(lease))
         .and(
-            HealthRows.attempt(
+            Observed.attempt(
                 "old row versions",
                 MysqlSessions.GRANT_PROCESS,
-                () -> HealthRows.findings(reader.resource(call, "history"))));
+                () -> HealthRows.findings(reader.resource(lease, "history"))));
   }
 
   /** MariaDB's sequences are tables of one row, and no view shows them together. */
-  private Observed<StoredObject> sequences(Call call) {
+  private Observed<StoredObject> sequences(Lease lease) {
     if (dialect.flavour() != Flavour.MARIADB) {
       return Observed.of(List.of());
     }
     List<TableName> names =
-        reader.resource(call, "sequences").stream()
+        reader.resource(lease, "sequences").stream()
             .map(row -> new TableName(row.text("table_schema"), row.text("table_name")))
             .toList();
     List<TableName> read = names.subList(0, Math.min(names.size(), MOST_SEQUENCES));
@@ -251,20 +251,20 @@ final class MysqlInsights implements JdbcInsights {
             .map(
                 name ->
                     reader
-                        .resources(call)
+                        .resources(lease)
                         .get("sequence")
                         .replace("{name}", name.render(dialect.syntax()::quote)))
             .collect(joining("\nUNION ALL "));
     Observed<StoredObject> gauges =
         read.isEmpty()
             ? Observed.of(List.of())
-            : HealthRows.attempt(
+            : Observed.attempt(
                 "sequences",
                 "",
                 () ->
                     HealthRows.gauges(
                         reader.rows(
-                            call,
+                            lease,
                             sql,
                             read.stream().map(TableName::toString).toArray(String[]::new))));
     return read.size() == names.size()
@@ -274,13 +274,13 @@ final class MysqlInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
-    String sql = reader.resources(call).get("replicas");
-    return HealthRows.attempt(
+  public Observed<Void> replication(Lease lease) {
+    String sql = reader.resources(lease).get("replicas");
+    return Observed.attempt(
         "replication",
         "GRANT " + replicationRight() + " ON *.* TO <this account>;",
         () ->
-            reader.rows(call, sql).stream()
+            reader.rows(lease, sql).stream()
                 .map(MysqlInsights::replica)
                 .reduce(Observed.of(List.of()), Observed::and));
   }
@@ -326,9 +326,9 @@ final class MysqlInsights implements JdbcInsights {
   }
 
   @Override
-  public Account account(Call call) {
-    String user = reader.rows(call, "SELECT CURRENT_USER()").get(0).first();
-    Grants grants = Grants.of(reader.rows(call, "SHOW GRANTS").stream().map(Row::first).toList());
+  public Account account(Lease lease) {
+    String user = reader.rows(lease, "SELECT CURRENT_USER()").get(0).first();
+    Grants grants = Grants.of(reader.rows(lease, "SHOW GRANTS").stream().map(Row::first).toList());
     String statements =
         """
         CREATE USER mcp_reader IDENTIFIED BY '<choose one>';
@@ -342,7 +342,7 @@ final class MysqlInsights implements JdbcInsights {
                 replicationRight());
     return new Account(
         user,
-        reader.rows(call, "SHOW SESSION STATUS LIKE 'Ssl_version'").get(0).text("value"),
+        reader.rows(lease, "SHOW SESSION STATUS LIKE 'Ssl_version'").get(0).text("value"),
         grants.superuser(),
         grants.excess(),
         "",

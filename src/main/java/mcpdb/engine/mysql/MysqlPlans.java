@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.PlanNode;
+import mcpdb.domain.plan.PlanNode;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the tree form of MySQL's plans, the only one that EXPLAIN ANALYZE has on every version. */

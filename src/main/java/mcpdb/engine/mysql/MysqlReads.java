@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
 
@@ -85,7 +85,7 @@ final class MysqlReads {
 
   /** For what does not go through the session, which traces the rest. */
   private void trace(String sent, long start) {
-    session.call().tracer().sent(sent, System.nanoTime() - start);
+    session.lease().trace(sent, start);
   }
 
   private void restoreIfInDoubt() throws SQLException {
@@ -106,8 +106,8 @@ final class MysqlReads {
     inDoubt = true;
     session.send(sql, read.binds(), read, statement -> take(statement, read));
     // MySQL's time limit ends SLEEP, BENCHMARK and EXPLAIN ANALYZE with an answer that looks whole.
-    if (session.call().isOverdue()) {
-      throw session.call().timedOut();
+    if (session.lease().isOverdue()) {
+      throw session.lease().timedOut();
     }
   }
 
@@ -207,7 +207,7 @@ final class MysqlReads {
       if (connector.kill("QUERY", connection.getId(), lockdown.identity())) {
         trace("KILL QUERY " + connection.getId(), start);
         while (rows.next()) {
-          session.call().checkActive();
+          session.lease().checkActive();
         }
         return;
       }

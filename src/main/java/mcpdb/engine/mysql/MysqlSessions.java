@@ -1,7 +1,5 @@
 package mcpdb.engine.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,12 +11,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.Texts;
-import mcpdb.engine.jdbc.HealthRows;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.text.Texts;
 import mcpdb.engine.jdbc.JdbcReader;
 import mcpdb.engine.jdbc.Row;
 
@@ -34,7 +31,7 @@ final class MysqlSessions {
       "With performance_schema=ON, run this; it shows the locks taken from then on:\nUPDATE performance_schema.setup_instruments SET enabled = 'YES' WHERE name = 'wait/lock/metadata/sql/mdl';";
 
   private final JdbcReader reader;
-  private final Call call;
+  private final Lease lease;
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Map<String, Double> transactionAges = new HashMap<>();
   private final Map<String, Wait> waits = new HashMap<>();
@@ -42,13 +39,13 @@ final class MysqlSessions {
   /** Whom a session waits for, and for what. */
   record Wait(List<String> blockers, String lock) {}
 
-  MysqlSessions(JdbcReader reader, Call call) {
+  MysqlSessions(JdbcReader reader, Lease lease) {
     this.reader = reader;
-    this.call = call;
+    this.lease = lease;
   }
 
   Observed<Session> observe() {
-    List<Row> processes = reader.resource(call, "processes");
+    List<Row> processes = reader.resource(lease, "processes");
     List<Row> transactions =
         optional(
             "transactions",
@@ -72,7 +69,7 @@ final class MysqlSessions {
 
   private List<Row> optional(String resource, String what, String remedy) {
     Observed<Row> rows =
-        HealthRows.attempt(what, remedy, () -> Observed.of(reader.resource(call, resource)));
+        Observed.attempt(what, remedy, () -> Observed.of(reader.resource(lease, resource)));
     findings.addAll(rows.findings());
     return rows.items();
   }
@@ -162,7 +159,7 @@ final class MysqlSessions {
                   + (suspects.isEmpty()
                       ? "\nNo transaction in sight fits; an idle session may have run LOCK TABLES"
                       : "\nThe root is likely one of "
-                          + some(suspects)
+                          + Texts.some(suspects, 10)
                           + ", which the activity topic shows"),
               howToRecord));
     }
@@ -174,11 +171,6 @@ final class MysqlSessions {
 
   private static List<String> ids(List<Row> rows, Predicate<Row> wanted) {
     return rows.stream().filter(wanted).map(row -> row.text("id")).toList();
-  }
-
-  private static String some(List<String> ids) {
-    return ids.stream().limit(10).collect(joining(", "))
-        + (ids.size() > 10 ? " and " + (ids.size() - 10) + " more" : "");
   }
 
   /** The process list shows none for an idle session, which is what a root blocker usually is. */

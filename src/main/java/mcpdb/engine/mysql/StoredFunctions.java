@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
 import mcpdb.validation.sql.FunctionUse;

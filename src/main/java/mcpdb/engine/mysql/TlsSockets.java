@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Properties;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.TlsContexts;
 import org.jspecify.annotations.Nullable;
 

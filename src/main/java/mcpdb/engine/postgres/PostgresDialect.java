@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
-import mcpdb.domain.Table;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.CellReader;
 import mcpdb.engine.jdbc.JdbcDialect;
@@ -70,14 +70,14 @@ final class PostgresDialect implements JdbcDialect {
     properties.putAll(target.options());
     properties.setProperty("user", target.user());
     // Set even when empty, or the driver would take a password from ~/.pgpass.
-    properties.setProperty("password", target.password().reveal());
+    properties.setProperty("password", target.credential().current().reveal());
     properties.setProperty("assumeMinServerVersion", "12");
     properties.setProperty("prepareThreshold", "0");
     properties.setProperty("binaryTransfer", "false");
     properties.setProperty("stringtype", "unspecified");
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("maxResultBuffer", String.valueOf(Limits.MAX_BUFFERED_BYTES));
-    String seconds = String.valueOf(settings.limits().connectTimeoutMillis() / 1000 + 1);
+    String seconds = String.valueOf(settings.connectTimeoutMillis() / 1000 + 1);
     properties.setProperty("connectTimeout", seconds);
     properties.setProperty("socketTimeout", seconds);
     addTls(properties);
@@ -93,7 +93,7 @@ final class PostgresDialect implements JdbcDialect {
               connection,
               RESOURCES,
               target,
-              settings.limits().queryTimeoutMillis(),
+              Limits.DEFAULT.queryTimeoutMillis(),
               lockTimeoutMillis);
       sessions.put(connection, applied);
       direct = applied.direct();
@@ -107,11 +107,7 @@ final class PostgresDialect implements JdbcDialect {
 
   private void addTls(Properties properties) {
     Tls tls = target.tls();
-    // As in libpq, naming an authority makes require check it.
-    Tls.Mode mode =
-        tls.mode() == Tls.Mode.REQUIRE && tls.rootCertificate() != null
-            ? Tls.Mode.VERIFY_CA
-            : tls.mode();
+    Tls.Mode mode = tls.mode();
     properties.setProperty("sslmode", mode.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     if (mode.verifiesAuthority() && tls.rootCertificate() != null) {
       properties.setProperty("sslrootcert", tls.rootCertificate().toString());

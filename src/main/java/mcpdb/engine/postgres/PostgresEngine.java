@@ -3,9 +3,9 @@ package mcpdb.engine.postgres;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -45,11 +45,14 @@ public final class PostgresEngine implements Engine {
             "targetServerType",
             "loadBalanceHosts")
         .alias(SEARCH_PATH, "currentSchema", "schema")
-        .rule("ssl", PostgresEngine::ssl)
+        .tlsSetting("ssl")
         .rule(
             "sslaccept",
-            (draft, value) ->
-                draft.tlsMode = value.equals("strict") ? Tls.Mode.VERIFY_FULL : draft.tlsMode)
+            (draft, value) -> {
+              if (value.equals("strict")) {
+                draft.tls.verify(Tls.Mode.VERIFY_FULL);
+              }
+            })
         .rule("target_session_attrs", PostgresEngine::sessionAttributes)
         .rule("options", PostgresEngine::serverOptions)
         .ignore(
@@ -83,15 +86,6 @@ public final class PostgresEngine implements Engine {
             "max_connection_lifetime");
   }
 
-  private static void ssl(TargetDraft draft, String value) {
-    if (draft.tlsMode == null) {
-      draft.tlsMode =
-          value.equals("require")
-              ? Tls.Mode.REQUIRE
-              : UrlOptions.flag("ssl", value) ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE;
-    }
-  }
-
   private static void sessionAttributes(TargetDraft draft, String value) {
     draft.options.put(
         "targetServerType",
@@ -122,6 +116,7 @@ public final class PostgresEngine implements Engine {
   @Override
   public void complete(TargetDraft draft) {
     draft.defaultPort(5432);
+    draft.tls.negotiable(Tls.Mode.PREFER);
     if (draft.user.isEmpty()) {
       draft.user = System.getProperty("user.name");
     }

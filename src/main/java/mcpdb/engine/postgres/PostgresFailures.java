@@ -3,10 +3,10 @@ package mcpdb.engine.postgres;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.JdbcSession;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +52,15 @@ final class PostgresFailures {
     }
     String state = String.valueOf(error.getSQLState());
     String message = String.valueOf(error.getMessage());
-    if (state.equals("57014") && session.call().remainingMillis() < 100) {
-      return session.call().timedOut();
+    if (state.equals("57014") && session.lease().remainingMillis() < 100) {
+      return session.lease().timedOut();
     }
     if (state.equals("08P01")) {
       return ToolException.failed(
           "the statement has a parameter such as $1. Write a value in its place.");
     }
     if (state.equals("55P03")) {
-      return session.call().lockTimedOut();
+      return session.lease().lockTimedOut();
     }
     String text =
         message

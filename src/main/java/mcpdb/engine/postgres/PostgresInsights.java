@@ -1,18 +1,18 @@
 package mcpdb.engine.postgres;
 
 import java.util.List;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Finding;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Plan;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.engine.jdbc.HealthRows;
 import mcpdb.engine.jdbc.JdbcInsights;
 import mcpdb.engine.jdbc.JdbcReader;
@@ -35,11 +35,11 @@ final class PostgresInsights implements JdbcInsights {
   }
 
   @Override
-  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
+  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
     String json =
         reader
             .guarded(
-                call,
+                lease,
                 statement,
                 "EXPLAIN (FORMAT JSON" + (analyze ? ", ANALYZE" : "") + ") " + statement.text())
             .get(0)
@@ -48,25 +48,25 @@ final class PostgresInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
-    return locks(call).and(HealthRows.gauges(reader.resource(call, "connections")));
+  public Observed<Session> activity(Lease lease) {
+    return locks(lease).and(HealthRows.gauges(reader.resource(lease, "connections")));
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
-    return HealthRows.attempt(
+  public Observed<Session> locks(Lease lease) {
+    return Observed.attempt(
         "sessions",
         GRANT_STATISTICS,
         () ->
-            HealthRows.sessions(reader.resource(call, "sessions"))
-                .and(hidden(call, "other accounts' statements and their ages")));
+            HealthRows.sessions(reader.resource(lease, "sessions"))
+                .and(hidden(lease, "other accounts' statements and their ages")));
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
+  public Observed<StatementLoad> slowQueries(Lease lease) {
     String install =
         "Add pg_stat_statements to shared_preload_libraries, restart, and run:\nCREATE EXTENSION pg_stat_statements;";
-    List<Row> view = reader.resource(call, "statements_view");
+    List<Row> view = reader.resource(lease, "statements_view");
     if (view.isEmpty()) {
       return Observed.only(
           Finding.unchecked(
@@ -75,52 +75,52 @@ final class PostgresInsights implements JdbcInsights {
     }
     String sql =
         reader
-            .resources(call)
+            .resources(lease)
             .get("slow_queries")
             .replace("{view}", view.get(0).text("name"))
             .replace("{total}", view.get(0).text("total"));
-    return HealthRows.attempt(
+    return Observed.attempt(
         "slow queries",
         install,
         () ->
-            HealthRows.statements(reader.rows(call, sql))
-                .and(hidden(call, "other accounts' statements")));
+            HealthRows.statements(reader.rows(lease, sql))
+                .and(hidden(lease, "other accounts' statements")));
   }
 
-  private <T> Observed<T> hidden(Call call, String what) {
-    return reader.resource(call, "sees_others").get(0).flag("sees")
+  private <T> Observed<T> hidden(Lease lease, String what) {
+    return reader.resource(lease, "sees_others").get(0).flag("sees")
         ? Observed.of(List.of())
         : Observed.only(
             Finding.unchecked(what + " are hidden from this account", GRANT_STATISTICS));
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
-    return HealthRows.attempt(
+  public Observed<IndexUse> indexUse(Lease lease) {
+    return Observed.attempt(
         "index use",
         GRANT_STATISTICS,
-        () -> HealthRows.indexUse(reader.resource(call, "index_use")));
+        () -> HealthRows.indexUse(reader.resource(lease, "index_use")));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
-    return HealthRows.attempt(
+  public Observed<StoredObject> storage(Lease lease) {
+    return Observed.attempt(
         "storage",
         GRANT_STATISTICS,
         () ->
-            HealthRows.objects(reader.resource(call, "largest"))
-                .and(HealthRows.gauges(reader.resource(call, "storage_gauges")))
-                .and(HealthRows.findings(reader.resource(call, "storage_findings"))));
+            HealthRows.objects(reader.resource(lease, "largest"))
+                .and(HealthRows.gauges(reader.resource(lease, "storage_gauges")))
+                .and(HealthRows.findings(reader.resource(lease, "storage_findings"))));
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
-    return HealthRows.attempt(
+  public Observed<Void> replication(Lease lease) {
+    return Observed.attempt(
         "replication",
         GRANT_STATISTICS,
         () ->
-            HealthRows.<Void>gauges(reader.resource(call, "replication_lag"))
-                .and(HealthRows.findings(reader.resource(call, "replication_findings"))));
+            HealthRows.<Void>gauges(reader.resource(lease, "replication_lag"))
+                .and(HealthRows.findings(reader.resource(lease, "replication_findings"))));
   }
 
   @Override
@@ -131,8 +131,8 @@ final class PostgresInsights implements JdbcInsights {
   }
 
   @Override
-  public Account account(Call call) {
-    Row row = reader.resource(call, "account").get(0);
+  public Account account(Lease lease) {
+    Row row = reader.resource(lease, "account").get(0);
     String statements =
         """
         CREATE ROLE mcp_reader LOGIN PASSWORD '<choose one>';

@@ -6,7 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mcpdb.domain.PlanNode;
+import mcpdb.domain.plan.PlanNode;
 import mcpdb.json.Json;
 
 /** Reads the JSON form of PostgreSQL's plans. */

@@ -5,7 +5,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
 import org.postgresql.core.BaseConnection;
@@ -53,7 +53,7 @@ final class PostgresTransaction {
     if (stepwise) {
       statements.add(
           "SET LOCAL idle_in_transaction_session_timeout="
-              + session.call().limits().queryTimeoutMillis());
+              + session.lease().limits().queryTimeoutMillis());
       statements.add("SAVEPOINT s");
     }
     if (!connection.getStandardConformingStrings()) {

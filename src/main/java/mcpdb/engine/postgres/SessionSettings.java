@@ -9,7 +9,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.engine.jdbc.SqlResources;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.jdbc.Read;
 import mcpdb.engine.jdbc.SqlResources;

@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DriverSettings;
 import mcpdb.validation.keyvalue.Command;
 
@@ -31,9 +31,9 @@ final class Clients {
 
   private Clients() {}
 
-  static Observed<Session> read(Call call, Node node, String where) {
+  static Observed<Session> read(Lease lease, Node node, String where) {
     List<Response> responses =
-        node.send(call, List.of(Command.of("INFO"), Command.of("CLIENT", "LIST")));
+        node.send(lease, List.of(Command.of("INFO"), Command.of("CLIENT", "LIST")));
     List<Gauge> gauges = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();
     if (responses.get(0).failed()) {

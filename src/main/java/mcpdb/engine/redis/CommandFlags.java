@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import mcpdb.domain.Call;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
@@ -45,11 +45,11 @@ final class CommandFlags {
   }
 
   /** Throws unless the command reads. Returns whether it names a key at a fixed position. */
-  boolean approve(Call call, Command command) {
+  boolean approve(Lease lease, Command command) {
     String name = command.name();
     Approval known = approved.get(name);
     if (known == null || known.generation() != nodes.generation()) {
-      List<?> entry = entry(call, command);
+      List<?> entry = entry(lease, command);
       List<?> flags = Json.list(entry.get(2));
       if (flags.stream().anyMatch(flag -> FORBIDDEN.contains(Json.text(flag)))
           || !(flags.contains("readonly") || isReport(command))) {
@@ -63,8 +63,8 @@ final class CommandFlags {
   }
 
   /** The subcommand's own entry where the server has one, as it does from version 7. */
-  private List<?> entry(Call call, Command command) {
-    Response response = nodes.ask(call, Command.of("COMMAND", "INFO", command.word(0)));
+  private List<?> entry(Lease lease, Command command) {
+    Response response = nodes.ask(lease, Command.of("COMMAND", "INFO", command.word(0)));
     if (response.is("NOPERM") || response.is("ERR")) {
       throw ToolException.refused(
           "the server will not say whether "

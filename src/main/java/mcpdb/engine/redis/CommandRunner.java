@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.RowSink;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.rows.RowSink;
 import mcpdb.validation.keyvalue.Command;
 
 /** Runs a user's command from layer two on. */
@@ -19,17 +19,17 @@ final class CommandRunner {
     this.flags = new CommandFlags(nodes);
   }
 
-  void run(Call call, Command asked, RowSink sink) {
-    boolean cluster = nodes.isCluster(call);
-    boolean keyed = flags.approve(call, asked);
+  void run(Lease lease, Command asked, RowSink sink) {
+    boolean cluster = nodes.isCluster(lease);
+    boolean keyed = flags.approve(lease, asked);
     if (ScanPage.handles(asked)) {
-      new ScanPage(nodes, call, asked, sink).read();
+      new ScanPage(nodes, lease, asked, sink).read();
       return;
     }
-    Command command = ReadBounds.apply(nodes, call, asked, sink.maxRows());
+    Command command = ReadBounds.apply(nodes, lease, asked, sink.maxRows());
     Response response =
-        (cluster ? acrossCluster(call, command) : Optional.<Response>empty())
-            .orElseGet(() -> keyed ? nodes.read(call, command) : nodes.ask(call, command));
+        (cluster ? acrossCluster(lease, command) : Optional.<Response>empty())
+            .orElseGet(() -> keyed ? nodes.read(lease, command) : nodes.ask(lease, command));
     offer(Replies.items(command, response.orThrow().value()), sink);
     if (cluster && CommandFlags.isReport(command)) {
       sink.note("from node " + nodes.home());
@@ -47,11 +47,11 @@ final class CommandRunner {
   /**
    * The reads that a cluster refuses, or answers for one node alone, and whose parts simply add up.
    */
-  private Optional<Response> acrossCluster(Call call, Command command) {
+  private Optional<Response> acrossCluster(Lease lease, Command command) {
     String name = command.name();
     if (name.equals("DBSIZE")) {
       return Optional.of(
-          sum(nodes.primaries(call).stream().map(node -> node.send(call, command)).toList()));
+          sum(nodes.primaries(lease).stream().map(node -> node.send(lease, command)).toList()));
     }
     int end = name.equals("JSON.MGET") ? command.size() - 1 : command.size();
     if (!Set.of("MGET", "JSON.MGET", "EXISTS").contains(name) || end < 3) {
@@ -60,7 +60,7 @@ final class CommandRunner {
     Object[] path = command.words().subList(end, command.size()).toArray();
     List<Response> parts =
         nodes.read(
-            call,
+            lease,
             command.words().subList(1, end).stream()
                 .map(key -> Command.of(name, key).append(path))
                 .toList());

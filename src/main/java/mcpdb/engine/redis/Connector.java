@@ -31,16 +31,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.TlsContexts;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,29 +67,22 @@ final class Connector implements AutoCloseable {
 
   /** The target, narrowed to one node, for the wording of its failures. */
   ConnectionTarget at(Endpoint node) {
-    return new ConnectionTarget(
-        target.engine(),
-        target.scheme(),
-        List.of(node),
-        target.user(),
-        target.password(),
-        target.database(),
-        target.tls(),
-        target.options());
+    return target.at(node);
   }
 
-  Link open(Call call, Endpoint node) {
+  NodeConnection open(Lease lease, Endpoint node) {
     ConnectionTarget here = at(node);
     if (!target.database().isEmpty() && !RedisEngine.isDatabase(target.database())) {
       throw Connecting.unknownDatabase(here).withHint("A database is a number here.");
     }
-    Duration limit = Duration.ofMillis(call.limits().connectTimeoutMillis());
+    Duration limit = Duration.ofMillis(lease.limits().connectTimeoutMillis());
     return Connecting.open(
-        call,
+        lease,
         here,
         () -> {
           farewells.remove(node);
-          Link link = new Link(client(limit).connect(ByteArrayCodec.INSTANCE, uri(node, limit)));
+          NodeConnection link =
+              new NodeConnection(client(limit).connect(ByteArrayCodec.INSTANCE, uri(node, limit)));
           try {
             logIn(link, here, limit);
             return link;
@@ -127,14 +120,15 @@ final class Connector implements AutoCloseable {
   }
 
   /** One round trip, in which only the login and the database have to succeed. */
-  private static void logIn(Link link, ConnectionTarget here, Duration limit)
+  private static void logIn(NodeConnection link, ConnectionTarget here, Duration limit)
       throws ExecutionException, TimeoutException, InterruptedException {
     List<Command> commands = new ArrayList<>();
-    if (!here.password().isEmpty()) {
+    if (!here.credential().current().isEmpty()) {
       commands.add(
           here.user().isEmpty()
-              ? Command.of("AUTH", spelt(here.password().reveal()))
-              : Command.of("AUTH", spelt(here.user()), spelt(here.password().reveal())));
+              ? Command.of("AUTH", spelt(here.credential().current().reveal()))
+              : Command.of(
+                  "AUTH", spelt(here.user()), spelt(here.credential().current().reveal())));
     }
     if (!here.database().matches("0*")) {
       commands.add(Command.of("SELECT", Integer.valueOf(here.database())));
@@ -156,7 +150,7 @@ final class Connector implements AutoCloseable {
   }
 
   private static String spelt(String text) {
-    return Spelling.of(text.getBytes(UTF_8));
+    return BinaryText.of(text.getBytes(UTF_8));
   }
 
   /** Lettuce's own limits are longer than the operator's, which is the one to be reported. */
@@ -223,7 +217,8 @@ final class Connector implements AutoCloseable {
                     .pipeline()
                     .addFirst(
                         new SocketLimit(),
-                        new Farewell((node, error) -> farewells.put(node, Farewell.worded(error))));
+                        new DisconnectReason(
+                            (node, error) -> farewells.put(node, DisconnectReason.worded(error))));
                 hearTlsFailure(channel);
               }
             })

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Lease;
 import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +30,14 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
    * Reads up to {@code elements} of each key, and fewer where those would take more than about
    * {@code bytes}.
    */
-  static List<Excerpt> read(Nodes nodes, Call call, List<Key> keys, int elements, int bytes) {
+  static List<Excerpt> read(Nodes nodes, Lease lease, List<Key> keys, int elements, int bytes) {
     List<Excerpt> excerpts = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += BATCH) {
       List<Key> batch = keys.subList(from, Math.min(keys.size(), from + BATCH));
       List<Optional<Command>> commands =
           batch.stream().map(key -> command(key, elements, bytes)).toList();
       Iterator<Response> responses =
-          nodes.read(call, commands.stream().flatMap(Optional::stream).toList()).iterator();
+          nodes.read(lease, commands.stream().flatMap(Optional::stream).toList()).iterator();
       for (int i = 0; i < batch.size(); i++) {
         Response response = commands.get(i).isPresent() ? responses.next() : null;
         excerpts.add(
@@ -79,7 +79,7 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
             : response.list();
     return switch (key.type()) {
       case "string" -> {
-        boolean whole = Spelling.bytes(response.text()).length >= key.length();
+        boolean whole = BinaryText.bytes(response.text()).length >= key.length();
         yield new Excerpt(
             key, whole ? response.text() : withoutSplitCharacter(response.text()), whole);
       }
@@ -102,10 +102,10 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
 
   /** Text that was cut inside a character would otherwise come out as bytes. */
   private static String withoutSplitCharacter(String start) {
-    byte[] bytes = Spelling.bytes(start);
+    byte[] bytes = BinaryText.bytes(start);
     return IntStream.range(0, Math.min(4, bytes.length))
-        .mapToObj(cut -> Spelling.of(Arrays.copyOf(bytes, bytes.length - cut)))
-        .filter(text -> !Spelling.isBinary(text))
+        .mapToObj(cut -> BinaryText.of(Arrays.copyOf(bytes, bytes.length - cut)))
+        .filter(text -> !BinaryText.isBinary(text))
         .findFirst()
         .orElse(start);
   }

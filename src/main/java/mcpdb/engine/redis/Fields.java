@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.Column;
-import mcpdb.domain.Texts;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
-import mcpdb.validation.keyvalue.Spelling;
+import mcpdb.validation.keyvalue.BinaryText;
 import org.jspecify.annotations.Nullable;
 
 /** Infers columns from hashes, from streams' entries and from the top level of JSON documents. */
@@ -44,7 +44,7 @@ final class Fields {
         .map(
             field ->
                 Column.field(
-                    Spelling.name(field.getKey()),
+                    BinaryText.name(field.getKey()),
                     String.join("|", new TreeSet<>(field.getValue())),
                     field.getValue().size() == records.size()
                         ? ""
@@ -54,7 +54,7 @@ final class Fields {
 
   private static String type(@Nullable Object value) {
     if (value instanceof String text) {
-      return Spelling.isBinary(text)
+      return BinaryText.isBinary(text)
           ? "binary"
           : NUMBER.matcher(text).matches() ? "number" : "string";
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Lease;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -42,10 +42,10 @@ record Key(String name, String type, long length, long bytes, long ttlMillis) {
           "ARCOUNT");
 
   /** In two round trips. A key that does not exist has the type {@code none}. */
-  static List<Key> inspect(Nodes nodes, Call call, List<String> names) {
+  static List<Key> inspect(Nodes nodes, Lease lease, List<String> names) {
     List<Response> facts =
         nodes.read(
-            call,
+            lease,
             names.stream()
                 .flatMap(
                     name ->
@@ -62,7 +62,7 @@ record Key(String name, String type, long length, long bytes, long ttlMillis) {
     Iterator<Response> lengths =
         nodes
             .read(
-                call,
+                lease,
                 IntStream.range(0, names.size())
                     .filter(i -> LENGTHS.containsKey(types.get(i)))
                     .mapToObj(

@@ -14,14 +14,14 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Texts;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 
 /**
  * Shows keys and groups of keys as tables, with the fields of hashes and documents as their
@@ -42,18 +42,18 @@ final class KeyCatalog {
     this.nodes = nodes;
   }
 
-  Catalog read(Call call, CatalogRequest request) {
+  Catalog read(Lease lease, CatalogRequest request) {
     Set<String> notes = new LinkedHashSet<>();
     List<Entry> entries =
         request.names().isEmpty()
-            ? listed(call, request.pattern(), notes)
-            : named(call, request, notes);
+            ? listed(lease, request.pattern(), notes)
+            : named(lease, request, notes);
     int each =
         Math.max(1, Math.min(KEYS_SAMPLED, MOST_SAMPLED_IN_ALL / Math.max(1, entries.size())));
     List<Key> inspected =
         Key.inspect(
             nodes,
-            call,
+            lease,
             entries.stream().flatMap(entry -> entry.keys().stream().limit(each)).toList());
     Map<Key, Excerpt> excerpts = new HashMap<>();
     if (request.wants(CatalogRequest.Part.COLUMNS)) {
@@ -64,7 +64,7 @@ final class KeyCatalog {
               .toList();
       Excerpt.read(
               nodes,
-              call,
+              lease,
               structured,
               MOST_FIELDS,
               BYTES_FOR_FIELDS / Math.max(4, structured.size()))
@@ -88,11 +88,11 @@ final class KeyCatalog {
     return Catalog.of(tables, List.copyOf(notes));
   }
 
-  private List<Entry> listed(Call call, String pattern, Set<String> notes) {
+  private List<Entry> listed(Lease lease, String pattern, Set<String> notes) {
     KeyScan scan =
         KeyScan.of(
             nodes,
-            call,
+            lease,
             pattern.isEmpty() ? "*" : KeyPatterns.globOfAnyCase(pattern),
             key -> true,
             KeyScan.MOST_KEYS);
@@ -114,12 +114,12 @@ final class KeyCatalog {
         .toList();
   }
 
-  private List<Entry> named(Call call, CatalogRequest request, Set<String> notes) {
+  private List<Entry> named(Lease lease, CatalogRequest request, Set<String> notes) {
     List<Entry> entries = new ArrayList<>();
     for (TableName table : request.names()) {
       String name = table.name();
-      if (table.schema().isEmpty() && isGroup(call, name)) {
-        KeyScan scan = members(call, name, request.parts().isEmpty() ? 1 : KeyScan.MOST_KEYS);
+      if (table.schema().isEmpty() && isGroup(lease, name)) {
+        KeyScan scan = members(lease, name, request.parts().isEmpty() ? 1 : KeyScan.MOST_KEYS);
         notes.addAll(scan.notes());
         entries.add(new Entry(name, true, scan.estimate(scan.keys().size()), scan.keys()));
       } else if (table.schema().isEmpty()) {
@@ -133,19 +133,19 @@ final class KeyCatalog {
    * A key whose name could be a group's is printed as bytes; any other key with a {@code *} comes
    * before the pattern.
    */
-  boolean isGroup(Call call, String name) {
+  boolean isGroup(Lease lease, String name) {
     return name.contains("*")
-        && (!Spelling.name(name).equals(name)
-            || nodes.read(call, Command.of("EXISTS", name)).number() < 1);
+        && (!BinaryText.name(name).equals(name)
+            || nodes.read(lease, Command.of("EXISTS", name)).number() < 1);
   }
 
   /** The keys of a listed group; for a pattern that names none, all that match it. */
-  KeyScan members(Call call, String group, int wanted) {
+  KeyScan members(Lease lease, String group, int wanted) {
     List<String> deeper = new ArrayList<>();
     KeyScan scan =
         KeyScan.of(
             nodes,
-            call,
+            lease,
             KeyPatterns.glob(group),
             key -> {
               boolean member = KeyPatterns.hasDepthOf(group, key);
@@ -156,7 +156,7 @@ final class KeyCatalog {
             },
             wanted);
     if (scan.keys().isEmpty() && !deeper.isEmpty()) {
-      return KeyScan.of(nodes, call, KeyPatterns.glob(group), key -> true, wanted);
+      return KeyScan.of(nodes, lease, KeyPatterns.glob(group), key -> true, wanted);
     }
     // user:settings matches user:*, but is listed apart from it.
     return new KeyScan(
@@ -172,7 +172,7 @@ final class KeyCatalog {
         TableName.of(entry.name()),
         keys.stream().map(Key::type).distinct().sorted().collect(joining("|")),
         entry.group() ? entry.count() : first.rows(),
-        entry.group() ? "keys like " + Spelling.name(first.name()) : "",
+        entry.group() ? "keys like " + BinaryText.name(first.name()) : "",
         Fields.of(excerpts),
         List.of(),
         List.of(),

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.validation.keyvalue.Spelling;
+import mcpdb.validation.keyvalue.BinaryText;
 
 /**
  * Names groups of keys, as {@code user:*:cart}, and finds the keys behind such a name. In a name,
@@ -87,7 +87,7 @@ final class KeyPatterns {
           if (!ending.isEmpty()) {
             groups
                 .computeIfAbsent(
-                    ending.size() == 1 ? Spelling.name(ending.get(0)) : name,
+                    ending.size() == 1 ? BinaryText.name(ending.get(0)) : name,
                     unused -> new ArrayList<>())
                 .addAll(ending);
           }
@@ -106,14 +106,14 @@ final class KeyPatterns {
    * of the key.
    */
   private static List<String> segments(String key) {
-    if (!Spelling.isBinary(key)) {
+    if (!BinaryText.isBinary(key)) {
       return List.of(key.split(":", MOST_SEGMENTS));
     }
     List<String> segments = new ArrayList<>();
-    for (String raw : new String(Spelling.bytes(key), ISO_8859_1).split(":", MOST_SEGMENTS)) {
-      String segment = Spelling.of(raw.getBytes(ISO_8859_1));
+    for (String raw : new String(BinaryText.bytes(key), ISO_8859_1).split(":", MOST_SEGMENTS)) {
+      String segment = BinaryText.of(raw.getBytes(ISO_8859_1));
       segments.add(segment);
-      if (Spelling.isBinary(segment)) {
+      if (BinaryText.isBinary(segment)) {
         break;
       }
     }
@@ -122,9 +122,9 @@ final class KeyPatterns {
 
   private static boolean isPlain(String segment) {
     return segment.isEmpty()
-        || (!Spelling.isBinary(segment)
+        || (!BinaryText.isBinary(segment)
             && !segment.contains("*")
-            && Spelling.name(segment).equals(segment));
+            && BinaryText.name(segment).equals(segment));
   }
 
   private static String shape(String segment) {

@@ -5,10 +5,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import mcpdb.domain.Call;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
@@ -30,24 +30,24 @@ record KeyScan(List<String> keys, double share, long total, List<Endpoint> unrea
    * Stops once {@code wanted} keys have matched {@code glob}, which is in the server's syntax, and
    * passed {@code filter}.
    */
-  static KeyScan of(Nodes nodes, Call call, String glob, Predicate<String> filter, int wanted) {
-    List<Node> primaries = nodes.primaries(call);
-    long millis = Math.min(MOST_MILLIS, call.remainingMillis() / 4) / primaries.size();
+  static KeyScan of(Nodes nodes, Lease lease, String glob, Predicate<String> filter, int wanted) {
+    List<Node> primaries = nodes.primaries(lease);
+    long millis = Math.min(MOST_MILLIS, lease.remainingMillis() / 4) / primaries.size();
     Set<String> keys = new LinkedHashSet<>();
     List<Endpoint> unreachable = new ArrayList<>();
     long total = 0;
     long seen = 0;
     for (Node node : primaries) {
       try {
-        long size = Math.max(0, node.send(call, Command.of("DBSIZE")).number());
-        long end = call.remainingMillis() - millis;
+        long size = Math.max(0, node.send(lease, Command.of("DBSIZE")).number());
+        long end = lease.remainingMillis() - millis;
         int most = keys.size() + Math.max(1, wanted / primaries.size());
         long characters = 0;
         long visited = 0;
         String cursor = "0";
         do {
           List<?> page =
-              node.send(call, Command.of("SCAN", cursor, "MATCH", glob, "COUNT", COUNT))
+              node.send(lease, Command.of("SCAN", cursor, "MATCH", glob, "COUNT", COUNT))
                   .orThrow()
                   .list();
           cursor = Json.text(page.get(0));
@@ -62,7 +62,7 @@ record KeyScan(List<String> keys, double share, long total, List<Endpoint> unrea
             && keys.size() < most
             && visited < (long) COUNT * MOST_ROUNDS / primaries.size()
             && characters < MOST_CHARACTERS / primaries.size()
-            && call.remainingMillis() > end);
+            && lease.remainingMillis() > end);
         total += cursor.equals("0") ? size : Math.max(size, visited + 1);
         seen += cursor.equals("0") ? size : visited;
       } catch (ToolException e) {

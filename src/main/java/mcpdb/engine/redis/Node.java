@@ -8,10 +8,12 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import mcpdb.domain.Call;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.ToolException;
-import mcpdb.driver.LinkPool;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.driver.ConnectionPool;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.IdleConnections;
 import mcpdb.validation.keyvalue.Command;
 
 /** One server process, and the few links to it. */
@@ -19,41 +21,43 @@ final class Node {
   private static final int MOST_TRACED = 20;
 
   private final Endpoint endpoint;
-  private final LinkPool<Link> links;
+  private final ConnectionPool<NodeConnection> links;
 
   /** {@code onNewLink} runs whenever the process behind the address may have become another. */
-  Node(Connector connector, Endpoint endpoint, Runnable onNewLink) {
+  Node(Connector connector, DriverSettings settings, Endpoint endpoint, Runnable onNewLink) {
     this.endpoint = endpoint;
     links =
-        new LinkPool<>(
+        new ConnectionPool<>(
             connector.at(endpoint),
-            call -> {
-              Link link = connector.open(call, endpoint);
-              onNewLink.run();
-              return link;
-            });
+            settings,
+            new IdleConnections<>(
+                lease -> {
+                  NodeConnection link = connector.open(lease, endpoint);
+                  onNewLink.run();
+                  return link;
+                }));
   }
 
   Endpoint endpoint() {
     return endpoint;
   }
 
-  Response send(Call call, Command command) {
-    return send(call, List.of(command)).get(0);
+  Response send(Lease lease, Command command) {
+    return send(lease, List.of(command)).get(0);
   }
 
   /** One round trip. */
-  List<Response> send(Call call, List<Command> commands) {
-    return links.send(call, link -> exchange(call, link, commands));
+  List<Response> send(Lease lease, List<Command> commands) {
+    return links.use(lease, link -> exchange(lease, link, commands));
   }
 
-  private static List<Response> exchange(Call call, Link link, List<Command> commands)
+  private static List<Response> exchange(Lease lease, NodeConnection link, List<Command> commands)
       throws IOException {
     long start = System.nanoTime();
     try {
-      return link.send(commands).get(call.remainingMillis(), TimeUnit.MILLISECONDS);
+      return link.send(commands).get(lease.remainingMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException e) {
-      call.expire();
+      lease.stop();
       throw new IOException(e);
     } catch (ExecutionException | CancellationException e) {
       if (e.getCause() instanceof ToolException worded) {
@@ -64,7 +68,7 @@ final class Node {
       Thread.currentThread().interrupt();
       throw ToolException.failed("the call was interrupted.");
     } finally {
-      call.tracer().sent(trace(commands), System.nanoTime() - start);
+      lease.trace(trace(commands), start);
     }
   }
 
@@ -73,5 +77,9 @@ final class Node {
         + (commands.size() > MOST_TRACED
             ? "\nand " + (commands.size() - MOST_TRACED) + " more like these"
             : "");
+  }
+
+  void close() {
+    links.close();
   }
 }

@@ -18,16 +18,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
 import mcpdb.driver.Connecting;
+import mcpdb.driver.DriverSettings;
 import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ final class Nodes implements AutoCloseable {
   private record Layout(boolean cluster, NavigableMap<Integer, Node> owners) {}
 
   private final Connector connector;
+  private final DriverSettings settings;
   private final Map<Endpoint, Node> nodes = new ConcurrentHashMap<>();
   private final List<Endpoint> seeds;
   private final AtomicLong generation = new AtomicLong();
@@ -56,7 +58,8 @@ final class Nodes implements AutoCloseable {
   private volatile Endpoint home;
   private volatile @Nullable Layout layout;
 
-  Nodes(ConnectionTarget target) {
+  Nodes(ConnectionTarget target, DriverSettings settings) {
+    this.settings = settings;
     connector = new Connector(target);
     seeds = target.endpoints();
     home = seeds.get(0);
@@ -72,7 +75,7 @@ final class Nodes implements AutoCloseable {
 
   private Node node(Endpoint endpoint) {
     return nodes.computeIfAbsent(
-        endpoint, key -> new Node(connector, key, generation::incrementAndGet));
+        endpoint, key -> new Node(connector, settings, key, generation::incrementAndGet));
   }
 
   Endpoint home() {
@@ -80,7 +83,7 @@ final class Nodes implements AutoCloseable {
   }
 
   /** Asks the URL's node or, while that is down, another that is known. */
-  Response ask(Call call, Command command) {
+  Response ask(Lease lease, Command command) {
     Layout known = layout;
     ToolException first = null;
     Set<Endpoint> candidates = new LinkedHashSet<>(List.of(home));
@@ -90,9 +93,9 @@ final class Nodes implements AutoCloseable {
     }
     for (Endpoint candidate : candidates) {
       try {
-        Response response = node(candidate).send(call, command);
+        Response response = node(candidate).send(lease, command);
         home = candidate;
-        return follow(call, command, response, candidate);
+        return follow(lease, command, response, candidate);
       } catch (ToolException e) {
         if (!isUnreachable(e)) {
           throw e;
@@ -107,19 +110,19 @@ final class Nodes implements AutoCloseable {
     return failure.kind() == ErrorKind.CANNOT_CONNECT && !(failure instanceof UnknownNameException);
   }
 
-  boolean isCluster(Call call) {
-    return layout(call).cluster();
+  boolean isCluster(Lease lease) {
+    return layout(lease).cluster();
   }
 
-  private Layout layout(Call call) {
+  private Layout layout(Lease lease) {
     Layout known = layout;
-    return known == null ? discover(call) : known;
+    return known == null ? discover(lease) : known;
   }
 
-  private Layout discover(Call call) {
+  private Layout discover(Lease lease) {
     Layout known = layout;
     // HELLO needs no permission. Servers before 6 lack it, and have no permissions either.
-    Response hello = known != null && known.cluster() ? null : ask(call, Command.of("HELLO", 2));
+    Response hello = known != null && known.cluster() ? null : ask(lease, Command.of("HELLO", 2));
     String mode = hello == null ? "cluster" : Json.text(Response.pairs(hello.list()).get("mode"));
     if (mode.equals("sentinel")) {
       throw Connecting.cannotConnect(
@@ -128,7 +131,7 @@ final class Nodes implements AutoCloseable {
     }
     NavigableMap<Integer, Node> owners = new TreeMap<>();
     if (!mode.equals("standalone")) {
-      for (Object range : ask(call, Command.of("CLUSTER", "SLOTS")).list()) {
+      for (Object range : ask(lease, Command.of("CLUSTER", "SLOTS")).list()) {
         List<?> primary = Json.list(Json.list(range).get(2));
         owners.put(
             (int) Json.figure(Json.list(range).get(0)),
@@ -146,40 +149,40 @@ final class Nodes implements AutoCloseable {
   }
 
   /** The nodes that hold keys now, in the order of their slots. */
-  List<Node> primaries(Call call) {
-    if (!isCluster(call)) {
+  List<Node> primaries(Lease lease) {
+    if (!isCluster(lease)) {
       return List.of(node(home));
     }
-    List<Node> primaries = discover(call).owners().values().stream().distinct().toList();
+    List<Node> primaries = discover(lease).owners().values().stream().distinct().toList();
     if (primaries.isEmpty()) {
-      ask(call, Command.of("CLUSTER", "SLOTS")).orThrow();
+      ask(lease, Command.of("CLUSTER", "SLOTS")).orThrow();
       return List.of(node(home));
     }
     return primaries;
   }
 
-  Response read(Call call, Command command) {
-    return read(call, List.of(command)).get(0);
+  Response read(Lease lease, Command command) {
+    return read(lease, List.of(command)).get(0);
   }
 
   /**
    * Sends each command to the node that holds its key, in few round trips, and answers in the same
    * order.
    */
-  List<Response> read(Call call, List<Command> commands) {
-    Layout known = layout(call);
+  List<Response> read(Lease lease, List<Command> commands) {
+    Layout known = layout(lease);
     try {
-      return route(call, commands, known);
+      return route(lease, commands, known);
     } catch (ToolException e) {
       // A replica, or another of the URL's hosts, may have taken over.
       if (!isUnreachable(e) || (!known.cluster() && seeds.size() == 1)) {
         throw e;
       }
-      return route(call, commands, discover(call));
+      return route(lease, commands, discover(lease));
     }
   }
 
-  private List<Response> route(Call call, List<Command> commands, Layout known) {
+  private List<Response> route(Lease lease, List<Command> commands, Layout known) {
     Map<Node, List<Integer>> shares = new LinkedHashMap<>();
     for (int i = 0; i < commands.size(); i++) {
       shares.computeIfAbsent(owner(commands.get(i), known), node -> new ArrayList<>()).add(i);
@@ -191,13 +194,14 @@ final class Nodes implements AutoCloseable {
             List<Integer> batch =
                 positions.subList(from, Math.min(positions.size(), from + PIPELINE));
             Iterator<Response> answers =
-                node.send(call, batch.stream().map(commands::get).toList()).iterator();
+                node.send(lease, batch.stream().map(commands::get).toList()).iterator();
             batch.forEach(
-                i -> responses[i] = follow(call, commands.get(i), answers.next(), node.endpoint()));
+                i ->
+                    responses[i] = follow(lease, commands.get(i), answers.next(), node.endpoint()));
           }
         });
     if (known.cluster() && !known.owners().isEmpty() && stale.getAndSet(false)) {
-      discover(call);
+      discover(lease);
     }
     return List.of(responses);
   }
@@ -209,23 +213,23 @@ final class Nodes implements AutoCloseable {
     }
     String key = command.word(KEY_COMES_THIRD.contains(command.word(0)) ? 2 : 1);
     Map.Entry<Integer, Node> range =
-        known.owners().floorEntry(SlotHash.getSlot(Spelling.bytes(key)));
+        known.owners().floorEntry(SlotHash.getSlot(BinaryText.bytes(key)));
     return range == null ? node(home) : range.getValue();
   }
 
-  private Response follow(Call call, Command command, Response first, Endpoint asked) {
+  private Response follow(Lease lease, Command command, Response first, Endpoint asked) {
     Response response = first;
     for (int hops = 0; response.failed() && hops < MOST_REDIRECTIONS; hops++) {
       Matcher redirection = REDIRECTION.matcher(response.error());
-      if (!redirection.matches() || !isCluster(call)) {
+      if (!redirection.matches() || !isCluster(lease)) {
         break;
       }
       Node next = announced(redirection.group(2), Integer.parseInt(redirection.group(3)), asked);
       if (redirection.group(1).equals("ASK")) {
-        response = next.send(call, List.of(Command.of("ASKING"), command)).get(1);
+        response = next.send(lease, List.of(Command.of("ASKING"), command)).get(1);
       } else {
         stale.set(true);
-        response = next.send(call, command);
+        response = next.send(lease, command);
       }
     }
     return response;
@@ -233,6 +237,7 @@ final class Nodes implements AutoCloseable {
 
   @Override
   public void close() {
+    nodes.values().forEach(Node::close);
     connector.close();
   }
 }

@@ -6,12 +6,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
-import mcpdb.domain.Call;
-import mcpdb.domain.Limits;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 
 /**
  * Keeps a read small at the server, which runs one command at a time and cannot be interrupted. A
@@ -26,16 +26,16 @@ final class ReadBounds {
       Set.of("0 -1", "- +", "+ -", "-INF +INF", "+INF -INF", "-INF INF", "INF -INF");
 
   private final Nodes nodes;
-  private final Call call;
+  private final Lease lease;
   private final Command command;
   private final String key;
 
   /** One more than a reply shows, so that the cut is announced. */
   private final long cap;
 
-  private ReadBounds(Nodes nodes, Call call, Command command, int maxRows) {
+  private ReadBounds(Nodes nodes, Lease lease, Command command, int maxRows) {
     this.nodes = nodes;
-    this.call = call;
+    this.lease = lease;
     this.command = command;
     this.key = command.word(1);
     this.cap = maxRows + 1L;
@@ -44,8 +44,8 @@ final class ReadBounds {
   /**
    * The command to send in place of this one. Malformed arguments are left for the server to word.
    */
-  static Command apply(Nodes nodes, Call call, Command command, int maxRows) {
-    return command.size() < 2 ? command : new ReadBounds(nodes, call, command, maxRows).bounded();
+  static Command apply(Nodes nodes, Lease lease, Command command, int maxRows) {
+    return command.size() < 2 ? command : new ReadBounds(nodes, lease, command, maxRows).bounded();
   }
 
   private Command bounded() {
@@ -91,7 +91,7 @@ final class ReadBounds {
 
   private Command strings(List<String> keys) {
     List<Response> lengths =
-        nodes.read(call, keys.stream().map(each -> Command.of("STRLEN", each)).toList());
+        nodes.read(lease, keys.stream().map(each -> Command.of("STRLEN", each)).toList());
     long total = 0;
     for (int i = 0; i < keys.size(); i++) {
       if (lengths.get(i).number() > MOST_STRING_BYTES) {
@@ -121,7 +121,7 @@ final class ReadBounds {
   private Command whole(String lengthCommand, IntFunction<Command> paged) {
     List<Response> size =
         nodes.read(
-            call, List.of(Command.of(lengthCommand, key), Command.of("MEMORY", "USAGE", key)));
+            lease, List.of(Command.of(lengthCommand, key), Command.of("MEMORY", "USAGE", key)));
     if (size.get(0).number() > MOST_ELEMENTS) {
       throw huge(key, size.get(0).number() + " elements", paged.apply(100));
     }
@@ -135,7 +135,7 @@ final class ReadBounds {
   }
 
   private Command weighed(String paged) {
-    long bytes = nodes.read(call, Command.of("MEMORY", "USAGE", key)).number();
+    long bytes = nodes.read(lease, Command.of("MEMORY", "USAGE", key)).number();
     if (bytes > Limits.MAX_BUFFERED_BYTES) {
       throw huge(key, Texts.bytes((double) bytes), paged);
     }
@@ -144,7 +144,7 @@ final class ReadBounds {
 
   private static ToolException huge(String key, String size, Object paged) {
     return ToolException.refused(
-        Texts.brief(Spelling.name(key), 200)
+        Texts.brief(BinaryText.name(key), 200)
             + " is too large to read whole ("
             + size
             + "). Read it in parts: "
@@ -169,7 +169,7 @@ final class ReadBounds {
     if ((first < 0) == (last < 0) && last - first < most) {
       return Optional.empty();
     }
-    long length = nodes.read(call, Command.of(lengthCommand, key)).number();
+    long length = nodes.read(lease, Command.of(lengthCommand, key)).number();
     return length <= 0
         ? Optional.empty()
         : Optional.of(
@@ -228,7 +228,7 @@ final class ReadBounds {
   private Command combined(int from, long keyCount) {
     List<String> keys = command.words().stream().skip(from).limit(Math.max(0, keyCount)).toList();
     LongSummaryStatistics sizes =
-        Key.inspect(nodes, call, keys).stream()
+        Key.inspect(nodes, lease, keys).stream()
             .mapToLong(each -> Math.max(0, each.length()))
             .summaryStatistics();
     long work =

@@ -5,20 +5,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 
 /** The health of a server, or of each primary of a cluster. */
 final class RedisDiagnostics implements Diagnostics {
@@ -43,8 +43,8 @@ final class RedisDiagnostics implements Diagnostics {
    * The probe is given the node, and the words that name it in a finding. A node that is down is a
    * finding too.
    */
-  private <T> Observed<T> onEach(Call call, BiFunction<Node, String, Observed<T>> probe) {
-    List<Node> primaries = nodes.primaries(call);
+  private <T> Observed<T> onEach(Lease lease, BiFunction<Node, String, Observed<T>> probe) {
+    List<Node> primaries = nodes.primaries(lease);
     Observed<T> all = Observed.of(List.of());
     for (Node node : primaries) {
       try {
@@ -65,11 +65,11 @@ final class RedisDiagnostics implements Diagnostics {
   }
 
   private <T> Observed<T> fromInfo(
-      Call call, String what, BiFunction<Info, String, Observed<T>> judge) {
+      Lease lease, String what, BiFunction<Info, String, Observed<T>> judge) {
     return onEach(
-        call,
+        lease,
         (node, where) -> {
-          Response response = node.send(call, Command.of("INFO"));
+          Response response = node.send(lease, Command.of("INFO"));
           return response.failed()
               ? Observed.only(denied(what, response, "+info"))
               : judge.apply(response.info(), where);
@@ -77,30 +77,30 @@ final class RedisDiagnostics implements Diagnostics {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
-    return onEach(call, (node, where) -> Clients.read(call, node, where));
+  public Observed<Session> activity(Lease lease) {
+    return onEach(lease, (node, where) -> Clients.read(lease, node, where));
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
+  public Observed<Session> locks(Lease lease) {
     return Observed.only(
         Finding.absent(
             "There are no locks: commands run one at a time. slow_queries shows those that held up the rest, and activity the clients that wait."));
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
-    return onEach(call, (node, where) -> SlowLog.read(call, node, where));
+  public Observed<StatementLoad> slowQueries(Lease lease) {
+    return onEach(lease, (node, where) -> SlowLog.read(lease, node, where));
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
+  public Observed<IndexUse> indexUse(Lease lease) {
     return Observed.only(Finding.absent("There are no indexes: a key is found by its name."));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
-    return fromInfo(call, "memory", RedisDiagnostics::memory).and(largest(call));
+  public Observed<StoredObject> storage(Lease lease) {
+    return fromInfo(lease, "memory", RedisDiagnostics::memory).and(largest(lease));
   }
 
   private static Observed<StoredObject> memory(Info info, String where) {
@@ -171,19 +171,19 @@ final class RedisDiagnostics implements Diagnostics {
     return new Observed<>(List.of(), gauges, findings);
   }
 
-  private Observed<StoredObject> largest(Call call) {
+  private Observed<StoredObject> largest(Lease lease) {
     try {
-      KeyScan scan = KeyScan.of(nodes, call, "*", key -> true, KEYS_WEIGHED);
+      KeyScan scan = KeyScan.of(nodes, lease, "*", key -> true, KEYS_WEIGHED);
       List<Response> sizes =
           nodes.read(
-              call, scan.keys().stream().map(key -> Command.of("MEMORY", "USAGE", key)).toList());
+              lease, scan.keys().stream().map(key -> Command.of("MEMORY", "USAGE", key)).toList());
       if (!sizes.isEmpty() && sizes.stream().allMatch(Response::failed)) {
         return Observed.only(denied("large keys", sizes.get(0), "+memory|usage"));
       }
       List<Key> largest =
           Key.inspect(
               nodes,
-              call,
+              lease,
               IntStream.range(0, sizes.size())
                   .boxed()
                   .filter(i -> sizes.get(i).number() > 0)
@@ -202,7 +202,7 @@ final class RedisDiagnostics implements Diagnostics {
                           "big key: the "
                               + key.type()
                               + " "
-                              + Spelling.name(key.name())
+                              + BinaryText.name(key.name())
                               + " takes "
                               + Texts.bytes((double) key.bytes()),
                           "Reading or deleting it whole holds up every client. Split it, or remove it with UNLINK.")));
@@ -219,14 +219,14 @@ final class RedisDiagnostics implements Diagnostics {
               .map(
                   key ->
                       new StoredObject(
-                          Spelling.name(key.name()),
+                          BinaryText.name(key.name()),
                           key.bytes(),
                           key.type().equals("string") ? -1 : key.length()))
               .toList(),
           List.of(),
           findings);
     } catch (ToolException e) {
-      if (call.isStopped()) {
+      if (lease.isStopped()) {
         throw e;
       }
       return Observed.only(Finding.unchecked("large keys: " + e.getMessage(), ""));
@@ -234,12 +234,12 @@ final class RedisDiagnostics implements Diagnostics {
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
-    Observed<Void> links = fromInfo(call, "replication", RedisDiagnostics::links);
-    if (!nodes.isCluster(call)) {
+  public Observed<Void> replication(Lease lease) {
+    Observed<Void> links = fromInfo(lease, "replication", RedisDiagnostics::links);
+    if (!nodes.isCluster(lease)) {
       return links;
     }
-    Response response = nodes.ask(call, Command.of("CLUSTER", "INFO"));
+    Response response = nodes.ask(lease, Command.of("CLUSTER", "INFO"));
     if (response.failed()) {
       return links.and(Observed.only(denied("the cluster's state", response, "+cluster|info")));
     }

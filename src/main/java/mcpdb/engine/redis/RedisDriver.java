@@ -3,16 +3,17 @@ package mcpdb.engine.redis;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Database;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
+import mcpdb.driver.DriverSettings;
 import mcpdb.driver.KeyValueDriver;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
@@ -25,38 +26,38 @@ final class RedisDriver implements KeyValueDriver {
   private final CommandRunner runner;
   private final KeyCatalog catalog;
 
-  RedisDriver(ConnectionTarget target) {
+  RedisDriver(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
-    nodes = new Nodes(target);
+    nodes = new Nodes(target, settings);
     runner = new CommandRunner(nodes);
     catalog = new KeyCatalog(nodes);
   }
 
   @Override
-  public void command(Call call, List<String> words, RowSink sink) {
-    runner.run(call, ReadOnlyCommandValidator.validate(words), sink);
+  public void command(Lease lease, List<String> words, RowSink sink) {
+    runner.run(lease, ReadOnlyCommandValidator.validate(words), sink);
   }
 
   @Override
-  public String version(Call call) {
-    boolean cluster = nodes.isCluster(call);
-    Response hello = nodes.ask(call, Command.of("HELLO", 2));
+  public String version(Lease lease) {
+    boolean cluster = nodes.isCluster(lease);
+    Response hello = nodes.ask(lease, Command.of("HELLO", 2));
     Map<String, Object> server = Response.pairs(hello.list());
     return ("valkey".equals(server.get("server")) ? "Valkey " : "Redis ")
         + (hello.failed()
-            ? nodes.ask(call, Command.of("INFO", "server")).info().text("redis_version")
+            ? nodes.ask(lease, Command.of("INFO", "server")).info().text("redis_version")
             : server.get("version"))
         + (cluster ? " cluster" : "replica".equals(server.get("role")) ? " replica" : "");
   }
 
   /** Those that hold keys, and this one. */
   @Override
-  public List<Database> databases(Call call) {
-    List<Node> primaries = nodes.primaries(call);
+  public List<Database> databases(Lease lease) {
+    List<Node> primaries = nodes.primaries(lease);
     int own = target.database().isEmpty() ? 0 : Integer.parseInt(target.database());
     Map<Integer, Long> keys = new TreeMap<>(Map.of(own, 0L));
     for (Node node : primaries) {
-      Response keyspace = node.send(call, Command.of("INFO", "keyspace"));
+      Response keyspace = node.send(lease, Command.of("INFO", "keyspace"));
       if (keyspace.failed()) {
         return List.of(
             new Database(String.valueOf(own), false, "listing the others takes the right +info"));
@@ -74,14 +75,14 @@ final class RedisDriver implements KeyValueDriver {
   }
 
   @Override
-  public Catalog catalog(Call call, CatalogRequest request) {
-    return catalog.read(call, request);
+  public Catalog catalog(Lease lease, CatalogRequest request) {
+    return catalog.read(lease, request);
   }
 
   /** A scan's order is that of a hash table, so it is spread already. */
   @Override
-  public void sample(Call call, Table table, boolean spread, RowSink sink) {
-    new Sampler(nodes, catalog).sample(call, table, sink);
+  public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
+    new Sampler(nodes, catalog).sample(lease, table, sink);
   }
 
   @Override
@@ -90,13 +91,13 @@ final class RedisDriver implements KeyValueDriver {
   }
 
   @Override
-  public Account account(Call call) {
-    return Rights.read(nodes, call, target);
+  public Account account(Lease lease) {
+    return Rights.read(nodes, lease, target);
   }
 
   @Override
-  public void warmUp(Call call) {
-    nodes.isCluster(call);
+  public void warmUp(Lease lease) {
+    nodes.isCluster(lease);
     Replies.items(ReadOnlyCommandValidator.validate(List.of("PING")), List.of(""))
         .forEach(Json::parse);
   }

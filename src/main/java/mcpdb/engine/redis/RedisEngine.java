@@ -3,9 +3,9 @@ package mcpdb.engine.redis;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -75,16 +75,14 @@ public final class RedisEngine implements Engine {
   }
 
   private static void verification(TargetDraft draft, String value) {
-    Tls.Mode mode =
-        switch (value.toLowerCase(Locale.ROOT).replace("cert_", "")) {
-          case "none", "false" -> Tls.Mode.REQUIRE;
-          case "ca" -> Tls.Mode.VERIFY_CA;
-          case "required", "optional", "full", "true" -> Tls.Mode.VERIFY_FULL;
-          default ->
-              throw ToolException.invalid(
-                  "ssl_cert_reqs takes none or required, and verifyPeer none, ca or full.");
-        };
-    draft.verifyAtMost(mode);
+    switch (value.toLowerCase(Locale.ROOT).replace("cert_", "")) {
+      case "none", "false" -> draft.tls.verifyAtMost(Tls.Mode.REQUIRE);
+      case "ca" -> draft.tls.verifyAtMost(Tls.Mode.VERIFY_CA);
+      case "required", "optional", "full", "true" -> draft.tls.verify(Tls.Mode.VERIFY_FULL);
+      default ->
+          throw ToolException.invalid(
+              "ssl_cert_reqs takes none or required, and verifyPeer none, ca or full.");
+    }
   }
 
   @Override
@@ -102,8 +100,9 @@ public final class RedisEngine implements Engine {
       throw ToolException.invalid(
           "a " + draft.scheme + " database is a number, as in " + draft.scheme + "://host:6379/0.");
     }
-    draft.settleTls(
-        Set.of("rediss", "valkeys").contains(draft.scheme), draft.verification() != null);
+    if (Set.of("rediss", "valkeys").contains(draft.scheme)) {
+      draft.tls.alwaysEncrypted(draft.scheme);
+    }
   }
 
   static boolean isDatabase(String name) {
@@ -112,6 +111,6 @@ public final class RedisEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    return new RedisDriver(target);
+    return new RedisDriver(target, settings);
   }
 }

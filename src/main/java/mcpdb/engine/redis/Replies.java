@@ -5,11 +5,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.Secrets;
 import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
 import mcpdb.validation.keyvalue.ServerSecrets;
-import mcpdb.validation.keyvalue.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a response into JSON items: one for each element, pair, entry or line of a report. */
@@ -45,7 +45,7 @@ final class Replies {
    */
   private static boolean isCompactJson(Command command, String text) {
     return command.name().equals("JSON.GET")
-        && !Spelling.isBinary(text)
+        && !BinaryText.isBinary(text)
         && Stream.of("INDENT", "NEWLINE", "SPACE").allMatch(option -> command.find(option, 2) < 0);
   }
 
@@ -55,8 +55,8 @@ final class Replies {
       case "INFO", "CLIENT LIST", "CLUSTER INFO", "CLUSTER NODES" ->
           Json.text(value).lines().filter(line -> !line.isBlank());
       case "SCAN", "CLUSTER GETKEYSINSLOT" ->
-          list.stream().map(key -> Spelling.name(Json.text(key)));
-      case "RANDOMKEY" -> Stream.of(Spelling.name(Json.text(value)));
+          list.stream().map(key -> BinaryText.name(Json.text(key)));
+      case "RANDOMKEY" -> Stream.of(BinaryText.name(Json.text(value)));
       case "JSON.MGET" ->
           list.stream().map(each -> each instanceof String text ? document(text) : each);
       case "CONFIG GET" ->
@@ -87,7 +87,7 @@ final class Replies {
               .flatMap(
                   stream ->
                       Json.list(stream.get(1)).stream()
-                          .map(entry -> entry(Spelling.name(Json.text(stream.get(0))), entry)));
+                          .map(entry -> entry(BinaryText.name(Json.text(stream.get(0))), entry)));
       default ->
           !(value instanceof List<?>)
               ? Stream.of(value)

@@ -3,8 +3,8 @@ package mcpdb.engine.redis;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.LongPredicate;
-import mcpdb.validation.keyvalue.Spelling;
+import mcpdb.validation.keyvalue.BinaryText;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the tree of any RESP2 reply, for as long as there is room for it. */
@@ -37,7 +37,7 @@ final class ResponseOutput extends CommandOutput<byte[], byte[], Response> {
   public void set(@Nullable ByteBuffer buffer) {
     long size = buffer == null ? 0 : buffer.remaining();
     if (room.test(OVERHEAD + size)) {
-      String spelt = buffer == null ? null : Spelling.of(codec.decodeValue(buffer));
+      String spelt = buffer == null ? null : BinaryText.of(codec.decodeValue(buffer));
       // Bytes take twice their size as hex.
       if (spelt == null || room.test(Math.max(0, spelt.length() - size))) {
         add(spelt);

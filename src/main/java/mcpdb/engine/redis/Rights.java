@@ -4,9 +4,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -35,12 +35,12 @@ final class Rights {
 
   private Rights() {}
 
-  static Account read(Nodes nodes, Call call, ConnectionTarget target) {
+  static Account read(Nodes nodes, Lease lease, ConnectionTarget target) {
     String user = target.user().isEmpty() ? "default" : target.user();
     Set<String> rights = new LinkedHashSet<>();
     String unchecked = "";
     for (Map.Entry<String, Command> trial : TRIALS) {
-      Response verdict = nodes.ask(call, trial.getValue().insert(0, "ACL", "DRYRUN", user));
+      Response verdict = nodes.ask(lease, trial.getValue().insert(0, "ACL", "DRYRUN", user));
       if (verdict.is("NOPERM") || verdict.is("ERR unknown") || verdict.is("ERR Unknown")) {
         unchecked = "its rights, which takes version 7 and +acl|dryrun";
         break;

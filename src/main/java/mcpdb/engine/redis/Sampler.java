@@ -2,15 +2,15 @@ package mcpdb.engine.redis;
 
 import java.util.List;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.rows.RowSink;
 import mcpdb.json.Json;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.Spelling;
 
 /** Samples a key by its elements, and a group by its keys. */
 final class Sampler {
@@ -29,19 +29,19 @@ final class Sampler {
     this.catalog = catalog;
   }
 
-  void sample(Call call, Table table, RowSink sink) {
+  void sample(Lease lease, Table table, RowSink sink) {
     String name = table.name().name();
-    if (catalog.isGroup(call, name)) {
-      group(call, name, sink);
+    if (catalog.isGroup(lease, name)) {
+      group(lease, name, sink);
     } else {
-      key(call, name, sink);
+      key(lease, name, sink);
     }
   }
 
-  private void key(Call call, String name, RowSink sink) {
-    Key key = Key.inspect(nodes, call, List.of(name)).get(0);
+  private void key(Lease lease, String name, RowSink sink) {
+    Key key = Key.inspect(nodes, lease, List.of(name)).get(0);
     if (key.type().equals(Key.FORBIDDEN)) {
-      nodes.read(call, Command.of("TYPE", name)).orThrow();
+      nodes.read(lease, Command.of("TYPE", name)).orThrow();
     }
     if (!key.exists()) {
       throw new UnknownNameException(
@@ -51,7 +51,7 @@ final class Sampler {
           name);
     }
     Excerpt excerpt =
-        Excerpt.read(nodes, call, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY).get(0);
+        Excerpt.read(nodes, lease, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY).get(0);
     Object value = excerpt.value();
     if (value == null) {
       throw ToolException.failed(
@@ -78,14 +78,14 @@ final class Sampler {
     }
   }
 
-  private void group(Call call, String name, RowSink sink) {
+  private void group(Lease lease, String name, RowSink sink) {
     int most = Math.min(MOST_KEYS, sink.maxRows());
-    KeyScan scan = catalog.members(call, name, most + 1);
+    KeyScan scan = catalog.members(lease, name, most + 1);
     List<String> names = scan.keys().stream().limit(most).toList();
     boolean room = true;
     for (int from = 0; room && from < names.size(); from += BATCH) {
       List<Key> keys =
-          Key.inspect(nodes, call, names.subList(from, Math.min(names.size(), from + BATCH)))
+          Key.inspect(nodes, lease, names.subList(from, Math.min(names.size(), from + BATCH)))
               .stream()
               .filter(Key::exists)
               .toList();
@@ -93,14 +93,14 @@ final class Sampler {
           keys.stream().allMatch(key -> key.type().equals("hash"))
               ? FIELDS_IN_A_GROUP
               : ELEMENTS_IN_A_GROUP;
-      for (Excerpt excerpt : Excerpt.read(nodes, call, keys, elements, BYTES_IN_A_GROUP)) {
+      for (Excerpt excerpt : Excerpt.read(nodes, lease, keys, elements, BYTES_IN_A_GROUP)) {
         room =
             room
                 && sink.item(
                     Json.write(
                         Json.object(
                             "key",
-                            Spelling.name(excerpt.key().name()),
+                            BinaryText.name(excerpt.key().name()),
                             "value",
                             excerpt.value(),
                             "full_length",

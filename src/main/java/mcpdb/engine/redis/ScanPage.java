@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
@@ -30,15 +30,15 @@ final class ScanPage {
   private static final int STATUS_BYTES = 400;
 
   private final Nodes nodes;
-  private final Call call;
+  private final Lease lease;
   private final RowSink sink;
   private final Command command;
   private final int cursorAt;
   private final int countAt;
 
-  ScanPage(Nodes nodes, Call call, Command asked, RowSink sink) {
+  ScanPage(Nodes nodes, Lease lease, Command asked, RowSink sink) {
     this.nodes = nodes;
-    this.call = call;
+    this.lease = lease;
     this.sink = sink;
     cursorAt = asked.name().equals("SCAN") ? 1 : 2;
     Command started = asked.size() == cursorAt ? asked.append(0) : asked;
@@ -59,7 +59,7 @@ final class ScanPage {
   }
 
   void read() {
-    List<Node> primaries = cursorAt == 1 ? nodes.primaries(call) : List.of();
+    List<Node> primaries = cursorAt == 1 ? nodes.primaries(lease) : List.of();
     String cursor = command.word(cursorAt);
     long count = command.number(countAt).orElseThrow();
     boolean filtered =
@@ -106,7 +106,7 @@ final class ScanPage {
     if (primaries.size() < 2) {
       Command resumed = counted.with(cursorAt, cursor);
       return page(
-          primaries.isEmpty() ? nodes.read(call, resumed) : primaries.get(0).send(call, resumed));
+          primaries.isEmpty() ? nodes.read(lease, resumed) : primaries.get(0).send(lease, resumed));
     }
     Matcher parts = CLUSTER_CURSOR.matcher(cursor);
     int node =
@@ -121,7 +121,7 @@ final class ScanPage {
         page(
             primaries
                 .get(node)
-                .send(call, counted.with(cursorAt, requireNonNullElse(parts.group(2), "0"))));
+                .send(lease, counted.with(cursorAt, requireNonNullElse(parts.group(2), "0"))));
     String next =
         !page.next().equals("0")
             ? node + "-" + page.next()
@@ -136,7 +136,7 @@ final class ScanPage {
 
   /** How many of the items a reply can show without shortening any. */
   private int fitting(List<String> items) {
-    long room = (long) call.limits().maxReplyBytes() - STATUS_BYTES;
+    long room = (long) lease.limits().maxReplyBytes() - STATUS_BYTES;
     int count = 0;
     for (String item : items) {
       room -= Texts.utf8Length(item) + 1;

@@ -11,11 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Observed;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 import mcpdb.validation.keyvalue.ServerSecrets;
@@ -78,10 +78,10 @@ final class SlowLog {
 
   private SlowLog() {}
 
-  static Observed<StatementLoad> read(Call call, Node node, String where) {
+  static Observed<StatementLoad> read(Lease lease, Node node, String where) {
     List<Response> responses =
         node.send(
-            call,
+            lease,
             List.of(
                 Command.of("SLOWLOG", "GET", ENTRIES), Command.of("CONFIG", "GET", "slowlog-*")));
     if (responses.get(0).failed()) {

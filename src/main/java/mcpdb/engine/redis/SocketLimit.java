@@ -4,8 +4,8 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
 
 /**
  * Closes a socket whose answer outgrows the limit. Lettuce would buffer a value whole, however

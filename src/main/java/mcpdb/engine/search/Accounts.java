@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Account;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +31,12 @@ final class Accounts {
 
   private Accounts() {}
 
-  static Account elasticsearch(Cluster cluster, Call call) {
-    Response user = cluster.send(call, Api.ELASTIC_USER.of());
+  static Account elasticsearch(Cluster cluster, Lease lease) {
+    Response user = cluster.send(lease, Api.ELASTIC_USER.of());
     if (!user.isOk()) {
       return unknown(cluster, user, ELASTIC_READER);
     }
-    Response privileges = cluster.send(call, Api.ELASTIC_PRIVILEGES.of());
+    Response privileges = cluster.send(lease, Api.ELASTIC_PRIVILEGES.of());
     Map<String, Object> held = privileges.isOk() ? privileges.tree() : Map.of();
     List<String> excess = new ArrayList<>();
     beyondReading(held.get("cluster"), "the cluster", excess);
@@ -64,8 +64,8 @@ final class Accounts {
         .forEach(privilege -> excess.add("use " + privilege + " on " + place));
   }
 
-  static Account openSearch(Cluster cluster, Call call) {
-    Response user = cluster.send(call, Api.OPENSEARCH_USER.of());
+  static Account openSearch(Cluster cluster, Lease lease) {
+    Response user = cluster.send(lease, Api.OPENSEARCH_USER.of());
     if (!user.isOk()) {
       return unknown(cluster, user, OPENSEARCH_READER);
     }

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import mcpdb.domain.RowSink;
+import mcpdb.domain.rows.RowSink;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
 

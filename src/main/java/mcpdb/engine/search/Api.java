@@ -3,7 +3,7 @@ package mcpdb.engine.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 
 /**
  * Layer two: every request that can be sent. These engines have no read-only session, so a link

@@ -6,12 +6,14 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import mcpdb.domain.Call;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Secrets;
 import mcpdb.driver.Connecting;
-import mcpdb.driver.LinkPool;
+import mcpdb.driver.ConnectionPool;
+import mcpdb.driver.DriverSettings;
+import mcpdb.driver.IdleConnections;
 import mcpdb.json.Json;
 
 /** Sends reads to one target over a few kept links. */
@@ -23,20 +25,20 @@ final class Cluster implements AutoCloseable {
   record Identity(String name, String version) {}
 
   private final ConnectionTarget target;
-  private final LinkPool<Link> links;
+  private final ConnectionPool<HttpConnection> links;
   private volatile String encryption = "";
 
-  Cluster(ConnectionTarget target) {
+  Cluster(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
-    links = new LinkPool<>(target, this::open);
+    links = new ConnectionPool<>(target, settings, new IdleConnections<>(this::open));
   }
 
   /** Throws only for what is wrong with the link or the login. */
-  Response send(Call call, Api.Read read) {
-    return links.send(
-        call,
+  Response send(Lease lease, Api.Read read) {
+    return links.use(
+        lease,
         link -> {
-          Response response = admitted(link.exchange(read, call.tracer()));
+          Response response = admitted(link.exchange(read, lease));
           encryption = link.encryption();
           return response;
         });
@@ -57,15 +59,18 @@ final class Cluster implements AutoCloseable {
     return response;
   }
 
-  private Link open(Call call) {
+  private HttpConnection open(Lease lease) {
     return Connecting.open(
-        call, target, () -> firstThatAnswers(call), failure -> Connecting.network(target, failure));
+        lease,
+        target,
+        () -> firstThatAnswers(lease),
+        failure -> Connecting.network(target, failure));
   }
 
-  private Link firstThatAnswers(Call call) throws IOException {
-    int millis = Math.max(1, call.limits().connectTimeoutMillis() / target.endpoints().size());
+  private HttpConnection firstThatAnswers(Lease lease) throws IOException {
+    int millis = Math.max(1, lease.limits().connectTimeoutMillis() / target.endpoints().size());
     for (Iterator<Endpoint> endpoints = target.endpoints().iterator(); ; ) {
-      Link link = new Link(target, endpoints.next(), millis);
+      HttpConnection link = new HttpConnection(target, endpoints.next(), millis);
       // A node that accepts and then says nothing must hold up neither the next one nor a thread.
       CompletableFuture<Boolean> greeted = new CompletableFuture<>();
       var unused =
@@ -78,7 +83,7 @@ final class Cluster implements AutoCloseable {
                     }
                   });
       try {
-        greet(call, link);
+        greet(lease, link);
         if (greeted.complete(true)) {
           return link;
         }
@@ -93,14 +98,14 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  private void greet(Call call, Link link) throws IOException {
-    Response root = admitted(link.exchange(Api.ROOT.of(), call.tracer()));
+  private void greet(Lease lease, HttpConnection link) throws IOException {
+    Response root = admitted(link.exchange(Api.ROOT.of(), lease));
     if (root.status() >= 502
         || (!root.isForbidden() && !root.body().toString().stripLeading().startsWith("{"))) {
       throw new IOException("it answered " + root.reason());
     }
     if (!target.database().isEmpty()) {
-      Response named = root.isOk() ? root : link.exchange(Api.LOCAL_NODE.of(), call.tracer());
+      Response named = root.isOk() ? root : link.exchange(Api.LOCAL_NODE.of(), lease);
       if (!identity(named).name().equals(target.database())) {
         throw Connecting.unknownDatabase(target)
             .withHint(
@@ -110,9 +115,9 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Some distributions do not serve the root, and an account without monitor may ask neither. */
-  Identity identity(Call call) {
-    Response root = send(call, Api.ROOT.of());
-    return identity(root.isOk() ? root : send(call, Api.LOCAL_NODE.of()));
+  Identity identity(Lease lease) {
+    Response root = send(lease, Api.ROOT.of());
+    return identity(root.isOk() ? root : send(lease, Api.LOCAL_NODE.of()));
   }
 
   private static Identity identity(Response response) {

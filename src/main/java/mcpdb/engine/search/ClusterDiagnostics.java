@@ -9,16 +9,16 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Gauge;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
@@ -34,9 +34,9 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   private static final int LONG_QUEUE = 100;
 
   @Override
-  public Observed<Session> activity(Call call) {
-    return observe(call, Api.TASKS.of(), "running tasks", ClusterDiagnostics::tasks)
-        .and(observe(call, Api.NODE_LOAD.of(), "heap and queues", ClusterDiagnostics::load));
+  public Observed<Session> activity(Lease lease) {
+    return observe(lease, Api.TASKS.of(), "running tasks", ClusterDiagnostics::tasks)
+        .and(observe(lease, Api.NODE_LOAD.of(), "heap and queues", ClusterDiagnostics::load));
   }
 
   private static Observed<Session> tasks(JsonSlice response) {
@@ -113,9 +113,9 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
+  public Observed<Session> locks(Lease lease) {
     return observe(
-        call,
+        lease,
         Api.BLOCKS.of(),
         "index blocks",
         response -> {
@@ -164,9 +164,9 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
+  public Observed<StatementLoad> slowQueries(Lease lease) {
     return observe(
-        call,
+        lease,
         Api.SEARCH_TIMES.of(),
         "search times",
         response ->
@@ -198,25 +198,25 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
+  public Observed<IndexUse> indexUse(Lease lease) {
     return Observed.only(
         Finding.absent(
             "there are no secondary indexes: the mapping decides how each field is indexed"));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
+  public Observed<StoredObject> storage(Lease lease) {
     return this.<StoredObject>observe(
-            call,
+            lease,
             Api.HEALTH.of(),
             "shard health",
             health ->
                 new Observed<>(
-                    List.of(), List.of(), new ShardHealth(cluster, call).findings(health.tree())))
-        .and(observe(call, Api.NODE_DISKS.of(), "disks", ClusterDiagnostics::disks))
+                    List.of(), List.of(), new ShardHealth(cluster, lease).findings(health.tree())))
+        .and(observe(lease, Api.NODE_DISKS.of(), "disks", ClusterDiagnostics::disks))
         .and(
             observe(
-                call,
+                lease,
                 Api.INDICES.of("*"),
                 "index sizes",
                 rows ->
@@ -252,7 +252,7 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
 
   /** Replicas are written in step with their primaries, and missing ones are part of storage. */
   @Override
-  public Observed<Void> replication(Call call) {
+  public Observed<Void> replication(Lease lease) {
     return Observed.of(List.of());
   }
 
@@ -270,8 +270,8 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   }
 
   private <T> Observed<T> observe(
-      Call call, Api.Read read, String subject, Function<JsonSlice, Observed<T>> reader) {
-    Response response = cluster.send(call, read);
+      Lease lease, Api.Read read, String subject, Function<JsonSlice, Observed<T>> reader) {
+    Response response = cluster.send(lease, read);
     if (!response.isOk()) {
       return Observed.only(unchecked(subject, response));
     }

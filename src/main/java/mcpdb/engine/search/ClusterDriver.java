@@ -3,17 +3,18 @@ package mcpdb.engine.search;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Database;
-import mcpdb.domain.Index;
-import mcpdb.domain.Plan;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
+import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SearchDriver;
 import mcpdb.validation.search.IndexNames;
 import mcpdb.validation.search.SearchBody;
@@ -26,53 +27,53 @@ final class ClusterDriver implements SearchDriver {
   private final ConnectionTarget target;
   private final Cluster cluster;
 
-  ClusterDriver(ConnectionTarget target) {
+  ClusterDriver(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
-    this.cluster = new Cluster(target);
+    this.cluster = new Cluster(target, settings);
   }
 
   @Override
-  public String version(Call call) {
-    return ((isOpenSearch() ? "OpenSearch " : "Elasticsearch ") + cluster.identity(call).version())
+  public String version(Lease lease) {
+    return ((isOpenSearch() ? "OpenSearch " : "Elasticsearch ") + cluster.identity(lease).version())
         .strip();
   }
 
   @Override
-  public List<Database> databases(Call call) {
+  public List<Database> databases(Lease lease) {
     return List.of(
         new Database(
-            cluster.identity(call).name(),
+            cluster.identity(lease).name(),
             false,
             "the whole cluster; list_tables shows its indices"));
   }
 
   @Override
-  public Catalog catalog(Call call, CatalogRequest request) {
-    return new IndexCatalog(cluster, call, request).read();
+  public Catalog catalog(Lease lease, CatalogRequest request) {
+    return new IndexCatalog(cluster, lease, request).read();
   }
 
   @Override
-  public void search(Call call, String index, String body, Supplier<RowSink> sinks) {
-    search(call, index, body).run(sinks);
+  public void search(Lease lease, String index, String body, Supplier<RowSink> sinks) {
+    search(lease, index, body).run(sinks);
   }
 
   @Override
-  public void sample(Call call, Table table, boolean spread, RowSink sink) {
+  public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
     boolean cheap = table.estimatedRows() >= 0 && table.estimatedRows() <= MOST_SHUFFLED;
     search(
-            call,
+            lease,
             table.name().name(),
             spread && cheap ? "{\"query\":{\"function_score\":{\"random_score\":{}}}}" : "")
         .sample(sink);
   }
 
   @Override
-  public Plan explain(Call call, String query, String table, boolean analyze) {
-    return new SearchPlans(search(call, table, query)).explain(analyze);
+  public Plan explain(Lease lease, String query, String table, boolean analyze) {
+    return new SearchPlans(search(lease, table, query)).explain(analyze);
   }
 
-  private Search search(Call call, String index, String body) {
-    return new Search(cluster, call, IndexNames.check(index), SearchBody.check(body));
+  private Search search(Lease lease, String index, String body) {
+    return new Search(cluster, lease, IndexNames.check(index), SearchBody.check(body));
   }
 
   @Override
@@ -86,10 +87,10 @@ final class ClusterDriver implements SearchDriver {
   }
 
   @Override
-  public Account account(Call call) {
+  public Account account(Lease lease) {
     return isOpenSearch()
-        ? Accounts.openSearch(cluster, call)
-        : Accounts.elasticsearch(cluster, call);
+        ? Accounts.openSearch(cluster, lease)
+        : Accounts.elasticsearch(cluster, lease);
   }
 
   private boolean isOpenSearch() {
@@ -97,9 +98,9 @@ final class ClusterDriver implements SearchDriver {
   }
 
   @Override
-  public void warmUp(Call call) {
+  public void warmUp(Lease lease) {
     SearchBody.check("{\"size\":0}");
-    cluster.identity(call);
+    cluster.identity(lease);
   }
 
   @Override

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
 import mcpdb.json.Json;
 
 /** Finds the uses of fields that the engine answers with nothing, and not with an error. */
@@ -111,7 +111,7 @@ record FieldCheck(Search search) {
     return Json.map(
         search
             .cluster()
-            .send(search.call(), Api.FIELDS.of(search.index(), fields))
+            .send(search.lease(), Api.FIELDS.of(search.index(), fields))
             .tree()
             .get("fields"));
   }

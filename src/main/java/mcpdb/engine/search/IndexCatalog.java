@@ -12,14 +12,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Column;
-import mcpdb.domain.Glob;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Glob;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.search.IndexNames;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ final class IndexCatalog {
       String name, String kind, List<String> indices, Map<String, String> facts) {}
 
   private final Cluster cluster;
-  private final Call call;
+  private final Lease lease;
   private final CatalogRequest request;
   private final Map<String, Object> sizes = new HashMap<>();
   private final Map<String, Mapping> mappings = new HashMap<>();
@@ -48,9 +48,9 @@ final class IndexCatalog {
 
   private final List<String> notes = new ArrayList<>();
 
-  IndexCatalog(Cluster cluster, Call call, CatalogRequest request) {
+  IndexCatalog(Cluster cluster, Lease lease, CatalogRequest request) {
     this.cluster = cluster;
-    this.call = call;
+    this.lease = lease;
     this.request = request;
   }
 
@@ -73,12 +73,12 @@ final class IndexCatalog {
                 .collect(joining(","));
     boolean hidden = !names.isEmpty() || request.pattern().startsWith(".");
     List<Source> sources =
-        sources(cluster.send(call, (hidden ? Api.RESOLVE_HIDDEN : Api.RESOLVE).of(scope)).tree());
+        sources(cluster.send(lease, (hidden ? Api.RESOLVE_HIDDEN : Api.RESOLVE).of(scope)).tree());
     if (!names.isEmpty()) {
       sources = named(names, sources);
     }
     if (!sources.isEmpty()) {
-      Response listed = cluster.send(call, Api.INDICES.of(scope));
+      Response listed = cluster.send(lease, Api.INDICES.of(scope));
       if (listed.isOk()) {
         Json.list(listed.body().tree())
             .forEach(row -> sizes.put(Json.text(Json.at(row, "index")), row));
@@ -160,7 +160,7 @@ final class IndexCatalog {
     if (sources.size() == 1 || bytes(names) <= MOST_NAME_BYTES) {
       try {
         cluster
-            .send(call, Api.MAPPINGS.of(String.join(",", names)))
+            .send(lease, Api.MAPPINGS.of(String.join(",", names)))
             .ok()
             .each(
                 (index, json) -> {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import mcpdb.domain.Column;
+import mcpdb.domain.catalog.Column;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import mcpdb.domain.Call;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
 import mcpdb.validation.search.SearchBody;
 import org.jspecify.annotations.Nullable;
 
 /** One search that layer one has passed. */
-record Search(Cluster cluster, Call call, String index, SearchBody body) {
+record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   /** The engine's own default. A hit is much larger than a row. */
   private static final int DEFAULT_HITS = 10;
 
@@ -144,13 +144,13 @@ record Search(Cluster cluster, Call call, String index, SearchBody body) {
     Map<String, JsonSlice> members = body.members();
     members.put("size", JsonSlice.of(String.valueOf(size)));
     members.put(
-        "timeout", JsonSlice.of(Json.write(body.timeoutMillis(call.remainingMillis()) + "ms")));
+        "timeout", JsonSlice.of(Json.write(body.timeoutMillis(lease.remainingMillis()) + "ms")));
     if (api == Api.PROFILE) {
       members.put("profile", JsonSlice.of("true"));
     }
-    Response response = cluster.send(call, api.withBody(JsonSlice.object(members), index));
-    if (call.isOverdue()) {
-      throw call.timedOut();
+    Response response = cluster.send(lease, api.withBody(JsonSlice.object(members), index));
+    if (lease.isOverdue()) {
+      throw lease.timedOut();
     }
     Map<String, JsonSlice> parts = response.ok().members();
     return new Result(

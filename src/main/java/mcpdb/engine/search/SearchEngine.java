@@ -2,9 +2,9 @@ package mcpdb.engine.search;
 
 import java.util.Arrays;
 import java.util.List;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -75,7 +75,9 @@ public final class SearchEngine implements Engine {
     boolean https = draft.scheme.endsWith("+https");
     // As in any https URL, which is what hosted services hand out.
     draft.defaultPort(https ? 443 : 9200);
-    draft.settleTls(https, draft.verification() != null);
+    if (https) {
+      draft.tls.alwaysEncrypted(draft.scheme);
+    }
     if (draft.user.contains(":")) {
       throw ToolException.invalid("the user name cannot hold a colon.");
     }
@@ -105,6 +107,6 @@ public final class SearchEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    return new ClusterDriver(target);
+    return new ClusterDriver(target, settings);
   }
 }

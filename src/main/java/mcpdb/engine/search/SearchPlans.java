@@ -8,13 +8,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +75,7 @@ record SearchPlans(Search search) {
         search
             .cluster()
             .send(
-                search.call(),
+                search.lease(),
                 Api.VALIDATE.withBody(
                     members.isEmpty() ? "" : JsonSlice.object(members), search.index()))
             .tree();
@@ -118,7 +118,7 @@ record SearchPlans(Search search) {
   }
 
   private List<PlanNode> profile(List<Finding> findings) {
-    Search.Result result = search.send(Api.PROFILE, search.size(search.call().limits().maxRows()));
+    Search.Result result = search.send(Api.PROFILE, search.size(search.lease().limits().maxRows()));
     result.gaps().forEach(gap -> findings.add(Finding.warning(gap, "")));
     List<PlanNode> slowest = new ArrayList<>();
     AtomicInteger shards = new AtomicInteger();

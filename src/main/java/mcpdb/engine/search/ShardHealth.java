@@ -8,14 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Texts;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Names the shards that have no node, with the allocator's own reason. */
-record ShardHealth(Cluster cluster, Call call) {
+record ShardHealth(Cluster cluster, Lease lease) {
   private static final int MOST_EXPLAINED = 2;
 
   List<Finding> findings(@Nullable Object health) {
@@ -46,7 +46,7 @@ record ShardHealth(Cluster cluster, Call call) {
 
   private List<Finding> unassigned() {
     List<Finding> findings = new ArrayList<>();
-    Response response = cluster.send(call, Api.SHARDS.of());
+    Response response = cluster.send(lease, Api.SHARDS.of());
     if (!response.isOk()) {
       findings.add(ClusterDiagnostics.unchecked("which shards are unassigned", response));
       return findings;
@@ -83,7 +83,7 @@ record ShardHealth(Cluster cluster, Call call) {
     long number = IndexCatalog.figure(shard, "shard");
     Response response =
         cluster.send(
-            call,
+            lease,
             Api.ALLOCATION.withBody(
                 Json.write(Json.object("index", index, "shard", number, "primary", primary))));
     Object why = response.isOk() ? response.tree() : null;

@@ -8,12 +8,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Column;
-import mcpdb.domain.Index;
-import mcpdb.domain.Table;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
 import mcpdb.engine.jdbc.JdbcReader;
 import mcpdb.engine.jdbc.Row;
 
@@ -32,11 +32,11 @@ final class SqliteCatalog {
 
   private SqliteCatalog() {}
 
-  static Catalog complete(JdbcReader reader, Call call, CatalogRequest request, Catalog raw) {
+  static Catalog complete(JdbcReader reader, Lease lease, CatalogRequest request, Catalog raw) {
     boolean counted =
         (request.parts().isEmpty() || !request.names().isEmpty())
             && raw.tables().size() <= MOST_TABLES_COUNTED;
-    Map<String, Long> counts = counted ? count(reader, call, raw.tables()) : Map.of();
+    Map<String, Long> counts = counted ? count(reader, lease, raw.tables()) : Map.of();
     List<Table> tables =
         raw.tables().stream()
             .map(table -> complete(table, request, counts.getOrDefault(table.name().name(), -1L)))
@@ -99,7 +99,7 @@ final class SqliteCatalog {
    * Beyond the bound, the span of row ids stands in for the count where the file could hold that
    * many rows.
    */
-  private static Map<String, Long> count(JdbcReader reader, Call call, List<Table> tables) {
+  private static Map<String, Long> count(JdbcReader reader, Lease lease, List<Table> tables) {
     List<Table> stored = tables.stream().filter(table -> table.kind().equals("table")).toList();
     Map<String, Long> counts = new HashMap<>();
     if (stored.isEmpty()) {
@@ -133,7 +133,7 @@ final class SqliteCatalog {
                         + MOST_ROWS_COUNTED
                         + " THEN n WHEN span < page_count * page_size / 6 THEN span END AS n FROM (",
                     ") CROSS JOIN pragma_page_count CROSS JOIN pragma_page_size"));
-    Iterator<Row> rows = reader.rows(call, sql).iterator();
+    Iterator<Row> rows = reader.rows(lease, sql).iterator();
     stored.forEach(table -> counts.put(table.name().name(), rows.next().count("n")));
     return counts;
   }

@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.CellReader;
 import mcpdb.engine.jdbc.JdbcDialect;
@@ -215,7 +215,7 @@ final class SqliteDialect implements JdbcDialect {
   @Override
   public ToolException queryFailure(SQLException failure, JdbcSession session) {
     if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
-      return session.call().lockTimedOut();
+      return session.lease().lockTimedOut();
     }
     if (message(failure).equalsIgnoreCase("out of memory")) {
       return ToolException.tooLarge("one value");

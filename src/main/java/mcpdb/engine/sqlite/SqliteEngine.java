@@ -2,9 +2,10 @@ package mcpdb.engine.sqlite;
 
 import java.util.List;
 import java.util.Map;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Secret;
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Route;
+import mcpdb.domain.target.Secret;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -21,6 +22,7 @@ public final class SqliteEngine implements Engine {
           "sqlite",
           "sqlite",
           List.of(),
+          Route.DIRECT,
           "",
           Secret.NONE,
           "sample shop, in memory",
@@ -67,7 +69,7 @@ public final class SqliteEngine implements Engine {
 
   @Override
   public void complete(TargetDraft draft) {
-    draft.tlsMode = Tls.Mode.DISABLE;
+    draft.tls.byDefault(Tls.Mode.DISABLE);
   }
 
   @Override

@@ -7,24 +7,24 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Finding;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.engine.jdbc.HealthRows;
 import mcpdb.engine.jdbc.JdbcInsights;
 import mcpdb.engine.jdbc.JdbcReader;
@@ -49,19 +49,19 @@ final class SqliteInsights implements JdbcInsights {
   }
 
   @Override
-  public Catalog complete(Call call, CatalogRequest request, Catalog raw) {
-    return SqliteCatalog.complete(reader, call, request, raw);
+  public Catalog complete(Lease lease, CatalogRequest request, Catalog raw) {
+    return SqliteCatalog.complete(reader, lease, request, raw);
   }
 
   @Override
-  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
+  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
     List<PlanNode> roots =
-        steps(reader.guarded(call, statement, "EXPLAIN QUERY PLAN " + statement.text()), 0);
+        steps(reader.guarded(lease, statement, "EXPLAIN QUERY PLAN " + statement.text()), 0);
     if (!analyze) {
       return new Plan(roots, shape, List.of());
     }
     long start = System.nanoTime();
-    long rows = reader.drain(call, statement);
+    long rows = reader.drain(lease, statement);
     return new Plan(
         roots,
         shape,
@@ -119,14 +119,14 @@ final class SqliteInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
+  public Observed<Session> activity(Lease lease) {
     return Observed.only(Finding.absent("SQLite has no server, and so no sessions to list"));
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
+  public Observed<Session> locks(Lease lease) {
     try {
-      reader.rows(call, "PRAGMA schema_version");
+      reader.rows(lease, "PRAGMA schema_version");
       return Observed.only(
           Finding.absent("SQLite has no list of locks; nothing blocks reads right now"));
     } catch (ToolException e) {
@@ -141,18 +141,18 @@ final class SqliteInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
+  public Observed<StatementLoad> slowQueries(Lease lease) {
     return Observed.only(Finding.absent("SQLite keeps no record of statements; use explain_query"));
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
+  public Observed<IndexUse> indexUse(Lease lease) {
     return Observed.only(Finding.absent("SQLite does not count the use of indexes"));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
-    Row file = reader.resource(call, "pages").get(0);
+  public Observed<StoredObject> storage(Lease lease) {
+    Row file = reader.resource(lease, "pages").get(0);
     double bytes = file.figure("bytes");
     double free = file.figure("free_bytes");
     String text =
@@ -170,11 +170,11 @@ final class SqliteInsights implements JdbcInsights {
         bytes > MOST_BYTES_SIZED
             ? Observed.only(
                 Finding.info("sizing each table would read the whole file; query dbstat for that"))
-            : HealthRows.objects(reader.resource(call, "largest")));
+            : HealthRows.objects(reader.resource(lease, "largest")));
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
+  public Observed<Void> replication(Lease lease) {
     return Observed.of(List.of());
   }
 
@@ -184,7 +184,7 @@ final class SqliteInsights implements JdbcInsights {
   }
 
   @Override
-  public Account account(Call call) {
+  public Account account(Lease lease) {
     return new Account(
         "",
         "",

@@ -2,7 +2,7 @@ package mcpdb.engine.sqlite;
 
 import java.util.List;
 import java.util.Set;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.validation.sql.Lexical;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;

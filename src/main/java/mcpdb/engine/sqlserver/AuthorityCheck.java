@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.X509TrustManager;
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.TlsContexts;
 
 /**

@@ -2,19 +2,19 @@ package mcpdb.engine.sqlserver;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Lease;
 import mcpdb.engine.jdbc.Read;
 
 /** Collects the plans among a batch's results, and passes over the query's own rows. */
 final class Showplan implements Read.Handler {
   private static final String COLUMN = "Microsoft SQL Server 2005 XML Showplan";
 
-  private final Call call;
+  private final Lease lease;
   private final boolean analyze;
   private String xml = "";
 
-  Showplan(Call call, boolean analyze) {
-    this.call = call;
+  Showplan(Lease lease, boolean analyze) {
+    this.lease = lease;
     this.analyze = analyze;
   }
 
@@ -30,7 +30,7 @@ final class Showplan implements Read.Handler {
       return false;
     }
     while (rows.next()) {
-      call.checkActive();
+      lease.checkActive();
       String document = isPlan ? SqlServerCells.reader(rows.getMetaData(), 1).read(rows, 1) : null;
       // The query's own plan comes after those of the functions that it calls.
       if (document != null && (xml.isEmpty() || document.contains("<QueryPlan"))) {

@@ -15,8 +15,8 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Objects;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.CellReader;
 import org.jspecify.annotations.Nullable;
 

@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Tls;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -23,7 +23,6 @@ public final class SqlServerEngine implements Engine {
   /** Present when TLS starts before the protocol does, as {@code encrypt=strict} asks. */
   static final String STRICT = "strict";
 
-  private static final String ENCRYPT = "encrypt";
   private static final String TRUST = "trustServerCertificate";
 
   @Override
@@ -54,13 +53,17 @@ public final class SqlServerEngine implements Engine {
         .alias("password", "pwd")
         .honour(
             INSTANCE,
-            ENCRYPT,
-            TRUST,
             "hostNameInCertificate",
             "applicationName",
             "applicationIntent",
             "multiSubnetFailover")
         .alias(INSTANCE, "instance")
+        .rule("encrypt", SqlServerEngine::encrypt)
+        .rule(
+            TRUST,
+            (draft, value) ->
+                draft.tls.verify(
+                    UrlOptions.flag(TRUST, value) ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL))
         .rule("serverName", SqlServerEngine::serverName)
         .rule("portNumber", SqlServerEngine::port)
         .alias("portNumber", "port")
@@ -148,40 +151,28 @@ public final class SqlServerEngine implements Engine {
     if (draft.user.isEmpty()) {
       throw ToolException.invalid("the URL names no user. Give a SQL login's user and password.");
     }
-    boolean asked = draft.options.containsKey(ENCRYPT);
-    Tls.Mode mode = encryption(draft);
-    if (asked && mode.isRequired() && draft.tlsMode != null && !draft.tlsMode.isRequired()) {
-      throw ToolException.invalid(
-          "the URL option encrypt asks for TLS, and its sslmode does not. Remove one of the two.");
-    }
-    draft.defaultTls(mode);
+    // As in Microsoft's drivers the certificate is checked, except on a loopback address.
+    draft.tls.negotiable(
+        draft.endpoints.get(0).isLoopback() ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL);
   }
 
-  /**
-   * As in Microsoft's drivers the certificate is checked, except on a loopback address for which
-   * the URL asks nothing.
-   */
-  private static Tls.Mode encryption(TargetDraft draft) {
-    String encrypt = draft.options.remove(ENCRYPT);
-    String trust = draft.options.remove(TRUST);
-    if (encrypt == null && trust == null) {
-      return draft.endpoints.get(0).isLoopback() ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL;
-    }
-    return switch (encrypt == null ? "true" : encrypt.toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "mandatory" ->
-          trust != null && UrlOptions.flag(TRUST, trust) ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL;
-      case "false", "no", "optional", "disable", "danger_plaintext" -> Tls.Mode.DISABLE;
+  private static void encrypt(TargetDraft draft, String value) {
+    switch (value.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "mandatory" -> draft.tls.turn("encrypt", true);
+      case "false", "no", "optional", "disable", "danger_plaintext" ->
+          draft.tls.turn("encrypt", false);
       case STRICT -> {
         draft.options.put(STRICT, "");
-        yield Tls.Mode.VERIFY_FULL;
+        draft.tls.turn("encrypt", true);
+        draft.tls.verify(Tls.Mode.VERIFY_FULL);
       }
       default -> throw ToolException.invalid("the URL option encrypt takes true, false or strict.");
-    };
+    }
   }
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    SqlServerLogin login = new SqlServerLogin(target, settings.limits());
+    SqlServerLogin login = new SqlServerLogin(target, settings.connectTimeoutMillis());
     return new JdbcDriver(
         target,
         settings,

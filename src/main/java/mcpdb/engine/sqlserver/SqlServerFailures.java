@@ -7,10 +7,10 @@ import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
-import mcpdb.domain.UnknownNameException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.JdbcSession;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +77,8 @@ final class SqlServerFailures {
       return ToolException.failed(message(failure));
     }
     String sql = session.currentSql();
-    boolean placed = sql.contains("\n") && !session.call().isUrgent() && error.getLineNumber() > 0;
+    boolean placed =
+        sql.contains("\n") && !session.lease().isDiagnosis() && error.getLineNumber() > 0;
     String text =
         error.getErrorMessage()
             + " ["
@@ -85,7 +86,7 @@ final class SqlServerFailures {
             + "]"
             + (placed ? " on line " + error.getLineNumber() : "");
     return switch (error.getErrorNumber()) {
-      case 1222 -> session.call().lockTimedOut();
+      case 1222 -> session.lease().lockTimedOut();
       case 207 -> unknown(UnknownNameException.Subject.COLUMN, text);
       case 208 -> unknown(UnknownNameException.Subject.TABLE, text);
       case 102, 156 ->

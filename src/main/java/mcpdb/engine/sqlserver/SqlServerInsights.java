@@ -1,18 +1,18 @@
 package mcpdb.engine.sqlserver;
 
 import java.util.List;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.Finding;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Plan;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Session;
-import mcpdb.domain.StatementLoad;
-import mcpdb.domain.StoredObject;
-import mcpdb.domain.TableName;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Session;
+import mcpdb.domain.health.StatementLoad;
+import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.QueryShape;
 import mcpdb.engine.jdbc.HealthRows;
 import mcpdb.engine.jdbc.JdbcInsights;
 import mcpdb.engine.jdbc.JdbcReader;
@@ -35,10 +35,10 @@ final class SqlServerInsights implements JdbcInsights {
   }
 
   @Override
-  public Plan explain(Call call, SqlStatement statement, QueryShape shape, boolean analyze) {
-    Showplan plan = new Showplan(call, analyze);
+  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
+    Showplan plan = new Showplan(lease, analyze);
     reader.guarded(
-        call,
+        lease,
         List.of(statement),
         List.of(new Read(statement.text(), List.of(), 0, plan, warning -> {})));
     if (plan.xml().isEmpty()) {
@@ -51,33 +51,33 @@ final class SqlServerInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<Session> activity(Call call) {
-    Observed<Session> sessions = locks(call);
+  public Observed<Session> activity(Lease lease) {
+    Observed<Session> sessions = locks(lease);
     // Without the right, the count would be of this session alone.
     return sessions.findings().isEmpty()
-        ? sessions.and(HealthRows.gauges(reader.resource(call, "connections")))
+        ? sessions.and(HealthRows.gauges(reader.resource(lease, "connections")))
         : sessions;
   }
 
   @Override
-  public Observed<Session> locks(Call call) {
-    return HealthRows.attempt(
-        "sessions", GRANT_STATE, () -> HealthRows.sessions(reader.resource(call, "sessions")));
+  public Observed<Session> locks(Lease lease) {
+    return Observed.attempt(
+        "sessions", GRANT_STATE, () -> HealthRows.sessions(reader.resource(lease, "sessions")));
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Call call) {
-    return HealthRows.attempt(
+  public Observed<StatementLoad> slowQueries(Lease lease) {
+    return Observed.attempt(
         "slow queries",
         GRANT_STATE,
         () -> {
-          Row features = features(call);
+          Row features = features(lease);
           List<Row> stored =
               features.flag("query_store") || features.flag("azure")
-                  ? reader.resource(call, "query_store")
+                  ? reader.resource(lease, "query_store")
                   : List.of();
           return stored.isEmpty()
-              ? HealthRows.statements(reader.resource(call, "plan_cache"))
+              ? HealthRows.statements(reader.resource(lease, "plan_cache"))
                   .and(
                       Observed.only(
                           Finding.info(
@@ -88,52 +88,52 @@ final class SqlServerInsights implements JdbcInsights {
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Call call) {
-    return HealthRows.attempt(
+  public Observed<IndexUse> indexUse(Lease lease) {
+    return Observed.attempt(
         "index use",
         GRANT_STATE + "\nand here:\n" + GRANT_DEFINITION,
-        () -> HealthRows.indexUse(reader.resource(call, "index_use")));
+        () -> HealthRows.indexUse(reader.resource(lease, "index_use")));
   }
 
   @Override
-  public Observed<StoredObject> storage(Call call) {
-    return HealthRows.attempt(
+  public Observed<StoredObject> storage(Lease lease) {
+    return Observed.attempt(
             "table sizes",
             GRANT_DEFINITION,
-            () -> HealthRows.objects(reader.resource(call, "largest")))
+            () -> HealthRows.objects(reader.resource(lease, "largest")))
         .and(
-            HealthRows.attempt(
+            Observed.attempt(
                 "sequences",
                 GRANT_DEFINITION,
-                () -> HealthRows.gauges(reader.resource(call, "sequences"))))
+                () -> HealthRows.gauges(reader.resource(lease, "sequences"))))
         .and(
-            HealthRows.attempt(
+            Observed.attempt(
                 "files",
                 GRANT_DEFINITION,
                 () ->
-                    HealthRows.<StoredObject>gauges(reader.resource(call, "files"))
-                        .and(HealthRows.findings(reader.resource(call, "storage_findings")))));
+                    HealthRows.<StoredObject>gauges(reader.resource(lease, "files"))
+                        .and(HealthRows.findings(reader.resource(lease, "storage_findings")))));
   }
 
   @Override
-  public Observed<Void> replication(Call call) {
-    return HealthRows.attempt(
+  public Observed<Void> replication(Lease lease) {
+    return Observed.attempt(
         "replication",
         GRANT_STATE,
         () -> {
-          Row features = features(call);
+          Row features = features(lease);
           if (features.flag("azure")) {
-            return HealthRows.gauges(reader.resource(call, "geo_replication_lag"));
+            return HealthRows.gauges(reader.resource(lease, "geo_replication_lag"));
           }
           return features.flag("availability_groups")
-              ? HealthRows.<Void>gauges(reader.resource(call, "replication_lag"))
-                  .and(HealthRows.findings(reader.resource(call, "replication_findings")))
+              ? HealthRows.<Void>gauges(reader.resource(lease, "replication_lag"))
+                  .and(HealthRows.findings(reader.resource(lease, "replication_findings")))
               : Observed.of(List.of());
         });
   }
 
-  private Row features(Call call) {
-    return reader.resource(call, "features").get(0);
+  private Row features(Lease lease) {
+    return reader.resource(lease, "features").get(0);
   }
 
   @Override
@@ -146,8 +146,8 @@ final class SqlServerInsights implements JdbcInsights {
   }
 
   @Override
-  public Account account(Call call) {
-    Row row = reader.resource(call, "account").get(0);
+  public Account account(Lease lease) {
+    Row row = reader.resource(lease, "account").get(0);
     String statements =
         """
         USE master;
@@ -162,7 +162,7 @@ final class SqlServerInsights implements JdbcInsights {
         row.text("user_name"),
         login.isEncrypted() ? "on" : "",
         row.flag("is_superuser"),
-        reader.resource(call, "excess_rights").stream().map(Row::first).toList(),
+        reader.resource(lease, "excess_rights").stream().map(Row::first).toList(),
         "",
         statements);
   }

@@ -17,10 +17,9 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Limits;
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Tls;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.TlsContexts;
 
@@ -34,12 +33,12 @@ final class SqlServerLogin {
   }
 
   private final ConnectionTarget target;
-  private final Limits limits;
+  private final int connectMillis;
   private volatile boolean fellBack;
 
-  SqlServerLogin(ConnectionTarget target, Limits limits) {
+  SqlServerLogin(ConnectionTarget target, int connectMillis) {
     this.target = target;
-    this.limits = limits;
+    this.connectMillis = connectMillis;
   }
 
   Connection open() throws SQLException {
@@ -86,14 +85,14 @@ final class SqlServerLogin {
     // The server then sends a vector as its JSON text.
     properties.setProperty("vectorTypeSupport", "off");
     properties.setProperty("user", target.user());
-    properties.setProperty("password", target.password().reveal());
+    properties.setProperty("password", target.credential().current().reveal());
     // The driver would try a refused port again until its time is up, and reconnect in the middle
     // of a call.
     properties.setProperty("connectRetryCount", "0");
     properties.setProperty("TransparentNetworkIPResolution", "false");
     properties.setProperty(
-        "loginTimeout", String.valueOf(Math.min(65_535, limits.connectTimeoutMillis() / 1000 + 1)));
-    properties.setProperty("socketTimeout", String.valueOf(limits.connectTimeoutMillis() + 1000L));
+        "loginTimeout", String.valueOf(Math.min(65_535, connectMillis / 1000 + 1)));
+    properties.setProperty("socketTimeout", String.valueOf(connectMillis + 1000L));
 
     Tls tls = target.tls();
     boolean strict = properties.remove(SqlServerEngine.STRICT) != null;

@@ -11,7 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcDialect;
 import mcpdb.engine.jdbc.JdbcReader;
 import mcpdb.engine.jdbc.JdbcSession;
@@ -114,7 +114,8 @@ final class SqlServerTransaction {
    */
   private void send(List<Read> reads) throws SQLException {
     // A diagnosis must not wait behind the DDL that it reports.
-    String level = LEVEL + (session.call().isUrgent() ? "READ UNCOMMITTED;" : "READ COMMITTED;");
+    String level =
+        LEVEL + (session.lease().isDiagnosis() ? "READ UNCOMMITTED;" : "READ COMMITTED;");
     if (reads.size() == 1 || reads.get(0).maxRows() == 0) {
       batch(level, reads, true);
       return;

@@ -6,12 +6,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.connection.Destination;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
+import mcpdb.driver.Engine;
 import mcpdb.driver.Family;
 import mcpdb.schema.SchemaComparison;
 import mcpdb.schema.SchemaComparison.Depth;
@@ -37,7 +38,7 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease a) {
+  protected Reply run(Arguments arguments, LeasedDriver a) {
     if (a.engine().family() == Family.KEY_VALUE) {
       throw a.wrongEngine(spec().name());
     }
@@ -53,35 +54,24 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
     }
     String pattern = arguments.text("pattern");
     List<String> notes = new ArrayList<>();
-    List<String> differences =
-        drivers()
-            .lend(
-                other,
-                a.call(),
-                b -> {
-                  Depth depth = depth(a, b, notes);
-                  Set<CatalogRequest.Part> parts =
-                      switch (depth) {
-                        case EVERYTHING -> CatalogRequest.EVERYTHING;
-                        case WITHOUT_COLUMNS ->
-                            Set.of(CatalogRequest.Part.INDEXES, CatalogRequest.Part.DETAILS);
-                        case NAMES_AND_NULLABILITY -> Set.of(CatalogRequest.Part.COLUMNS);
-                      };
-                  CatalogRequest request = new CatalogRequest(parts, Set.of(), pattern, List.of());
-                  Catalog first = a.catalog(request);
-                  Catalog second = b.catalog(request);
-                  notes.add(
-                      0,
-                      Texts.count(TableNames.filter(first, pattern).size(), "table")
-                          + " in A, "
-                          + TableNames.filter(second, pattern).size()
-                          + " in B");
-                  Stream.concat(first.notes().stream(), second.notes().stream())
-                      .distinct()
-                      .forEach(notes::add);
-                  return SchemaComparison.differences(first, second, pattern, depth);
-                });
-    a.call().tracer().target(a.label());
+    Depth depth = depth(a.engine(), drivers().engine(other), notes);
+    Set<CatalogRequest.Part> parts =
+        switch (depth) {
+          case EVERYTHING -> CatalogRequest.EVERYTHING;
+          case WITHOUT_COLUMNS -> Set.of(CatalogRequest.Part.INDEXES, CatalogRequest.Part.DETAILS);
+          case NAMES_AND_NULLABILITY -> Set.of(CatalogRequest.Part.COLUMNS);
+        };
+    CatalogRequest request = new CatalogRequest(parts, Set.of(), pattern, List.of());
+    Catalog first = a.catalog(request);
+    Catalog second = drivers().lend(other, a.lease().call(), purpose(), b -> b.catalog(request));
+    notes.add(
+        0,
+        Texts.count(TableNames.filter(first, pattern).size(), "table")
+            + " in A, "
+            + TableNames.filter(second, pattern).size()
+            + " in B");
+    Stream.concat(first.notes().stream(), second.notes().stream()).distinct().forEach(notes::add);
+    List<String> differences = SchemaComparison.differences(first, second, pattern, depth);
     List<String> lines = new ArrayList<>(List.of("A is " + a.label() + ", B is " + other.label()));
     lines.addAll(differences);
     return report(
@@ -92,17 +82,17 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
         a);
   }
 
-  private static Depth depth(Lease a, Lease b, List<String> notes) {
-    Family family = a.engine().family();
-    if (family != b.engine().family()) {
+  private static Depth depth(Engine a, Engine b, List<String> notes) {
+    Family family = a.family();
+    if (family != b.family()) {
       throw new ToolException(
           ErrorKind.WRONG_ENGINE,
-          a.engine().name()
+          a.name()
               + " and "
-              + b.engine().name()
+              + b.name()
               + " have no structure in common. Use describe_table on each.");
     }
-    if (family == Family.SQL && !a.engine().name().equals(b.engine().name())) {
+    if (family == Family.SQL && !a.name().equals(b.name())) {
       notes.add("the engines differ, so only names and nullability were compared");
       return Depth.NAMES_AND_NULLABILITY;
     }

@@ -3,9 +3,9 @@ package mcpdb.tool.browse;
 import java.util.ArrayList;
 import java.util.List;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Table;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
 import mcpdb.schema.TableText;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
@@ -27,14 +27,14 @@ public final class DescribeTableTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
+  protected Reply run(Arguments arguments, LeasedDriver db) {
     TableLookup.Found found =
-        TableLookup.find(lease, arguments.strings("tables"), CatalogRequest.EVERYTHING);
+        TableLookup.find(db, arguments.strings("tables"), CatalogRequest.EVERYTHING);
     List<Table> tables =
         (found.tables().isEmpty() ? found.all() : found.tables()).stream().distinct().toList();
     List<String> lines = new ArrayList<>();
     found.problems().forEach(problem -> lines.add("Not found: " + problem));
-    TableText text = new TableText(lease.driver()::quote);
+    TableText text = new TableText(db.driver()::quote);
     for (Table table : tables) {
       if (!lines.isEmpty()) {
         lines.add("");
@@ -46,6 +46,6 @@ public final class DescribeTableTool extends DatabaseScopedTool {
         tables.size() + " described",
         found.catalog().notes(),
         "describe fewer at a time, or find columns with search_schema",
-        lease);
+        db);
   }
 }

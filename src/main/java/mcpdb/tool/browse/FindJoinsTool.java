@@ -2,13 +2,13 @@ package mcpdb.tool.browse;
 
 import java.util.List;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.CatalogRequest.Part;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.CatalogRequest.Part;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.SqlDriver;
 import mcpdb.schema.JoinFinder;
 import mcpdb.tool.Arguments;
@@ -31,12 +31,11 @@ public final class FindJoinsTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
-    SqlDriver driver = need(lease, SqlDriver.class);
-    Catalog catalog =
-        lease.catalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
+  protected Reply run(Arguments arguments, LeasedDriver db) {
+    SqlDriver driver = need(db, SqlDriver.class);
+    Catalog catalog = db.catalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
     List<TableName> tables =
-        TableLookup.within(catalog, arguments.strings("tables"), lease).all().stream()
+        TableLookup.within(catalog, arguments.strings("tables"), db).all().stream()
             .map(Table::name)
             .toList();
     JoinFinder.Answer answer = new JoinFinder(catalog, driver::quote).find(tables);
@@ -45,6 +44,6 @@ public final class FindJoinsTool extends DatabaseScopedTool {
         Texts.count(answer.joins(), "join"),
         catalog.notes(),
         "name a second table",
-        lease);
+        db);
   }
 }

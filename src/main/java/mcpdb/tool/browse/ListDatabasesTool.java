@@ -2,10 +2,10 @@ package mcpdb.tool.browse;
 
 import java.util.List;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Database;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Texts;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Database;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
@@ -26,19 +26,19 @@ public final class ListDatabasesTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
+  protected Reply run(Arguments arguments, LeasedDriver db) {
     boolean system = arguments.flag("include_system");
-    List<Database> all = lease.driver().databases(lease.call());
+    List<Database> all = db.driver().databases(db.lease());
     List<Database> shown =
         all.stream()
             .filter(
                 database ->
                     system
                         || !database.system()
-                        || database.name().equals(lease.destination().database()))
+                        || database.name().equals(db.destination().database()))
             .toList();
     int width = shown.stream().allMatch(database -> database.detail().isEmpty()) ? 1 : 2;
-    Results results = results(lease, Integer.MAX_VALUE, "");
+    Results results = results(db, Integer.MAX_VALUE, "");
     RowSink sink =
         results.table(
             List.of("name", "detail").subList(0, width),
@@ -49,6 +49,6 @@ public final class ListDatabasesTool extends DatabaseScopedTool {
           Texts.count(all.size() - shown.size(), "system database")
               + " not shown (include_system)");
     }
-    return reply(results, lease);
+    return reply(results, db);
   }
 }

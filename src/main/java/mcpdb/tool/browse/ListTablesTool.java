@@ -3,12 +3,12 @@ package mcpdb.tool.browse;
 import java.util.List;
 import java.util.Set;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
-import mcpdb.domain.Texts;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Family;
 import mcpdb.format.Results;
 import mcpdb.schema.TableNames;
@@ -34,21 +34,21 @@ public final class ListTablesTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
+  protected Reply run(Arguments arguments, LeasedDriver db) {
     String pattern = arguments.text("pattern");
     int offset = arguments.number("offset", 0, 0);
-    Catalog catalog = lease.catalog(new CatalogRequest(Set.of(), Set.of(), pattern, List.of()));
+    Catalog catalog = db.catalog(new CatalogRequest(Set.of(), Set.of(), pattern, List.of()));
     // A key-value store has matched its keys already, and the names of their groups need not match.
     List<Table> tables =
-        lease.engine().family() == Family.KEY_VALUE
+        db.engine().family() == Family.KEY_VALUE
             ? catalog.tables()
             : TableNames.filter(catalog, pattern);
     Results results =
         results(
-            lease,
-            Math.min(PAGE, lease.limits().maxRows()),
+            db,
+            Math.min(PAGE, db.limits().maxRows()),
             "pass offset "
-                + ((long) offset + Math.min(PAGE, lease.limits().maxRows()))
+                + ((long) offset + Math.min(PAGE, db.limits().maxRows()))
                 + " or a pattern, or use search_schema");
     RowSink sink =
         results.table(
@@ -58,7 +58,7 @@ public final class ListTablesTool extends DatabaseScopedTool {
                 .map(
                     table ->
                         List.of(
-                            TableNames.listed(table.name(), lease.driver()::quote),
+                            TableNames.listed(table.name(), db.driver()::quote),
                             table.kind(),
                             table.estimatedRows() < 0 ? "?" : String.valueOf(table.estimatedRows()),
                             Texts.brief(table.comment(), 120))));
@@ -69,6 +69,6 @@ public final class ListTablesTool extends DatabaseScopedTool {
       sink.note("pattern is a glob over the whole name: try *" + pattern.replace("%", "") + "*");
     }
     catalog.notes().forEach(sink::note);
-    return reply(results, lease);
+    return reply(results, db);
   }
 }

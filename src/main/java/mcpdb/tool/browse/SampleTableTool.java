@@ -3,10 +3,10 @@ package mcpdb.tool.browse;
 import java.util.List;
 import java.util.Set;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Table;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.rows.RowSink;
 import mcpdb.format.Results;
 import mcpdb.schema.Profiler;
 import mcpdb.tool.Arguments;
@@ -36,12 +36,12 @@ public final class SampleTableTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
+  protected Reply run(Arguments arguments, LeasedDriver db) {
     boolean profile = arguments.flag("profile");
     String name = arguments.text("table");
     Table table =
         TableLookup.find(
-                lease,
+                db,
                 List.of(name),
                 profile
                     ? Set.of(CatalogRequest.Part.COLUMNS, CatalogRequest.Part.INDEXES)
@@ -50,26 +50,22 @@ public final class SampleTableTool extends DatabaseScopedTool {
             .get(0);
     Results results =
         profile
-            ? results(lease, Integer.MAX_VALUE, "")
+            ? results(db, Integer.MAX_VALUE, "")
             : capped(
-                arguments,
-                "limit",
-                DEFAULT_ROWS,
-                lease,
-                "use " + lease.engine().family().queryTools());
+                arguments, "limit", DEFAULT_ROWS, db, "use " + db.engine().family().queryTools());
     RowSink sink;
     if (profile) {
       Profiler profiler = new Profiler(table);
-      lease.driver().sample(lease.call(), table, true, profiler);
+      db.driver().sample(db.lease(), table, true, profiler);
       sink = results.table(Profiler.HEADER, profiler.rows());
       profiler.notes().forEach(sink::note);
     } else {
       sink = results.next();
-      lease.driver().sample(lease.call(), table, false, sink);
+      db.driver().sample(db.lease(), table, false, sink);
     }
     if (!table.name().toString().equals(name)) {
-      sink.note("from " + table.name().render(lease.driver()::quote));
+      sink.note("from " + table.name().render(db.driver()::quote));
     }
-    return reply(results, lease);
+    return reply(results, db);
   }
 }

@@ -3,11 +3,11 @@ package mcpdb.tool.browse;
 import java.util.List;
 import java.util.Set;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Texts;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.format.Results;
 import mcpdb.schema.SchemaSearch;
 import mcpdb.schema.TableNames;
@@ -32,21 +32,21 @@ public final class SearchSchemaTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
+  protected Reply run(Arguments arguments, LeasedDriver db) {
     SchemaSearch search = new SchemaSearch(arguments.text("text"));
     Catalog catalog =
-        lease.catalog(
+        db.catalog(
             new CatalogRequest(
                 Set.of(CatalogRequest.Part.COLUMNS), Set.of(), "", search.fragments()));
     List<SchemaSearch.Hit> hits = search.rank(catalog.tables());
-    Results results = results(lease, SHOWN, hits.size() + " match; add a word to narrow them");
+    Results results = results(db, SHOWN, hits.size() + " match; add a word to narrow them");
     RowSink sink =
         results.table(
             List.of("table", "column", "type", "comment"),
             hits.stream()
                 .map(
                     hit -> {
-                      String table = TableNames.listed(hit.table().name(), lease.driver()::quote);
+                      String table = TableNames.listed(hit.table().name(), db.driver()::quote);
                       return hit.column()
                           .map(
                               column ->
@@ -67,6 +67,6 @@ public final class SearchSchemaTool extends DatabaseScopedTool {
       sink.note("no name or comment matches; try a synonym, another language or list_tables");
     }
     catalog.notes().forEach(sink::note);
-    return reply(results, lease);
+    return reply(results, db);
   }
 }

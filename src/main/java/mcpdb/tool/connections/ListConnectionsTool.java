@@ -9,11 +9,11 @@ import mcpdb.connection.ConnectionRegistry;
 import mcpdb.connection.Destination;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.Profile;
-import mcpdb.domain.Call;
-import mcpdb.domain.Limits;
-import mcpdb.domain.RowSink;
-import mcpdb.domain.Threads;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.rows.RowSink;
 import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.BaseTool;
@@ -57,7 +57,7 @@ public final class ListConnectionsTool extends BaseTool {
                 profile ->
                     CompletableFuture.supplyAsync(
                         () -> row(profile, profile.name().equals(active), check ? call : null),
-                        check ? work -> Threads.start("check", work) : Runnable::run))
+                        check ? Threads.WORKERS : Runnable::run))
             .toList();
     Results results = new Results(Integer.MAX_VALUE, limits.maxReplyBytes(), "");
     RowSink sink =
@@ -92,12 +92,9 @@ public final class ListConnectionsTool extends BaseTool {
         note);
   }
 
-  private String status(Destination destination, Call parent) {
+  private String status(Destination destination, Call call) {
     try {
-      return parent.branch(
-          call ->
-              "reachable, "
-                  + drivers.lend(destination, call, lease -> lease.driver().version(call)));
+      return "reachable, " + drivers.version(destination, call);
     } catch (ToolException e) {
       return e.reply();
     }

@@ -1,7 +1,7 @@
 package mcpdb.tool.connections;
 
 import mcpdb.connection.ConnectionManager;
-import mcpdb.domain.Call;
+import mcpdb.domain.call.Call;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.BaseTool;
 import mcpdb.tool.Parameter;

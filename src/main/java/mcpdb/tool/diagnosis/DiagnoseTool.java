@@ -12,16 +12,16 @@ import mcpdb.advice.HealthAdvisor;
 import mcpdb.advice.IndexAdvisor;
 import mcpdb.advice.LockAdvisor;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Call;
-import mcpdb.domain.Catalog;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Finding;
-import mcpdb.domain.IndexUse;
-import mcpdb.domain.Observed;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.Explainer;
 import mcpdb.tool.Arguments;
@@ -58,30 +58,35 @@ public final class DiagnoseTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
+  protected Lease.Purpose purpose() {
+    return Lease.Purpose.DIAGNOSIS;
+  }
+
+  @Override
+  protected Reply run(Arguments arguments, LeasedDriver db) {
     String topic = arguments.text("topic").toLowerCase(Locale.ROOT).replaceAll("[ -]", "_");
-    lease.call().markUrgent();
+
     if (topic.isEmpty() || topic.equals(OVERVIEW)) {
-      return overview(lease);
+      return overview(db);
     }
     if (!TOPICS.contains(topic)) {
       throw ToolException.invalid(
           "topic is one of " + OVERVIEW + ", " + String.join(", ", TOPICS) + ".");
     }
-    List<Finding> findings = examine(topic, lease);
+    List<Finding> findings = examine(topic, db);
     return report(
         Findings.lines(findings, MOST_IN_TOPIC),
         topic + ": " + verdict(findings),
         List.of(),
         "query the engine's own views",
-        lease);
+        db);
   }
 
-  private Reply overview(Lease lease) {
+  private Reply overview(LeasedDriver db) {
     List<Finding> worst = new ArrayList<>();
     Map<String, List<String>> topicsByVerdict = new LinkedHashMap<>();
     for (String topic : Stream.concat(TOPICS.stream(), Stream.of(REPLICATION)).toList()) {
-      List<Finding> findings = examine(topic, lease);
+      List<Finding> findings = examine(topic, db);
       findings.stream()
           .filter(
               finding ->
@@ -95,7 +100,7 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     List<String> lines = new ArrayList<>(Findings.lines(worst, MOST_IN_OVERVIEW));
     topicsByVerdict.forEach(
         (verdict, topics) -> lines.add(String.join(", ", topics) + ": " + verdict));
-    return report(lines, OVERVIEW + ": " + verdict(worst), List.of(), "ask for one topic", lease);
+    return report(lines, OVERVIEW + ": " + verdict(worst), List.of(), "ask for one topic", db);
   }
 
   private static String verdict(List<Finding> findings) {
@@ -119,20 +124,20 @@ public final class DiagnoseTool extends DatabaseScopedTool {
   }
 
   /** One topic that the engine refuses, or that would wait for a lock, does not cost the others. */
-  private static List<Finding> examine(String topic, Lease lease) {
-    Diagnostics engine = lease.driver().diagnostics();
-    Call call = lease.call();
+  private static List<Finding> examine(String topic, LeasedDriver db) {
+    Diagnostics engine = db.driver().diagnostics();
+    Lease lease = db.lease();
     try {
       return switch (topic) {
-        case "locks" -> judge(engine.locks(call), LockAdvisor::advise);
-        case "activity" -> judge(engine.activity(call), HealthAdvisor::activity);
-        case "slow_queries" -> judge(engine.slowQueries(call), HealthAdvisor::statements);
-        case "indexes" -> judge(engine.indexUse(call), uses -> indexes(uses, lease));
-        case "storage" -> judge(engine.storage(call), HealthAdvisor::largest);
-        default -> judge(engine.replication(call), none -> List.of());
+        case "locks" -> judge(engine.locks(lease), LockAdvisor::advise);
+        case "activity" -> judge(engine.activity(lease), HealthAdvisor::activity);
+        case "slow_queries" -> judge(engine.slowQueries(lease), HealthAdvisor::statements);
+        case "indexes" -> judge(engine.indexUse(lease), uses -> indexes(uses, db));
+        case "storage" -> judge(engine.storage(lease), HealthAdvisor::largest);
+        default -> judge(engine.replication(lease), none -> List.of());
       };
     } catch (ToolException e) {
-      if (e.kind() == ErrorKind.CANNOT_CONNECT || call.isStopped()) {
+      if (e.kind() == ErrorKind.CANNOT_CONNECT || lease.isStopped()) {
         throw e;
       }
       return List.of(Finding.unchecked(topic + ": " + e.getMessage(), ""));
@@ -149,17 +154,17 @@ public final class DiagnoseTool extends DatabaseScopedTool {
         .toList();
   }
 
-  private static List<Finding> indexes(List<IndexUse> uses, Lease lease) {
-    if (!(lease.driver() instanceof Explainer explainer)) {
+  private static List<Finding> indexes(List<IndexUse> uses, LeasedDriver db) {
+    if (!(db.driver() instanceof Explainer explainer)) {
       return List.of();
     }
     Catalog catalog =
-        lease.catalog(
+        db.catalog(
             CatalogRequest.all(CatalogRequest.Part.INDEXES, CatalogRequest.Part.FOREIGN_KEYS));
     List<Finding> findings =
         new ArrayList<>(
             IndexAdvisor.advise(
-                catalog, uses, explainer::createIndex, lease.driver().diagnostics()::dropIndex));
+                catalog, uses, explainer::createIndex, db.driver().diagnostics()::dropIndex));
     long count = catalog.tables().stream().mapToLong(table -> table.indexes().size()).sum();
     if (count > 0) {
       findings.add(Finding.info(Texts.count(count, "index") + " examined"));

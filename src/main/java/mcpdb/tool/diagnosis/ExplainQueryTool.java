@@ -9,16 +9,16 @@ import mcpdb.advice.Findings;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.Finding;
-import mcpdb.domain.Plan;
-import mcpdb.domain.PlanNode;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.Table;
-import mcpdb.domain.TableName;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Explainer;
 import mcpdb.driver.SqlDriver;
 import mcpdb.schema.TableText;
@@ -51,22 +51,22 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
-    Explainer explainer = need(lease, Explainer.class);
+  protected Reply run(Arguments arguments, LeasedDriver db) {
+    Explainer explainer = need(db, Explainer.class);
     String target = arguments.text("table");
     if (target.isEmpty() && !(explainer instanceof SqlDriver)) {
-      throw ToolException.invalid("on " + lease.engine().name() + ", explain_query needs table.");
+      throw ToolException.invalid("on " + db.engine().name() + ", explain_query needs table.");
     }
     boolean analyze = arguments.flag("analyze");
-    Plan plan = explainer.explain(lease.call(), arguments.raw("query"), target, analyze);
-    Map<String, Table> tables = tables(plan.shape(), lease);
+    Plan plan = explainer.explain(db.lease(), arguments.raw("query"), target, analyze);
+    Map<String, Table> tables = tables(plan.shape(), db);
     List<Finding> findings = PlanAdvisor.advise(plan, tables, explainer::createIndex);
     List<String> lines = new ArrayList<>(Findings.lines(findings, MOST_FINDINGS));
     if (!lines.isEmpty()) {
       lines.add("");
     }
     lines.addAll(PlanText.lines(plan.roots()));
-    TableText text = new TableText(lease.driver()::quote);
+    TableText text = new TableText(db.driver()::quote);
     tables.values().stream().distinct().forEach(table -> lines.add(text.outline(table)));
     long problems = findings.stream().filter(Findings::isProblem).count();
     boolean scans =
@@ -79,7 +79,7 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
             + (analyze ? "" : " · not run"),
         scans ? unjudged(plan.shape(), tables) : List.of(),
         "explain a part of the query",
-        lease);
+        db);
   }
 
   private static List<String> unjudged(QueryShape shape, Map<String, Table> tables) {
@@ -91,11 +91,11 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
         : List.of();
   }
 
-  private static Map<String, Table> tables(QueryShape shape, Lease lease) {
+  private static Map<String, Table> tables(QueryShape shape, LeasedDriver db) {
     Map<String, Table> tables = new LinkedHashMap<>();
     Map<TableName, Table> found =
         TableLookup.each(
-            lease,
+            db,
             shape.tables().values(),
             Set.of(CatalogRequest.Part.COLUMNS, CatalogRequest.Part.INDEXES));
     shape.tables().forEach((key, name) -> tables.compute(key, (same, absent) -> found.get(name)));

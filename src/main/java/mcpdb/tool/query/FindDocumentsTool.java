@@ -1,8 +1,8 @@
 package mcpdb.tool.query;
 
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Limits;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Limits;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
@@ -29,11 +29,11 @@ public final class FindDocumentsTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
-    DocumentDriver driver = need(lease, DocumentDriver.class);
-    Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, lease, "page with skip");
+  protected Reply run(Arguments arguments, LeasedDriver db) {
+    DocumentDriver driver = need(db, DocumentDriver.class);
+    Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, db, "page with skip");
     driver.find(
-        lease.call(),
+        db.lease(),
         new DocumentDriver.Find(
             arguments.text("collection"),
             arguments.raw("filter"),
@@ -41,6 +41,6 @@ public final class FindDocumentsTool extends DatabaseScopedTool {
             arguments.raw("sort"),
             arguments.number("skip", 0, 0)),
         results.next());
-    return reply(results, lease);
+    return reply(results, db);
   }
 }

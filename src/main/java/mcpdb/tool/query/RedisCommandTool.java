@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.ToolException;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.error.ToolException;
 import mcpdb.driver.KeyValueDriver;
 import mcpdb.format.Results;
 import mcpdb.json.Json;
@@ -36,8 +36,8 @@ public final class RedisCommandTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
-    KeyValueDriver driver = need(lease, KeyValueDriver.class);
+  protected Reply run(Arguments arguments, LeasedDriver db) {
+    KeyValueDriver driver = need(db, KeyValueDriver.class);
     List<String> words =
         new ArrayList<>(
             WORD.matcher(arguments.text("command"))
@@ -46,12 +46,9 @@ public final class RedisCommandTool extends DatabaseScopedTool {
                 .toList());
     words.addAll(arguments.strings("args"));
     Results results =
-        results(
-            lease,
-            lease.limits().maxRows(),
-            "ask for a smaller range, or page with a SCAN command");
-    driver.command(lease.call(), words, results.next());
-    return reply(results, lease);
+        results(db, db.limits().maxRows(), "ask for a smaller range, or page with a SCAN command");
+    driver.command(db.lease(), words, results.next());
+    return reply(results, db);
   }
 
   private static String unquote(MatchResult word) {

@@ -1,8 +1,8 @@
 package mcpdb.tool.query;
 
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
-import mcpdb.domain.Limits;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Limits;
 import mcpdb.driver.SqlDriver;
 import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
@@ -25,12 +25,11 @@ public final class RunQueryTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
-    SqlDriver driver = need(lease, SqlDriver.class);
+  protected Reply run(Arguments arguments, LeasedDriver db) {
+    SqlDriver driver = need(db, SqlDriver.class);
     Results results =
-        capped(
-            arguments, "max_rows", Limits.DEFAULT_ROWS, lease, "filter, aggregate or page in SQL");
-    driver.query(lease.call(), arguments.raw("query"), results::next);
-    return reply(results, lease);
+        capped(arguments, "max_rows", Limits.DEFAULT_ROWS, db, "filter, aggregate or page in SQL");
+    driver.query(db.lease(), arguments.raw("query"), results::next);
+    return reply(results, db);
   }
 }

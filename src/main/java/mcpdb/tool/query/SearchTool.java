@@ -1,7 +1,7 @@
 package mcpdb.tool.query;
 
 import mcpdb.connection.DriverProvider;
-import mcpdb.connection.Lease;
+import mcpdb.connection.LeasedDriver;
 import mcpdb.driver.SearchDriver;
 import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
@@ -26,15 +26,13 @@ public final class SearchTool extends DatabaseScopedTool {
   }
 
   @Override
-  protected Reply run(Arguments arguments, Lease lease) {
-    SearchDriver driver = need(lease, SearchDriver.class);
-    int ceiling = lease.limits().maxRows();
+  protected Reply run(Arguments arguments, LeasedDriver db) {
+    SearchDriver driver = need(db, SearchDriver.class);
+    int ceiling = db.limits().maxRows();
     Results results =
         results(
-            lease,
-            ceiling,
-            "raise size (up to " + ceiling + "), or page with from or search_after");
-    driver.search(lease.call(), arguments.text("index"), arguments.raw("body"), results::next);
-    return reply(results, lease);
+            db, ceiling, "raise size (up to " + ceiling + "), or page with from or search_after");
+    driver.search(db.lease(), arguments.text("index"), arguments.raw("body"), results::next);
+    return reply(results, db);
   }
 }

@@ -1,7 +1,7 @@
 package mcpdb.validation.document;
 
 import java.util.Map;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;

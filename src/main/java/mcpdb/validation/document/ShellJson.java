@@ -2,8 +2,8 @@ package mcpdb.validation.document;
 
 import java.util.HexFormat;
 import java.util.List;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonString;

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import mcpdb.json.Json;
 
-/** A command's words, each in its {@link Spelling}. */
+/** A command's words, each in its {@link BinaryText}. */
 public record Command(List<String> words) {
   /** Commands whose second word says what they do. */
   private static final Set<String> CONTAINERS =
@@ -54,7 +54,7 @@ public record Command(List<String> words) {
    * first zero byte.
    */
   public String keyword(int position) {
-    String text = new String(Spelling.bytes(word(position)), ISO_8859_1);
+    String text = new String(BinaryText.bytes(word(position)), ISO_8859_1);
     int end = text.indexOf(0);
     return (end < 0 ? text : text.substring(0, end)).toUpperCase(Locale.ROOT);
   }

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.Texts;
 
 /**
  * Admits the commands and subcommands that are known to read, to return promptly, to show no secret

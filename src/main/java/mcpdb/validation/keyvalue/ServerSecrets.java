@@ -3,7 +3,7 @@ package mcpdb.validation.keyvalue;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import mcpdb.domain.Secrets;
+import mcpdb.domain.target.Secrets;
 
 /** Where a server's reports about itself can hold a password. */
 public final class ServerSecrets {

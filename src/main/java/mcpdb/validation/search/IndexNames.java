@@ -3,8 +3,8 @@ package mcpdb.validation.search;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 
 /** The names, patterns and lists of them that can stand for indices, and for nothing else. */
 public final class IndexNames {

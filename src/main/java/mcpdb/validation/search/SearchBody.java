@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.CloseNames;
-import mcpdb.domain.Texts;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
 

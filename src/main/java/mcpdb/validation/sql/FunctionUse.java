@@ -2,7 +2,7 @@ package mcpdb.validation.sql;
 
 import java.util.Locale;
 import java.util.Set;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 
 /**
  * A place where a statement may call a function. Only the catalog can say whether it does.

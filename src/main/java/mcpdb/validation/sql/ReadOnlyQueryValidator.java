@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 
 /** Layer one: passes a text only if every statement in it is a read. */
 public final class ReadOnlyQueryValidator {

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 
 /** Splits SQL into tokens as the engine will, and refuses text where the two could disagree. */
 public final class SqlLexer {

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import mcpdb.domain.error.ToolException;
 
 /**
  * One dialect's data for the lexer and the rules. Word lists are given as lower-case words between

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 
 /** The one rule set that every dialect's statements must pass. */
 final class TokenRules {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
@@ -67,7 +67,7 @@ public final class ClickhouseDatabase extends SqlDatabase {
     return DriverManager.getConnection(
         "jdbc:clickhouse://" + target.address() + "/" + target.database() + "?compress=false",
         target.user(),
-        target.password().reveal());
+        target.credential().current().reveal());
   }
 
   @Override

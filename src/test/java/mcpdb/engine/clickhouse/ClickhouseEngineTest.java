@@ -3,7 +3,7 @@ package mcpdb.engine.clickhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.Tls;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -8,17 +8,14 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.Account;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.health.Account;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.PastLayerOne;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
@@ -383,8 +380,7 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
 
   private Account accountOf(String user) {
     try (DatabaseDriver driver =
-        new ClickhouseEngine()
-            .open(Urls.target(urlOf(user)), new DriverSettings(Limits.DEFAULT, Set.of()))) {
+        new ClickhouseEngine().open(Urls.target(urlOf(user)), Calls.settings())) {
       return driver.account(Calls.started());
     }
   }

@@ -5,8 +5,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.target.Endpoint;
 import mcpdb.testing.TestAuthority;
 
 /** Serves TLS on loopback in front of the test build, which has no HTTPS port. */
@@ -19,7 +19,7 @@ final class TlsFront implements AutoCloseable {
             .serverContext()
             .getServerSocketFactory()
             .createServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    Threads.start("tls", () -> accept(server));
+    Threads.run(() -> accept(server));
   }
 
   String address() {
@@ -31,8 +31,8 @@ final class TlsFront implements AutoCloseable {
       while (true) {
         Socket client = listener.accept();
         Socket upstream = new Socket(server.host(), server.port());
-        Threads.start("tls up", () -> pump(client, upstream));
-        Threads.start("tls down", () -> pump(upstream, client));
+        Threads.run(() -> pump(client, upstream));
+        Threads.run(() -> pump(upstream, client));
       }
     } catch (IOException e) {
       // The front was closed.

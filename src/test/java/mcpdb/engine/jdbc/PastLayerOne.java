@@ -4,11 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import mcpdb.ApplicationFactory;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.driver.DriverSettings;
 import mcpdb.format.Results;
 import mcpdb.testing.Calls;
 import mcpdb.testing.Urls;
@@ -22,9 +20,7 @@ public final class PastLayerOne {
   public static String run(String url, String... statements) {
     ConnectionTarget target = Urls.target(url);
     try (DatabaseDriver driver =
-        ApplicationFactory.engines()
-            .of(target)
-            .open(target, new DriverSettings(Limits.DEFAULT, Set.of()))) {
+        ApplicationFactory.engines().of(target).open(target, Calls.settings())) {
       Results results = new Results(100, 10_000, "");
       ((JdbcDriver) driver)
           .execute(

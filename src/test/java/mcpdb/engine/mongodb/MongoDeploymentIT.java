@@ -17,13 +17,10 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
-import mcpdb.domain.Threads;
-import mcpdb.driver.DriverSettings;
+import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
@@ -78,8 +75,8 @@ class MongoDeploymentIT {
           .contains("TLS");
 
       // These stand in for DNS, so nothing leaves loopback.
-      Link.Names names =
-          new Link.Names(
+      Deployment.Names names =
+          new Deployment.Names(
               (name, type) ->
                   name.equals("_mongodb._tcp.cluster.db.test")
                       ? List.of("0 0 " + server.port() + " node.db.test.")
@@ -103,9 +100,8 @@ class MongoDeploymentIT {
     }
   }
 
-  private static String version(String url, Link.Names names) {
-    try (MongoDriver driver =
-        new MongoDriver(Urls.target(url), new DriverSettings(Limits.DEFAULT, Set.of()), names)) {
+  private static String version(String url, Deployment.Names names) {
+    try (MongoDriver driver = new MongoDriver(Urls.target(url), Calls.settings(), names)) {
       return driver.version(Calls.started());
     }
   }
@@ -260,8 +256,7 @@ class MongoDeploymentIT {
       shop.getCollection("people", BsonDocument.class).insertOne(session, Documents.doc("_id", 2));
       change =
           CompletableFuture.runAsync(
-              () -> run(shop, "{collMod: 'people', validator: {}}"),
-              work -> Threads.start("collMod", work));
+              () -> run(shop, "{collMod: 'people', validator: {}}"), Threads.WORKERS);
       String id = session.getServerSession().getIdentifier().getBinary("id").asUuid().toString();
       await()
           .atMost(PATIENCE)

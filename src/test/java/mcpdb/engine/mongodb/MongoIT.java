@@ -12,16 +12,15 @@ import static org.awaitility.Awaitility.await;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import mcpdb.contract.EngineContract;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.CatalogRequest;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
-import mcpdb.driver.DriverSettings;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
@@ -301,24 +300,18 @@ class MongoIT extends EngineContract {
                         i -> "{insert: 'c" + i + "', documents: [{nested: {field" + i + ": 1}}]}")
                     .toArray(String[]::new));
     List<String> sent = new ArrayList<>();
-    Call call =
-        new Call(
-            new Call.Tracer() {
-              @Override
-              public void sent(String statement, long nanos) {
-                sent.add(statement);
-              }
-            },
-            new Call.Supervisor() {
-              @Override
-              public void watch(Call watched, Runnable heartbeat) {}
-
-              @Override
-              public void release(Call watched) {}
-            });
-    call.begin(Limits.DEFAULT);
-    try (MongoDriver driver =
-        new MongoDriver(Urls.target(url), new DriverSettings(Limits.DEFAULT, Set.of()))) {
+    Lease call =
+        new Lease(
+            new Call(
+                new Call.Tracer() {
+                  @Override
+                  public void sent(String statement, long nanos) {
+                    sent.add(statement);
+                  }
+                }),
+            Limits.DEFAULT,
+            Lease.Purpose.READ);
+    try (MongoDriver driver = new MongoDriver(Urls.target(url), Calls.settings())) {
       assertThat(driver.catalog(call, CatalogRequest.all(CatalogRequest.Part.COLUMNS)).tables())
           .hasSize(120)
           .allSatisfy(
@@ -441,11 +434,8 @@ class MongoIT extends EngineContract {
 
   @Test
   void aStatementPastItsTimeIsStoppedByTheServerItself() {
-    try (MongoDriver driver =
-        new MongoDriver(
-            Urls.target(database().url()), new DriverSettings(Limits.DEFAULT, Set.of()))) {
-      Call unwatched = Calls.started();
-      unwatched.begin(Limits.DEFAULT.withQueryTimeout(500));
+    try (MongoDriver driver = new MongoDriver(Urls.target(database().url()), Calls.settings())) {
+      Lease unwatched = Calls.unwatched(Limits.DEFAULT.withQueryTimeout(500));
       String filter = Json.text(database().slowRead().orElseThrow().arguments().get("filter"));
       assertThatThrownBy(() -> driver.explain(unwatched, filter, "big", true))
           .isInstanceOfSatisfying(
@@ -467,8 +457,7 @@ class MongoIT extends EngineContract {
   }
 
   private static Account account(String url) {
-    try (MongoDriver driver =
-        new MongoDriver(Urls.target(url), new DriverSettings(Limits.DEFAULT, Set.of()))) {
+    try (MongoDriver driver = new MongoDriver(Urls.target(url), Calls.settings())) {
       driver.warmUp(Calls.started());
       return driver.account(Calls.started());
     }

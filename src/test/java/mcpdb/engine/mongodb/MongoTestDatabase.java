@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.Limits;
+import mcpdb.domain.call.Limits;
 import mcpdb.testing.Calls;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
@@ -217,7 +217,8 @@ public final class MongoTestDatabase implements TestDatabase {
 
   @Override
   public void writePastLayerOne() {
-    try (Commands commands = new Commands(Urls.target(url()), Limits.DEFAULT, Link.Names.SYSTEM)) {
+    try (Commands commands =
+        new Commands(Urls.target(url()), Limits.DEFAULT, Deployment.Names.SYSTEM)) {
       for (String write :
           List.of(
               "{aggregate: 'people', pipeline: [{$out: 'copy'}], cursor: {}}",

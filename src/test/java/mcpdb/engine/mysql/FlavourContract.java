@@ -10,7 +10,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import mcpdb.contract.AdviceContract;
@@ -19,13 +18,12 @@ import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.LockContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
-import mcpdb.domain.Account;
-import mcpdb.domain.Call;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Account;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SqlDriver;
 import mcpdb.format.Results;
 import mcpdb.testing.Answer;
@@ -92,9 +90,7 @@ abstract class FlavourContract extends EngineContract
         "create temporary table t3 (a int)"
       })
   void theServerItselfAndNotTheDriversCheckStopsAWrite(String sql) throws SQLException {
-    MysqlDialect dialect =
-        new MysqlDialect(
-            Urls.target(database().url()), new DriverSettings(Limits.DEFAULT, Set.of()));
+    MysqlDialect dialect = new MysqlDialect(Urls.target(database().url()), Calls.settings());
     try (Connection connection = dialect.connect(1000);
         Statement statement = connection.createStatement()) {
       assertThat(connection.isReadOnly()).as("the driver's own check").isFalse();
@@ -284,12 +280,10 @@ abstract class FlavourContract extends EngineContract
     MysqlEngine engine = new MysqlEngine();
     Limits limits = Limits.DEFAULT.withQueryTimeout(300);
     // No watchdog runs here, so the server alone ends these.
-    try (DatabaseDriver driver =
-        engine.open(Urls.target(database().url()), new DriverSettings(limits, Set.of()))) {
+    try (DatabaseDriver driver = engine.open(Urls.target(database().url()), Calls.settings())) {
       for (String sql :
           List.of("select sleep(60)", "select benchmark(100000000000, sha2('a', 256))")) {
-        Call call = Calls.started();
-        call.begin(limits);
+        Lease call = Calls.unwatched(limits);
         assertThatThrownBy(
                 () -> ((SqlDriver) driver).query(call, sql, new Results(100, 1000, "")::next))
             .isInstanceOfSatisfying(
@@ -395,8 +389,7 @@ abstract class FlavourContract extends EngineContract
   }
 
   private static Account account(String url) {
-    try (DatabaseDriver driver =
-        new MysqlEngine().open(Urls.target(url), new DriverSettings(Limits.DEFAULT, Set.of()))) {
+    try (DatabaseDriver driver = new MysqlEngine().open(Urls.target(url), Calls.settings())) {
       return driver.account(Calls.started());
     }
   }

@@ -2,7 +2,7 @@ package mcpdb.engine.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;
 

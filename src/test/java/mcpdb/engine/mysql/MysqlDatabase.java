@@ -12,7 +12,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.testing.LocalServer;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
@@ -90,7 +91,7 @@ public final class MysqlDatabase extends SqlDatabase {
             + target.database()
             + "?allowMultiQueries=true&sslMode=DISABLED&allowPublicKeyRetrieval=true&openTelemetry=DISABLED",
         target.user(),
-        target.password().reveal());
+        target.credential().current().reveal());
   }
 
   @Override

@@ -3,7 +3,7 @@ package mcpdb.engine.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;

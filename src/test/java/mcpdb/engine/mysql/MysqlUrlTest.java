@@ -3,8 +3,8 @@ package mcpdb.engine.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -10,7 +10,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
 
@@ -46,8 +46,7 @@ final class Stage implements AutoCloseable {
   String block(String waiting, String... before) throws SQLException {
     String id = hold(before);
     Connection connection = connections.get(connections.size() - 1);
-    Threads.start(
-        "waiter",
+    Threads.run(
         () -> {
           try (Statement statement = connection.createStatement()) {
             statement.execute(waiting);

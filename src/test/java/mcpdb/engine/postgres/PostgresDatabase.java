@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
@@ -57,7 +57,7 @@ public final class PostgresDatabase extends SqlDatabase {
     return DriverManager.getConnection(
         "jdbc:postgresql://" + target.address() + "/" + target.database(),
         target.user(),
-        target.password().reveal());
+        target.credential().current().reveal());
   }
 
   @Override

@@ -18,9 +18,9 @@ import mcpdb.contract.LockContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Endpoint;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
 import mcpdb.testing.Answer;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
@@ -367,7 +367,9 @@ class PostgresIT extends EngineContract
             + server.port()
             + " user="
             + direct.user()
-            + (direct.password().isEmpty() ? "" : " password=" + direct.password().reveal());
+            + (direct.credential().current().isEmpty()
+                ? ""
+                : " password=" + direct.credential().current().reveal());
     String settings =
         "select pg_backend_pid(), string_agg(name || '=' || setting, ',' order by name) from pg_settings where name not in ('application_name', 'TimeZone')";
     try (LocalServer bouncer = new LocalServer("pgbouncer", upstream)) {

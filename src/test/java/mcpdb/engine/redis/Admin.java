@@ -12,7 +12,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.Urls;
 
 /** A test's own connection, which shares no code with the driver under test. */
@@ -29,8 +29,11 @@ public final class Admin implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (!target.password().isEmpty()) {
-      run("AUTH", target.user().isEmpty() ? "default" : target.user(), target.password().reveal());
+    if (!target.credential().current().isEmpty()) {
+      run(
+          "AUTH",
+          target.user().isEmpty() ? "default" : target.user(),
+          target.credential().current().reveal());
     }
     run("SELECT", target.database());
   }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import mcpdb.contract.TestDatabase;
 import mcpdb.format.Results;
 import mcpdb.testing.Calls;
+import mcpdb.testing.LocalServer;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
@@ -150,7 +151,7 @@ public final class RedisDatabase implements TestDatabase {
 
   @Override
   public void writePastLayerOne() {
-    try (Nodes nodes = new Nodes(Urls.target(url()))) {
+    try (Nodes nodes = new Nodes(Urls.target(url()), Calls.settings())) {
       CommandRunner runner = new CommandRunner(nodes);
       for (List<String> words : writeCommands()) {
         assertThatThrownBy(

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import mcpdb.domain.ConnectionTarget;
-import mcpdb.domain.Tls;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Tls;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,7 +24,8 @@ class RedisEngineTest {
   })
   void aUrlIsReadAsOtherClientsReadIt(String url, String shown, String password, Tls.Mode mode) {
     ConnectionTarget target = Urls.target(url);
-    assertThat(List.of(target.toString(), target.password().reveal(), target.tls().mode()))
+    assertThat(
+            List.of(target.toString(), target.credential().current().reveal(), target.tls().mode()))
         .containsExactly(shown, password, mode);
   }
 

@@ -3,7 +3,7 @@ package mcpdb.engine.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import mcpdb.contract.EngineContract;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import org.junit.jupiter.api.Test;
 
 class RedisIT extends EngineContract

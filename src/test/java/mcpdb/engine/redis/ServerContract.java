@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import mcpdb.domain.Account;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.health.Account;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.FaultyProxy;
@@ -100,7 +100,7 @@ interface ServerContract extends RedisContract {
   default void anAdministratorsRightsAreNamedAndTheAdvisedAccountHasNone() {
     Function<String, Account> account =
         url -> {
-          try (RedisDriver driver = new RedisDriver(Urls.target(url))) {
+          try (RedisDriver driver = new RedisDriver(Urls.target(url), Calls.settings())) {
             return driver.account(Calls.started());
           }
         };
@@ -199,7 +199,7 @@ interface ServerContract extends RedisContract {
                 .filter(
                     thread -> !before.contains(thread) && thread.getName().startsWith("lettuce"))
                 .toList();
-    try (RedisDriver driver = new RedisDriver(Urls.target(url))) {
+    try (RedisDriver driver = new RedisDriver(Urls.target(url), Calls.settings())) {
       IntStream.range(0, 50).parallel().forEach(i -> driver.version(Calls.started()));
       await().until(added, threads -> threads.size() == 2);
     }

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import mcpdb.contract.Contract;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.Account;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.health.Account;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
@@ -89,7 +89,8 @@ interface AccessContract extends Contract {
         assertThat(client.call(database().smallRead()).error(ErrorKind.CANNOT_CONNECT))
             .contains("TLS");
       }
-      try (ClusterDriver driver = new ClusterDriver(Urls.target(url + "?verify_certs=false"))) {
+      try (ClusterDriver driver =
+          new ClusterDriver(Urls.target(url + "?verify_certs=false"), Calls.settings())) {
         assertThat(driver.account(Calls.started()).encryption()).startsWith("TLS");
       }
     }
@@ -163,8 +164,8 @@ interface AccessContract extends Contract {
                 false,
                 (path, login) ->
                     security.containsKey(path) ? new Front.Canned(200, security.get(path)) : null);
-        ClusterDriver secured = new ClusterDriver(Urls.target(front.url()));
-        ClusterDriver open = new ClusterDriver(Urls.target(database().url()))) {
+        ClusterDriver secured = new ClusterDriver(Urls.target(front.url()), Calls.settings());
+        ClusterDriver open = new ClusterDriver(Urls.target(database().url()), Calls.settings())) {
       Account account = secured.account(Calls.started());
       assertThat(account.user()).isEqualTo("app");
       assertThat(account.excessRights())

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.util.List;
 import mcpdb.contract.EngineContract;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Request;
 import org.junit.jupiter.api.AfterAll;

@@ -264,7 +264,7 @@ public final class SearchDatabase implements TestDatabase {
 
   @Override
   public void writePastLayerOne() {
-    try (Cluster cluster = new Cluster(Urls.target(url()))) {
+    try (Cluster cluster = new Cluster(Urls.target(url()), Calls.settings())) {
       for (String index :
           List.of(
               "people/_doc/9?x=",

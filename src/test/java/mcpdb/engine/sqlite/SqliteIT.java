@@ -12,7 +12,7 @@ import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Jar;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Urls;

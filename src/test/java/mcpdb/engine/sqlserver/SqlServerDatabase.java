@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.ConnectionTarget;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DriverSettings;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
@@ -86,7 +86,7 @@ public final class SqlServerDatabase extends SqlDatabase {
             + ";trustServerCertificate=true;encrypt="
             + target.tls().mode().isRequired());
     source.setDatabaseName(target.database());
-    return source.getConnection(target.user(), target.password().reveal());
+    return source.getConnection(target.user(), target.credential().current().reveal());
   }
 
   @Override

@@ -8,15 +8,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
-import mcpdb.domain.Account;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.Limits;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.health.Account;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.PastLayerOne;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
@@ -181,9 +178,7 @@ class SqlServerIT extends EngineContract implements SqlContract {
   }
 
   private static Account account(String url) {
-    try (DatabaseDriver driver =
-        new SqlServerEngine()
-            .open(Urls.target(url), new DriverSettings(Limits.DEFAULT, Set.of()))) {
+    try (DatabaseDriver driver = new SqlServerEngine().open(Urls.target(url), Calls.settings())) {
       return driver.account(Calls.started());
     }
   }

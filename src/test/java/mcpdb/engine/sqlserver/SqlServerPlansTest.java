@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
-import mcpdb.domain.QueryShape;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.plan.QueryShape;
 import org.junit.jupiter.api.Test;
 
 class SqlServerPlansTest {

@@ -25,7 +25,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import mcpdb.domain.Threads;
+import mcpdb.domain.call.Threads;
 import mcpdb.testing.TestAuthority;
 
 /**

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Random;
-import mcpdb.domain.ErrorKind;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.junit.jupiter.api.Test;

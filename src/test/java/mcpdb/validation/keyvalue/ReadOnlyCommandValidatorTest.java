@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Random;
-import mcpdb.domain.ErrorKind;
+import mcpdb.domain.error.ErrorKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,10 +83,10 @@ class ReadOnlyCommandValidatorTest {
                 ? new byte[] {(byte) random.nextInt()}
                 : pieces.get(random.nextInt(pieces.size())).getBytes(UTF_8));
       }
-      String spelt = Spelling.of(bytes.toByteArray());
-      assertThat(Spelling.bytes(spelt))
+      String spelt = BinaryText.of(bytes.toByteArray());
+      assertThat(BinaryText.bytes(spelt))
           .isEqualTo(bytes.toByteArray())
-          .isEqualTo(Spelling.bytes(Spelling.name(spelt)));
+          .isEqualTo(BinaryText.bytes(BinaryText.name(spelt)));
     }
   }
 }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import mcpdb.domain.ToolException;
+import mcpdb.domain.error.ToolException;
 import mcpdb.json.Json;
 
 /** A Jazzer target, and the property that it checks. */

@@ -1,0 +1,47 @@
+package mcpdb.connection;
+
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.Engine;
+
+/** A driver on loan to one call, with the destination that it was lent for. */
+public record LeasedDriver(
+    Lease lease, Destination destination, Engine engine, DatabaseDriver driver) {
+  public String label() {
+    return destination.label();
+  }
+
+  public Limits limits() {
+    return lease.limits();
+  }
+
+  public Catalog catalog(CatalogRequest request) {
+    return driver.catalog(lease, request);
+  }
+
+  /** The driver as the capability that a tool needs. */
+  public <T> T as(Class<T> capability, String tool) {
+    if (!capability.isInstance(driver)) {
+      throw wrongEngine(tool);
+    }
+    return capability.cast(driver);
+  }
+
+  public ToolException wrongEngine(String tool) {
+    return new ToolException(
+        ErrorKind.WRONG_ENGINE,
+        tool
+            + " does not work on "
+            + label()
+            + ", which is "
+            + engine.name()
+            + ". Use "
+            + engine.family().queryTools()
+            + ", or pass another connection.");
+  }
+}

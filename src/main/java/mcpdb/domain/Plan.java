@@ -1,6 +1,0 @@
-package mcpdb.domain;
-
-import java.util.List;
-
-/** An engine's plan for one query, with the findings that only that engine can make. */
-public record Plan(List<PlanNode> roots, QueryShape shape, List<Finding> findings) {}

@@ -1,4 +1,0 @@
-package mcpdb.domain;
-
-/** The size of a table, collection, index or key. Figures are negative when unknown. */
-public record StoredObject(String name, long bytes, long rows) {}

@@ -1,0 +1,17 @@
+package mcpdb.domain.catalog;
+
+import java.util.List;
+
+/**
+ * What one catalog read found.
+ *
+ * @param defaultSchema the schema that {@link TableName} leaves out
+ * @param foreignKeys those that start or end at any of the tables
+ * @param notes what makes the answer partial, such as a bounded scan
+ */
+public record Catalog(
+    String defaultSchema, List<Table> tables, List<ForeignKey> foreignKeys, List<String> notes) {
+  public static Catalog of(List<Table> tables, List<String> notes) {
+    return new Catalog("", tables, List.of(), notes);
+  }
+}

@@ -1,0 +1,42 @@
+package mcpdb.domain.catalog;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Which tables, and which parts of them, to read. Each filter only saves work: a driver may return
+ * more than was asked for, never less.
+ *
+ * @param names exact names, none of which need exist; an unqualified one stands for that name in
+ *     every schema. Empty for all tables.
+ * @param pattern a glob over table names, or empty
+ * @param fragments lower-case texts: only columns whose name or comment holds one are needed. Empty
+ *     for all columns.
+ */
+public record CatalogRequest(
+    Set<Part> parts, Set<TableName> names, String pattern, List<String> fragments) {
+  /** What can be read besides a table's name, kind, size and comment. */
+  public enum Part {
+    COLUMNS,
+    INDEXES,
+    FOREIGN_KEYS,
+    /** Checks, properties and statistics. */
+    DETAILS
+  }
+
+  public static final Set<Part> EVERYTHING = Set.of(Part.values());
+
+  public static CatalogRequest all(Part... parts) {
+    return new CatalogRequest(Set.of(parts), Set.of(), "", List.of());
+  }
+
+  public static CatalogRequest named(Collection<TableName> names, Set<Part> parts) {
+    return new CatalogRequest(parts, new LinkedHashSet<>(names), "", List.of());
+  }
+
+  public boolean wants(Part part) {
+    return parts.contains(part);
+  }
+}

@@ -1,0 +1,55 @@
+package mcpdb.domain.catalog;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A table, view, collection, index or Redis key, with the parts that were asked for.
+ *
+ * @param kind in the engine's terms, in lower case: table, view, collection, alias, hash
+ * @param estimatedRows negative when unknown
+ * @param properties structure that a schema comparison covers: a view's definition, a sorting key,
+ *     a validator
+ * @param statistics figures of the moment, which it does not: a TTL, a sample's size
+ */
+public record Table(
+    TableName name,
+    String kind,
+    long estimatedRows,
+    String comment,
+    List<Column> columns,
+    List<Index> indexes,
+    List<String> checks,
+    Map<String, String> properties,
+    Map<String, String> statistics) {
+
+  public static Table summary(TableName name, String kind, long estimatedRows, String comment) {
+    return new Table(
+        name, kind, estimatedRows, comment, List.of(), List.of(), List.of(), Map.of(), Map.of());
+  }
+
+  public boolean isView() {
+    return kind.endsWith("view");
+  }
+
+  /** The column of that name, or else one that differs only in letter case. */
+  public Optional<Column> column(String wanted) {
+    return columns.stream()
+        .filter(c -> c.name().equals(wanted))
+        .findFirst()
+        .or(() -> columns.stream().filter(c -> c.name().equalsIgnoreCase(wanted)).findFirst());
+  }
+
+  /** Whether no two rows can agree on all of these columns. */
+  public boolean isUnique(Collection<String> names) {
+    return indexes.stream()
+        .anyMatch(
+            i ->
+                i.kind() != Index.Kind.PLAIN
+                    && i.valid()
+                    && i.predicate().isEmpty()
+                    && names.containsAll(i.columns()));
+  }
+}

@@ -1,0 +1,26 @@
+package mcpdb.domain.rows;
+
+import java.util.List;
+
+/**
+ * A column of a result. Its values travel as the engine's own text, and the type says what that is.
+ */
+public record ResultColumn(String name, Type type) {
+  /** The kinds of value that a reader may want to treat differently. */
+  public enum Type {
+    TEXT,
+    NUMBER,
+    BOOLEAN,
+    /** A date, a time or both. */
+    TEMPORAL,
+    /** Written as {@code 0x} and hex. */
+    BINARY,
+    JSON,
+    /** Such as an array, an interval or a user's own type. */
+    OTHER
+  }
+
+  public static List<ResultColumn> texts(List<String> names) {
+    return names.stream().map(name -> new ResultColumn(name, Type.TEXT)).toList();
+  }
+}

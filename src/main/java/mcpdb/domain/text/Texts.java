@@ -1,0 +1,96 @@
+package mcpdb.domain.text;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collection;
+
+/** Short wordings that replies share. */
+public final class Texts {
+  private static final String[] BYTE_UNITS = {"B", "KB", "MB", "GB", "TB", "PB"};
+
+  private Texts() {}
+
+  /** As in "1 row" and "2 rows". */
+  public static String count(long number, String noun) {
+    return number
+        + " "
+        + noun
+        + (number == 1 ? "" : noun.endsWith("x") || noun.endsWith("ch") ? "es" : "s");
+  }
+
+  /** As in "a, b and 7 more". */
+  public static String some(Collection<String> items, int most) {
+    return items.stream().limit(most).collect(joining(", "))
+        + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
+  }
+
+  /** The start of the text, and a mark of how much is left out. */
+  public static String shorten(String text, int most) {
+    if (text.length() <= most) {
+      return text;
+    }
+    int end = boundary(text, most);
+    return text.substring(0, end) + cutMark(text.codePointCount(end, text.length()));
+  }
+
+  /** On one line, and shortened. */
+  public static String brief(String text, int most) {
+    return shorten(text.strip().replaceAll("\\s+", " "), most);
+  }
+
+  public static String cutMark(long characters) {
+    return "…[+" + characters + " chars]";
+  }
+
+  /** The position, or the one before it if it would split a character. */
+  public static int boundary(String text, int position) {
+    return position > 0 && Character.isHighSurrogate(text.charAt(position - 1))
+        ? position - 1
+        : position;
+  }
+
+  public static String bytes(double bytes) {
+    int unit = 0;
+    double size = bytes;
+    for (; size >= 1024 && unit < BYTE_UNITS.length - 1; unit++) {
+      size /= 1024;
+    }
+    return number(size) + " " + BYTE_UNITS[unit];
+  }
+
+  public static String duration(double seconds) {
+    if (seconds < 1) {
+      return number(seconds * 1000) + " ms";
+    }
+    if (seconds < 120) {
+      return number(seconds) + " s";
+    }
+    return seconds < 7200
+        ? number(seconds / 60) + " min"
+        : seconds < 172_800 ? number(seconds / 3600) + " h" : number(seconds / 86_400) + " days";
+  }
+
+  public static String percent(double share) {
+    return number(share * 100) + "%";
+  }
+
+  /** Whole from ten up, and with two digits below. */
+  public static String number(double value) {
+    return Math.abs(value) >= 10
+        ? String.valueOf(Math.round(value))
+        : new BigDecimal(value, new MathContext(2)).stripTrailingZeros().toPlainString();
+  }
+
+  public static int utf8Length(CharSequence text) {
+    int bytes = text.length();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c >= 0x80) {
+        bytes += c < 0x800 || Character.isSurrogate(c) ? 1 : 2;
+      }
+    }
+    return bytes;
+  }
+}
