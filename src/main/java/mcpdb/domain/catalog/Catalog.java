@@ -1,6 +1,8 @@
 package mcpdb.domain.catalog;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * What one catalog read found.
@@ -13,5 +15,10 @@ public record Catalog(
     String defaultSchema, List<Table> tables, List<ForeignKey> foreignKeys, List<String> notes) {
   public static Catalog of(List<Table> tables, List<String> notes) {
     return new Catalog("", tables, List.of(), notes);
+  }
+
+  /** The foreign keys by the table at which they start. */
+  public Map<TableName, List<ForeignKey>> foreignKeysByTable() {
+    return foreignKeys.stream().collect(Collectors.groupingBy(ForeignKey::from));
   }
 }

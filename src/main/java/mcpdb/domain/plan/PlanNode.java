@@ -1,5 +1,7 @@
 package mcpdb.domain.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -66,8 +68,9 @@ public record PlanNode(
       return this;
     }
 
-    public Builder detail(String text) {
-      detail = text;
+    /** Empty parts are left out. */
+    public Builder detail(String... parts) {
+      detail = Stream.of(parts).filter(part -> !part.isEmpty()).collect(joining("; "));
       return this;
     }
 
@@ -103,6 +106,10 @@ public record PlanNode(
           traits,
           children);
     }
+  }
+
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
   }
 
   /** This step and all below it, parents first. */

@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collection;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Short wordings that replies share. */
 public final class Texts {
@@ -24,6 +27,19 @@ public final class Texts {
   public static String some(Collection<String> items, int most) {
     return items.stream().limit(most).collect(joining(", "))
         + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
+  }
+
+  /** The first lines, and then one that {@code rest} words from the number of the others. */
+  public static List<String> some(List<String> lines, int most, IntFunction<String> rest) {
+    return lines.size() <= most
+        ? lines
+        : Stream.concat(lines.stream().limit(most), Stream.of(rest.apply(lines.size() - most)))
+            .toList();
+  }
+
+  /** The text after its lead, and nothing if the text is empty. */
+  public static String part(String lead, String text) {
+    return text.isEmpty() ? "" : lead + text;
   }
 
   /** The start of the text, and a mark of how much is left out. */
