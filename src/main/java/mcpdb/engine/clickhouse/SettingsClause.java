@@ -45,16 +45,15 @@ record SettingsClause(String name, String value, boolean nested) {
 
   /** After these, {@code settings} names a table or column, or is part of a SHOW. */
   private static final Set<String> BEFORE_NAME =
-      Set.copyOf(
-          SqlSyntax.words(". , select distinct from join table show changed create describe desc"));
+      SqlSyntax.wordSet(". , select distinct from join table show changed create describe desc");
 
   static List<SettingsClause> in(List<Token> tokens) {
     List<SettingsClause> found = new ArrayList<>();
-    int depth = 0;
+
     for (int i = 0; i < tokens.size(); i++) {
-      depth += tokens.get(i).is("(") ? 1 : tokens.get(i).is(")") ? -1 : 0;
+
       if (startsAt(tokens, i)) {
-        read(tokens, i + 1, depth > 0, found);
+        read(tokens, i + 1, tokens.get(i).depth() > 0, found);
       }
     }
     return found;

@@ -16,19 +16,16 @@ import mcpdb.validation.sql.Token;
  */
 final class TableFunctions {
   private static final Set<String> LOCAL =
-      Set.copyOf(
-          SqlSyntax.words(
-              """
+      SqlSyntax.wordSet(
+          """
       numbers numbers_mt zeros zeros_mt primes generate_series generateseries generaterandom values format null view merge dictionary
-      mergetreeindex mergetreeprojection mergetreetextindex"""));
+      mergetreeindex mergetreeprojection mergetreetextindex""");
   private static final Set<String> TAKE_FROM =
       Set.of("extract", "trim", "substring", "substr", "mid", "overlay", "overlayutf8");
   private static final Set<String> END_SOURCES =
-      Set.copyOf(
-          SqlSyntax.words(
-              "select prewhere where group having window qualify order limit settings union except intersect"));
-  private static final Set<String> AFTER_VALUE =
-      Set.copyOf(SqlSyntax.words(", ) : < > = + - and or"));
+      SqlSyntax.wordSet(
+          "select prewhere where group having window qualify order limit settings union except intersect");
+  private static final Set<String> AFTER_VALUE = SqlSyntax.wordSet(", ) : < > = + - and or");
   private static final Set<String> NOT_BEFORE_KEYWORD = Set.of(".", "as");
 
   /** One level of brackets. */
@@ -85,10 +82,7 @@ final class TableFunctions {
   }
 
   private static void checkSource(List<Token> tokens, int start, Set<String> allowed) {
-    int at = start;
-    while (Token.at(tokens, at).is("(")) {
-      at++;
-    }
+    int at = Token.pastParentheses(tokens, start);
     Token source = Token.at(tokens, at);
     String name = source.text().toLowerCase(Locale.ROOT);
     boolean isCall =

@@ -3,7 +3,6 @@ package mcpdb.engine.sqlite;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,22 +23,30 @@ final class Ddl {
   private final List<Token> tokens;
 
   /** Token indexes of the opening parenthesis, the commas of its list, and the closing one. */
-  private final List<Integer> separators = new ArrayList<>();
+  private final List<Integer> separators;
 
   Ddl(String sql) {
     this.sql = sql;
     this.tokens = lex(sql);
-    int depth = 0;
-    for (int i = 0;
-        i < tokens.size() && !(depth == 0 && (tokens.get(i).is("as") || !separators.isEmpty()));
-        i++) {
-      Token token = tokens.get(i);
-      depth += token.is("(") ? 1 : 0;
-      if (depth == 1 && (token.is("(") || token.is(",") || token.is(")"))) {
-        separators.add(i);
-      }
-      depth -= token.is(")") ? 1 : 0;
-    }
+    int open = indexOf("(");
+    int as = indexOf("as");
+    this.separators = open < 0 || (as >= 0 && as < open) ? List.of() : separators(open);
+  }
+
+  private List<Integer> separators(int open) {
+    int close = closing(open);
+    return IntStream.rangeClosed(open, close)
+        .filter(
+            i -> i == open || i == close || (tokens.get(i).is(",") && tokens.get(i).depth() == 1))
+        .boxed()
+        .toList();
+  }
+
+  private int closing(int open) {
+    return IntStream.range(open, tokens.size())
+        .filter(i -> tokens.get(i).depth() < tokens.get(open).depth())
+        .findFirst()
+        .orElse(tokens.size() - 1);
   }
 
   /** Text that the engine took but the stricter lexer does not yields nothing. */
@@ -53,7 +60,7 @@ final class Ddl {
 
   /** The comment on the line of the table's name, or before a view's SELECT. */
   String tableComment() {
-    int end = separators.isEmpty() ? indexOf("as", 0) : separators.get(0);
+    int end = separators.isEmpty() ? indexOf("as") : separators.get(0);
     return end < 0 ? "" : (commentsWithin(0, end) + " " + comments(gapAfter(end), true)).strip();
   }
 
@@ -81,23 +88,15 @@ final class Ddl {
   }
 
   List<String> checks() {
-    List<String> checks = new ArrayList<>();
-    for (int i = indexOf("check", 0);
-        i >= 0 && !separators.isEmpty();
-        i = indexOf("check", i + 1)) {
-      int end = i + 1;
-      for (int depth = 1; depth > 0 && end + 1 < tokens.size(); ) {
-        end++;
-        depth += tokens.get(end).is("(") ? 1 : tokens.get(end).is(")") ? -1 : 0;
-      }
-      checks.add(text(i + 1, end));
-    }
-    return checks;
+    return IntStream.range(1, separators.isEmpty() ? 0 : tokens.size())
+        .filter(i -> tokens.get(i - 1).is("check"))
+        .mapToObj(open -> text(open, closing(open)))
+        .toList();
   }
 
   /** A view's SELECT. */
   String definition() {
-    return text(indexOf("as", 0) + 1, tokens.size() - 1);
+    return text(indexOf("as") + 1, tokens.size() - 1);
   }
 
   /** The text of an index's key, without its direction. */
@@ -113,7 +112,7 @@ final class Ddl {
 
   /** The condition of a partial index, or empty. */
   String predicate() {
-    int where = indexOf("where", 0);
+    int where = indexOf("where");
     return where < 0 ? "" : text(where + 1, tokens.size() - 1);
   }
 
@@ -127,8 +126,8 @@ final class Ddl {
     return text.toString();
   }
 
-  private int indexOf(String word, int from) {
-    return IntStream.range(from, tokens.size())
+  private int indexOf(String word) {
+    return IntStream.range(0, tokens.size())
         .filter(i -> tokens.get(i).is(word))
         .findFirst()
         .orElse(-1);

@@ -14,15 +14,13 @@ import mcpdb.validation.sql.Token;
 final class SqlServerRules {
   static final Set<String> SET_OPERATORS = Set.of("union", "except", "intersect");
 
-  private static final Set<String> LOCK_HINTS =
-      Set.copyOf(SqlSyntax.words(SqlServerSyntax.LOCK_HINTS));
+  private static final Set<String> LOCK_HINTS = SqlSyntax.wordSet(SqlServerSyntax.LOCK_HINTS);
   private static final Set<String> KEYWORDS =
-      Set.copyOf(
-          SqlSyntax.words(
-              SqlServerSyntax.STATEMENTS
-                  + " "
-                  + SqlServerSyntax.LOCK_HINTS
-                  + " merge use fetch next call conversation openquery openrowset opendatasource"));
+      SqlSyntax.wordSet(
+          SqlServerSyntax.STATEMENTS
+              + " "
+              + SqlServerSyntax.LOCK_HINTS
+              + " merge use fetch next call conversation openquery openrowset opendatasource");
   private static final Pattern MONEY = Pattern.compile("\\$\\d*");
   private static final Pattern PSEUDO_COLUMN =
       Pattern.compile("\\$(identity|rowguid|partition|(node|edge|from|to)_id)");
@@ -32,26 +30,26 @@ final class SqlServerRules {
   private SqlServerRules() {}
 
   static void check(List<Token> tokens) {
-    int depth = 0;
+
     boolean selected = tokens.get(0).is("(");
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       Token before = Token.at(tokens, i - 1);
       Token after = Token.at(tokens, i + 1);
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (token.is("select") && depth == 0) {
+
+      if (token.is("select") && token.depth() == 0) {
         if (selected && !before.isAny(SET_OPERATORS) && !before.is("all")) {
           throw secondSelect();
         }
         selected = true;
       }
       if ((token.is("merge") && !after.is("join") && !after.is("union"))
-          || (token.is("use") && !(depth > 0 && (after.is("hint") || after.is("plan"))))
+          || (token.is("use") && !(token.depth() > 0 && (after.is("hint") || after.is("plan"))))
           || (token.is("fetch") && !before.is("rows") && !before.is("row"))) {
         throw refusal(token, SqlServerSyntax.NOT_A_READ);
       }
       if (token.type() == Token.Type.QUOTED
-          && depth > 0
+          && token.depth() > 0
           && (before.is("(") || before.is(","))
           && LOCK_HINTS.contains(plain(token.text()))) {
         throw refusal(token, SqlServerSyntax.LOCKS);

@@ -8,17 +8,15 @@ import java.util.Set;
 final class FunctionFinder {
   /** Keywords that precede a parenthesis and that no engine takes for a function's name. */
   private static final Set<String> NEVER_FUNCTIONS =
-      Set.copyOf(
-          SqlSyntax.words(
-              "select from where and or not in on as using union all when then else having case distinct"));
+      SqlSyntax.wordSet(
+          "select from where and or not in on as using union all when then else having case distinct");
 
   private static final Set<String> BEFORE_SOURCE = Set.of("from", "join", "lateral", ",");
 
   /** Keywords that are calls without parentheses, and so can stand in FROM. */
   private static final Set<String> BARE_CALLS =
-      Set.copyOf(
-          SqlSyntax.words(
-              "user current_user current_role session_user system_user current_schema current_catalog current_date current_time current_timestamp localtime localtimestamp"));
+      SqlSyntax.wordSet(
+          "user current_user current_role session_user system_user current_schema current_catalog current_date current_time current_timestamp localtime localtimestamp");
 
   private FunctionFinder() {}
 
@@ -84,10 +82,7 @@ final class FunctionFinder {
     for (int i = 0; i < tokens.size(); i++) {
       afterFrom |= tokens.get(i).is("from");
       if (afterFrom && tokens.get(i).isAny(BEFORE_SOURCE)) {
-        int name = i + 1;
-        while (Token.at(tokens, name).is("(")) {
-          name++;
-        }
+        int name = Token.pastParentheses(tokens, i + 1);
         while (Token.at(tokens, name + 1).is(".")) {
           name += 2;
         }

@@ -20,9 +20,8 @@ final class ParserVeto {
 
   /** The parser keeps each kind of statement in a package of that name. */
   private static final Set<String> WRITE_PACKAGES =
-      Set.copyOf(
-          SqlSyntax.words(
-              "insert update delete merge upsert create drop alter truncate grant execute refresh comment lock"));
+      SqlSyntax.wordSet(
+          "insert update delete merge upsert create drop alter truncate grant execute refresh comment lock");
 
   private static final Set<String> LIMITING =
       Set.of("limit", "offset", "fetch", "top", "for", "settings", "format", "option");
@@ -70,14 +69,7 @@ final class ParserVeto {
 
   /** Whether a clause outside all parentheses limits the rows, or must come last. */
   private static boolean limitsItself(List<Token> tokens) {
-    int depth = 0;
-    for (Token token : tokens) {
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (depth == 0 && token.isAny(LIMITING)) {
-        return true;
-      }
-    }
-    return false;
+    return tokens.stream().anyMatch(token -> token.depth() == 0 && token.isAny(LIMITING));
   }
 
   private static boolean writes(@Nullable Object statement) {

@@ -239,7 +239,14 @@ public final class SqlLexer {
         && Character.toLowerCase(sql.charAt(last.start())) == 'e') {
       throw unclear(start, "a string that continues an E'…' string", "Join them with ||.");
     }
-    tokens.add(new Token(type, text, start, end));
+    int depth =
+        switch (type == Token.Type.SYMBOL ? text : "") {
+          case "(" -> last.depth() + 1;
+          case ")" -> last.depth() - 1;
+          case ";" -> 0;
+          default -> last.depth();
+        };
+    tokens.add(new Token(type, text, start, end, depth));
     at = end;
   }
 

@@ -35,7 +35,7 @@ final class SqlParsing {
    */
   static String outline(List<Token> tokens) {
     StringBuilder outline = new StringBuilder();
-    int depth = 0;
+
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       Token before = Token.at(tokens, i - 1);
@@ -46,8 +46,8 @@ final class SqlParsing {
         i++;
         continue;
       }
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (depth > MAX_DEPTH || outline.length() > MAX_OUTLINE) {
+
+      if (token.depth() > MAX_DEPTH || outline.length() > MAX_OUTLINE) {
         return "";
       }
       if (before.end() != token.start() || token.is("-") || before.is("/")) {

@@ -172,6 +172,10 @@ public final class SqlSyntax {
     return openQuote + escaped.replace(close, close + close) + close;
   }
 
+  public static Set<String> wordSet(String list) {
+    return Set.copyOf(words(list));
+  }
+
   public static List<String> words(String list) {
     return Arrays.stream(list.replace('\n', ' ').split(" ", -1))
         .filter(word -> !word.isEmpty())

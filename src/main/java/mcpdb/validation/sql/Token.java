@@ -8,10 +8,12 @@ import java.util.Set;
  *
  * @param text a word with its ASCII letters in lower case, a quoted name or a string without its
  *     quotes (escapes other than a doubled quote are left in), or anything else as written
+ * @param depth how many parentheses of its statement are open after it; negative after a stray
+ *     closing one
  */
-public record Token(Type type, String text, int start, int end) {
+public record Token(Type type, String text, int start, int end, int depth) {
   /** Stands before the first token and after the last. */
-  public static final Token NONE = new Token(Type.SYMBOL, "", 0, 0);
+  public static final Token NONE = new Token(Type.SYMBOL, "", 0, 0, 0);
 
   /** The kinds of token. Comments and white space make none. */
   public enum Type {
@@ -27,6 +29,15 @@ public record Token(Type type, String text, int start, int end) {
   /** The token at an index, or {@link #NONE} outside the list. */
   public static Token at(List<Token> tokens, int index) {
     return index >= 0 && index < tokens.size() ? tokens.get(index) : NONE;
+  }
+
+  /** The index of the first token from {@code start} on that is no opening parenthesis. */
+  public static int pastParentheses(List<Token> tokens, int start) {
+    int index = start;
+    while (at(tokens, index).is("(")) {
+      index++;
+    }
+    return index;
   }
 
   /** Whether this is the given keyword or symbol, and not a quoted text that spells it. */

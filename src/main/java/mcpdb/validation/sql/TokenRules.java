@@ -14,7 +14,7 @@ final class TokenRules {
 
   /** No statement starts after these, so a word of change that follows is a column's name. */
   private static final Set<String> BEFORE_COLUMN =
-      Set.copyOf(SqlSyntax.words(". , = as select distinct by where and or not on when then else"));
+      SqlSyntax.wordSet(". , = as select distinct by where and or not on when then else");
 
   private static final Set<String> AFTER_COLUMN = Set.of(",", ")", "=", "");
   private static final Set<String> LOCK_MODES = Set.of("update", "share", "no", "key");
@@ -50,10 +50,7 @@ final class TokenRules {
         return;
       }
     }
-    while (Token.at(tokens, start).is("(")) {
-      start++;
-    }
-    Token first = Token.at(tokens, start);
+    Token first = Token.at(tokens, Token.pastParentheses(tokens, start));
     if (!first.isAny(syntax.firstWords)) {
       if (first.isAny(OTHER_CLIENTS)) {
         throw ToolException.refused(
