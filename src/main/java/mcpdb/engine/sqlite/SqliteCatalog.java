@@ -8,19 +8,19 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.engine.jdbc.JdbcReader;
 import mcpdb.engine.jdbc.Row;
+import mcpdb.json.Json;
 
-/**
- * Completes a catalog whose statements returned raw DDL, as a table's comment and an index's
- * predicate.
- */
+/** Completes a catalog with what only the CREATE statements tell, and with counts of rows. */
 final class SqliteCatalog {
   /**
    * Rows are counted only for a list this short, and only this far: SQLite keeps no count of its
@@ -30,27 +30,38 @@ final class SqliteCatalog {
 
   private static final int MOST_ROWS_COUNTED = 20_000;
 
+  /** By the name of the table, view or index. */
+  private final Map<String, String> definitions = new HashMap<>();
+
   private SqliteCatalog() {}
 
   static Catalog complete(JdbcReader reader, Lease lease, CatalogRequest request, Catalog raw) {
+    SqliteCatalog catalog = new SqliteCatalog();
+    String names = Json.write(request.names().stream().map(TableName::name).toList());
+    for (Row row : reader.rows(lease, reader.resources(lease).get("definitions"), names)) {
+      catalog.definitions.put(row.text("name"), row.text("sql"));
+    }
     boolean counted =
         (request.parts().isEmpty() || !request.names().isEmpty())
             && raw.tables().size() <= MOST_TABLES_COUNTED;
-    Map<String, Long> counts = counted ? count(reader, lease, raw.tables()) : Map.of();
+    Map<String, Long> counts = counted ? catalog.count(reader, lease, raw.tables()) : Map.of();
     List<Table> tables =
         raw.tables().stream()
-            .map(table -> complete(table, request, counts.getOrDefault(table.name().name(), -1L)))
+            .map(
+                table ->
+                    catalog.complete(table, request, counts.getOrDefault(table.name().name(), -1L)))
             .toList();
     return new Catalog(raw.defaultSchema(), tables, raw.foreignKeys(), raw.notes());
   }
 
-  private static Table complete(Table table, CatalogRequest request, long rows) {
+  private String definition(String name) {
+    return definitions.getOrDefault(name, "");
+  }
+
+  private Table complete(Table table, CatalogRequest request, long rows) {
     boolean details = request.wants(CatalogRequest.Part.DETAILS);
-    Ddl ddl =
-        new Ddl(
-            details || table.comment().contains("--") || table.comment().contains("/*")
-                ? table.comment()
-                : "");
+    String sql = definition(table.name().name());
+    Ddl ddl = new Ddl(details || sql.contains("--") || sql.contains("/*") ? sql : "");
     Map<String, String> comments = table.columns().isEmpty() ? Map.of() : ddl.columnComments();
     List<Column> columns =
         table.columns().stream()
@@ -71,14 +82,15 @@ final class SqliteCatalog {
         rows,
         ddl.tableComment(),
         columns,
-        table.indexes().stream().map(SqliteCatalog::complete).toList(),
+        table.indexes().stream().map(this::complete).toList(),
         details ? ddl.checks() : List.of(),
         details && table.isView() ? Map.of("definition", ddl.definition()) : Map.of(),
         Map.of());
   }
 
-  private static Index complete(Index index) {
-    Ddl ddl = new Ddl(index.predicate());
+  private Index complete(Index index) {
+    // The name of a primary key is made up, and may be that of another object.
+    Ddl ddl = new Ddl(index.kind() == Index.Kind.PRIMARY ? "" : definition(index.name()));
     List<Index.Key> keys = new ArrayList<>();
     for (Index.Key key : index.keys()) {
       keys.add(
@@ -99,42 +111,37 @@ final class SqliteCatalog {
    * Beyond the bound, the span of row ids stands in for the count where the file could hold that
    * many rows.
    */
-  private static Map<String, Long> count(JdbcReader reader, Lease lease, List<Table> tables) {
-    List<Table> stored = tables.stream().filter(table -> table.kind().equals("table")).toList();
-    Map<String, Long> counts = new HashMap<>();
+  private Map<String, Long> count(JdbcReader reader, Lease lease, List<Table> tables) {
+    List<String> stored =
+        tables.stream()
+            .filter(table -> table.kind().equals("table"))
+            .map(table -> table.name().name())
+            .toList();
     if (stored.isEmpty()) {
-      return counts;
+      return Map.of();
     }
     String sql =
-        stored.stream()
-            .map(
-                table -> {
-                  String name = SqliteSyntax.SYNTAX.quote(table.name().name());
-                  String span =
-                      table.comment().matches("(?is).*without\\s+rowid.*")
-                          ? "NULL"
-                          : "(SELECT max(_rowid_) FROM "
-                              + name
-                              + ") - (SELECT min(_rowid_) FROM "
-                              + name
-                              + ") + 1";
-                  return "SELECT count(*) AS n, "
-                      + span
-                      + " AS span FROM (SELECT 1 FROM "
-                      + name
-                      + " LIMIT "
-                      + MOST_ROWS_COUNTED
-                      + ")";
-                })
-            .collect(
-                joining(
-                    " UNION ALL ",
-                    "SELECT CASE WHEN n < "
-                        + MOST_ROWS_COUNTED
-                        + " THEN n WHEN span < page_count * page_size / 6 THEN span END AS n FROM (",
-                    ") CROSS JOIN pragma_page_count CROSS JOIN pragma_page_size"));
+        "SELECT CASE WHEN n < "
+            + MOST_ROWS_COUNTED
+            + " THEN n WHEN span < page_count * page_size / 6 THEN span END AS n FROM ("
+            + stored.stream().map(this::counting).collect(joining(" UNION ALL "))
+            + ") CROSS JOIN pragma_page_count CROSS JOIN pragma_page_size";
     Iterator<Row> rows = reader.rows(lease, sql).iterator();
-    stored.forEach(table -> counts.put(table.name().name(), rows.next().count("n")));
-    return counts;
+    return stored.stream().collect(Collectors.toMap(name -> name, name -> rows.next().count("n")));
+  }
+
+  private String counting(String table) {
+    String from = " FROM " + SqliteSyntax.SYNTAX.quote(table);
+    String span =
+        definition(table).matches("(?is).*without\\s+rowid.*")
+            ? "NULL"
+            : "(SELECT max(_rowid_)" + from + ") - (SELECT min(_rowid_)" + from + ") + 1";
+    return "SELECT count(*) AS n, "
+        + span
+        + " AS span FROM (SELECT 1"
+        + from
+        + " LIMIT "
+        + MOST_ROWS_COUNTED
+        + ")";
   }
 }
