@@ -2,11 +2,11 @@ package mcpdb.engine.clickhouse;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -55,7 +55,7 @@ final class ClickhouseInsights implements JdbcInsights {
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
     // Only the actions tell a read's filter, and a join's kind and condition.
-    Map<String, Object> top =
+    JsonNode top =
         ClickhousePlans.top(
             reader
                 .guarded(

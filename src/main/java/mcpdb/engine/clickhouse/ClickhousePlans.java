@@ -2,6 +2,7 @@ package mcpdb.engine.clickhouse;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,9 +10,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.domain.text.Texts;
 import mcpdb.engine.jdbc.Row;
-import mcpdb.json.Json;
+import mcpdb.json.JsonTrees;
 
 /** Reads the JSON form of ClickHouse's plans. */
 final class ClickhousePlans {
@@ -25,115 +27,88 @@ final class ClickhousePlans {
   private static final Pattern BARRIER =
       Pattern.compile(".*(Join|Aggregat|Window|Limit|Creating).*");
 
-  private final Map<String, Row> tables = new HashMap<>();
+  /** How a plan words a table. */
+  private record Source(String name, String sortingKey) {}
+
+  private final Map<String, Source> tables = new HashMap<>();
 
   /** From the rows of {@code sorting_keys.sql}. */
   ClickhousePlans(List<Row> keys) {
-    keys.forEach(row -> tables.put(row.text("full_name"), row));
+    keys.forEach(row -> add(row.text("full_name"), row.text("name"), row.text("sorting_key")));
   }
 
-  static Map<String, Object> top(String json) {
-    return Json.map(Json.at(Json.list(Json.parse(json)).get(0), "Plan"));
+  void add(String fullName, String name, String sortingKey) {
+    tables.put(
+        fullName,
+        new Source(
+            name, sortingKey.isEmpty() ? "no sorting key" : "sorting key (" + sortingKey + ")"));
+  }
+
+  static JsonNode top(String json) {
+    return JsonTrees.parse(json).path(0).path("Plan");
   }
 
   /** The tables that are read, each as {@code database.name}. */
-  static Stream<String> tablesIn(Map<String, Object> step) {
-    return Stream.concat(
-        step.containsKey("Indexes")
-            ? Stream.of(Json.text(step.get("Description")))
-            : Stream.empty(),
-        inputs(step).stream().flatMap(ClickhousePlans::tablesIn));
+  static Stream<String> tablesIn(JsonNode top) {
+    return top.findParents("Indexes").stream().map(read -> read.path("Description").asText());
   }
 
-  private static List<Map<String, Object>> inputs(Map<String, Object> step) {
-    return Json.list(step.get("Plans")).stream().map(Json::map).toList();
-  }
-
-  PlanNode node(Map<String, Object> step, boolean filterAbove) {
-    String type = Json.text(step.get("Node Type"));
-    String description = Json.text(step.get("Description"));
+  PlanNode node(JsonNode step, boolean filterAbove) {
+    String type = step.path("Node Type").asText();
+    String description = step.path("Description").asText();
     boolean filtered = !BARRIER.matcher(type).matches() && (filterAbove || filters(step));
-    if (step.containsKey("Indexes")) {
-      return read(step, description, filtered);
+    if (step.has("Indexes")) {
+      return read(step, tables.getOrDefault(description, new Source(description, "")), filtered);
     }
-    List<PlanNode> children = inputs(step).stream().map(input -> node(input, filtered)).toList();
+    List<PlanNode> children =
+        step.path("Plans").valueStream().map(input -> node(input, filtered)).toList();
     if (PLUMBING.contains(type) && children.size() == 1) {
       return children.get(0);
     }
-    boolean cross = type.equals("Join") && Json.text(step.get("Type")).matches("(?i)cross|comma");
-    return new PlanNode(
-        type,
-        "",
-        "",
-        type.startsWith("ReadFrom")
-            ? description
-            : type.equals("Join")
-                ? Json.text(step.get("Clauses")).replaceAll("__table\\d+\\.", "")
-                : "",
-        -1,
-        -1,
-        -1,
-        -1,
-        cross ? Set.of(PlanNode.Trait.CROSS_JOIN) : Set.of(),
-        children);
+    boolean join = type.equals("Join");
+    return PlanNode.of(type)
+        .detail(
+            type.startsWith("ReadFrom") ? description : "",
+            join ? step.path("Clauses").asText().replaceAll("__table\\d+\\.", "") : "")
+        .trait(Trait.CROSS_JOIN, join && step.path("Type").asText().matches("(?i)cross|comma"))
+        .build(children);
   }
 
   /**
    * Whether the step applies a condition of the query's own, and not only one that a join hands
    * down.
    */
-  private static boolean filters(Map<String, Object> step) {
+  private static boolean filters(JsonNode step) {
     String condition =
-        Json.text(step.get("Filter Column"))
-            + Json.text(
-                Json.at(step, "Prewhere info", "Prewhere filter", "Prewhere filter column"));
+        step.path("Filter Column").asText()
+            + step.at("/Prewhere info/Prewhere filter/Prewhere filter column").asText();
     return !condition.replaceAll("__applyFilter\\([^()]*\\)|and\\(|[, )]", "").isEmpty();
   }
 
-  private PlanNode read(Map<String, Object> step, String fullName, boolean filtered) {
-    List<Map<String, Object>> indexes =
-        Json.list(step.get("Indexes")).stream()
-            .map(Json::map)
-            .filter(index -> index.containsKey("Selected Granules"))
-            .toList();
-    List<Map<String, Object>> narrowing =
+  private static PlanNode read(JsonNode step, Source table, boolean filtered) {
+    List<JsonNode> indexes = step.path("Indexes").findParents("Selected Granules");
+    String narrowing =
         indexes.stream()
             .filter(index -> granules(index, "Selected") < granules(index, "Initial"))
-            .toList();
+            .map(index -> index.path(index.has("Name") ? "Name" : "Type").asText())
+            .collect(joining(", "));
     long all = indexes.isEmpty() ? 0 : granules(indexes.get(0), "Initial");
     long kept = indexes.stream().mapToLong(index -> granules(index, "Selected")).min().orElse(0);
     // A range on the key's first column that happens to cover the table has used the key.
     boolean searched =
         indexes.stream()
-            .anyMatch(
-                index ->
-                    index.containsKey("Keys")
-                        && Json.text(index.get("Search Algorithm")).equals("binary search"));
-    Row table = tables.get(fullName);
-    String key =
-        table == null
-            ? ""
-            : table.text("sorting_key").isEmpty()
-                ? "; no sorting key"
-                : "; sorting key (" + table.text("sorting_key") + ")";
-    return new PlanNode(
-        Json.text(step.get("Node Type")),
-        table == null ? fullName : table.text("name"),
-        narrowing.stream()
-            .map(index -> Json.text(index.getOrDefault("Name", index.get("Type"))))
-            .collect(joining(", ")),
-        kept + " of " + Texts.count(all, "granule") + key,
-        -1,
-        -1,
-        -1,
-        -1,
-        filtered && !searched && all >= MANY_GRANULES && kept >= NARROWED * all
-            ? Set.of(PlanNode.Trait.MISSES_SORTING_KEY)
-            : Set.of(),
-        List.of());
+            .filter(index -> index.has("Keys"))
+            .anyMatch(index -> index.path("Search Algorithm").asText().equals("binary search"));
+    return PlanNode.of(step.path("Node Type").asText())
+        .reads(table.name(), narrowing)
+        .detail(kept + " of " + Texts.count(all, "granule"), table.sortingKey())
+        .trait(
+            Trait.MISSES_SORTING_KEY,
+            filtered && !searched && all >= MANY_GRANULES && kept >= NARROWED * all)
+        .build(List.of());
   }
 
-  private static long granules(Map<String, Object> index, String which) {
-    return Math.round(Json.figure(index.get(which + " Granules")));
+  private static long granules(JsonNode index, String which) {
+    return index.path(which + " Granules").asLong(-1);
   }
 }

@@ -1,106 +1,94 @@
 package mcpdb.engine.postgres;
 
 import static java.util.stream.Collectors.joining;
+import static mcpdb.domain.text.Texts.part;
 
-import java.util.EnumSet;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.domain.plan.PlanNode;
-import mcpdb.json.Json;
+import mcpdb.domain.plan.PlanNode.Trait;
+import mcpdb.json.JsonTrees;
 
 /** Reads the JSON form of PostgreSQL's plans. */
 final class PostgresPlans {
-  private static final List<String> DETAILS =
-      List.of(
-          "Index Cond",
-          "Hash Cond",
-          "Merge Cond",
-          "Join Filter",
-          "Filter",
-          "Sort Key",
-          "Group Key");
-
   private PostgresPlans() {}
 
   static PlanNode root(String json) {
-    return node(Json.map(Json.at(Json.list(Json.parse(json)).get(0), "Plan")), 1);
+    return node(JsonTrees.parse(json).path(0).path("Plan"), 1);
   }
 
   /** {@code shares} is the planner's divisor for the rows of a parallel scan. */
-  private static PlanNode node(Map<String, Object> step, double shares) {
-    double workers = Json.figure(step.get("Workers Planned"));
+  private static PlanNode node(JsonNode step, double shares) {
+    double workers = step.path("Workers Planned").asDouble();
     double below = workers > 0 ? workers + Math.max(0, 1 - 0.3 * workers) : shares;
     List<PlanNode> children =
-        Json.list(step.get("Plans")).stream().map(child -> node(Json.map(child), below)).toList();
-    double loops = Json.figure(step.get("Actual Loops"));
-    double estimate = Json.figure(step.get("Plan Rows"));
-    double actual = loops > 0 ? Json.figure(step.get("Actual Rows")) : -1;
-    boolean shared = Json.text(step.get("Parallel Aware")).equals("true");
-    String join = Json.text(step.get("Join Type"));
-    String operation =
-        (shared ? "Parallel " : "")
-            + Json.text(step.get("Node Type"))
-            + (join.isEmpty() || join.equals("Inner") ? "" : " " + join);
-    return new PlanNode(
-        operation,
-        step.containsKey("Relation Name") ? Json.text(step.get("Alias")) : "",
-        Json.text(step.get("Index Name")),
-        detail(step),
-        shared ? estimate * shares : estimate,
-        shared && actual > 0 ? actual * loops : actual,
-        shared ? 1 : loops,
-        loops > 0 ? Json.figure(step.get("Actual Total Time")) * (shares > 1 ? 1 : loops) : -1,
-        traits(step, children),
-        children);
+        step.path("Plans").valueStream().map(child -> node(child, below)).toList();
+    String type = step.path("Node Type").asText();
+    String join = step.path("Join Type").asText();
+    boolean shared = step.path("Parallel Aware").asBoolean();
+    PlanNode.Builder node =
+        PlanNode.of(
+                (shared ? "Parallel " : "") + type + (join.equals("Inner") ? "" : part(" ", join)))
+            .reads(
+                step.has("Relation Name") ? step.path("Alias").asText() : "",
+                step.path("Index Name").asText())
+            .detail(
+                part("on ", text(step, "Index Cond", "Hash Cond", "Merge Cond")),
+                part("filter ", text(step, "Join Filter")),
+                part("filter ", text(step, "Filter")),
+                part("by ", text(step, "Sort Key", "Group Key")))
+            .estimated(step.path("Plan Rows").asDouble(-1) * (shared ? shares : 1))
+            .trait(
+                Trait.FULL_SCAN,
+                type.equals("Seq Scan")
+                    || (type.startsWith("Index") && step.has("Filter") && !step.has("Index Cond")))
+            .trait(Trait.SORT, type.equals("Sort"))
+            .trait(
+                Trait.LIMIT,
+                type.matches("Limit|Merge Join")
+                    || join.matches("Semi|Anti")
+                    || step.has("Subplan Name"))
+            .trait(Trait.SPILL, spills(step))
+            .trait(
+                Trait.CROSS_JOIN,
+                type.equals("Nested Loop") && !step.has("Join Filter") && pairsAll(children));
+    double loops = step.path("Actual Loops").asDouble();
+    if (loops > 0) {
+      node.actual(
+          step.path("Actual Rows").asDouble(-1) * (shared ? loops : 1),
+          shared ? 1 : loops,
+          step.path("Actual Total Time").asDouble(-1) * (shares > 1 ? 1 : loops));
+    }
+    return node.build(children);
   }
 
-  private static String detail(Map<String, Object> step) {
-    return DETAILS.stream()
-        .filter(step::containsKey)
-        .map(
-            name ->
-                step.get(name) instanceof List<?> keys
-                    ? "by " + keys.stream().map(Json::text).collect(joining(", "))
-                    : (name.endsWith("Filter") ? "filter " : "on ") + Json.text(step.get(name)))
-        .collect(joining("; "));
+  /** The conditions, or lists of keys, under these names. */
+  private static String text(JsonNode step, String... names) {
+    return Stream.of(names)
+        .filter(step::has)
+        .map(step::get)
+        .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+        .map(JsonNode::asText)
+        .collect(joining(", "));
   }
 
-  private static Set<PlanNode.Trait> traits(Map<String, Object> step, List<PlanNode> children) {
-    String type = Json.text(step.get("Node Type"));
-    Set<PlanNode.Trait> traits = EnumSet.noneOf(PlanNode.Trait.class);
-    if (type.equals("Seq Scan")
-        || (type.startsWith("Index")
-            && step.containsKey("Filter")
-            && !step.containsKey("Index Cond"))) {
-      traits.add(PlanNode.Trait.FULL_SCAN);
-    }
-    if (type.equals("Sort")) {
-      traits.add(PlanNode.Trait.SORT);
-    }
-    if (type.equals("Limit")
-        || type.equals("Merge Join")
-        || Set.of("Semi", "Anti").contains(Json.text(step.get("Join Type")))
-        || step.containsKey("Subplan Name")) {
-      traits.add(PlanNode.Trait.LIMIT);
-    }
-    if ("Disk".equals(step.get("Sort Space Type"))
-        || Json.figure(step.get("Hash Batches")) > 1
-        || Json.figure(step.get("Disk Usage")) > 0) {
-      traits.add(PlanNode.Trait.SPILL);
-    }
-    if (type.equals("Nested Loop")
-        && !step.containsKey("Join Filter")
-        && children.stream().allMatch(child -> child.estimatedRows() > 1)
-        && children
-            .get(children.size() - 1)
+  private static boolean spills(JsonNode step) {
+    return step.path("Sort Space Type").asText().equals("Disk")
+        || step.path("Hash Batches").asInt() > 1
+        || step.path("Disk Usage").asLong() > 0;
+  }
+
+  /**
+   * Whether both sides of a loop have many rows, and the inner one does not depend on the outer.
+   */
+  private static boolean pairsAll(List<PlanNode> sides) {
+    return sides.stream().allMatch(side -> side.estimatedRows() > 1)
+        && sides
+            .get(sides.size() - 1)
             .flatten()
             .noneMatch(
                 inner ->
-                    inner.detail().startsWith("on ")
-                        || inner.operation().equals("Function Scan"))) {
-      traits.add(PlanNode.Trait.CROSS_JOIN);
-    }
-    return traits;
+                    inner.detail().startsWith("on ") || inner.operation().equals("Function Scan"));
   }
 }

@@ -1,12 +1,7 @@
 package mcpdb.engine.sqlite;
 
-import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -33,9 +28,6 @@ import mcpdb.validation.sql.SqlStatement;
 
 /** SQLite's plans and health. It has no server, so most topics do not exist. */
 final class SqliteInsights implements JdbcInsights {
-  private static final Pattern ACCESS =
-      Pattern.compile(
-          "(SCAN|SEARCH) (.+?)(?: USING (?:(?:COVERING )?INDEX (\\S+))?(.*)| VIRTUAL .*| LEFT-JOIN)?");
 
   /** Sizing each table reads the whole file. */
   private static final long MOST_BYTES_SIZED = 500L << 20;
@@ -56,66 +48,22 @@ final class SqliteInsights implements JdbcInsights {
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
     List<PlanNode> roots =
-        steps(reader.guarded(lease, statement, "EXPLAIN QUERY PLAN " + statement.text()), 0);
+        SqlitePlans.roots(
+            reader.guarded(lease, statement, "EXPLAIN QUERY PLAN " + statement.text()).stream()
+                .map(
+                    row ->
+                        new SqlitePlans.Step(
+                            row.count("id"), row.count("parent"), row.text("detail")))
+                .toList());
     if (!analyze) {
       return new Plan(roots, shape, List.of());
     }
     long start = System.nanoTime();
     long rows = reader.drain(lease, statement);
-    return new Plan(
-        roots,
-        shape,
-        List.of(
-            Finding.info(
-                "it gave "
-                    + Texts.count(rows, "row")
-                    + " in "
-                    + Texts.duration((System.nanoTime() - start) / 1e9)
-                    + "; SQLite has no figures for single steps")));
-  }
-
-  private static List<PlanNode> steps(List<Row> rows, long parent) {
-    List<PlanNode> steps = new ArrayList<>();
-    for (Row row : rows) {
-      if (row.count("parent") == parent) {
-        boolean inLoop = steps.stream().anyMatch(step -> !step.relation().isEmpty());
-        steps.add(step(row.text("detail"), inLoop, steps(rows, row.count("id"))));
-      }
-    }
-    return steps;
-  }
-
-  private static PlanNode step(String text, boolean inLoop, List<PlanNode> children) {
-    Matcher access = ACCESS.matcher(text);
-    if (!access.matches() || text.equals("SCAN CONSTANT ROW")) {
-      return new PlanNode(
-          text,
-          "",
-          "",
-          "",
-          -1,
-          -1,
-          -1,
-          -1,
-          text.contains("ORDER BY") ? Set.of(PlanNode.Trait.SORT) : Set.of(),
-          children);
-    }
-    boolean scan = access.group(1).equals("SCAN") && !text.contains(" VIRTUAL ");
-    Set<PlanNode.Trait> traits =
-        scan && inLoop
-            ? Set.of(PlanNode.Trait.FULL_SCAN, PlanNode.Trait.CROSS_JOIN)
-            : scan || text.contains("AUTOMATIC") ? Set.of(PlanNode.Trait.FULL_SCAN) : Set.of();
-    return new PlanNode(
-        access.group(1),
-        access.group(2),
-        requireNonNullElse(access.group(3), ""),
-        requireNonNullElse(access.group(4), "").strip(),
-        -1,
-        -1,
-        -1,
-        -1,
-        traits,
-        children);
+    String took =
+        Texts.count(rows, "row") + " in " + Texts.duration((System.nanoTime() - start) / 1e9);
+    Finding whole = Finding.info("it gave " + took + "; SQLite has no figures for single steps");
+    return new Plan(roots, shape, List.of(whole));
   }
 
   @Override

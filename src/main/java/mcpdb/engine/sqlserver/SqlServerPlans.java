@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +18,12 @@ import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.text.Texts;
 import org.w3c.dom.Element;
@@ -55,10 +56,7 @@ final class SqlServerPlans {
   static Plan read(String xml, QueryShape shape) {
     Optional<Element> plan = within(parse(xml), "QueryPlan").findFirst();
     if (plan.isEmpty()) {
-      return new Plan(
-          List.of(new PlanNode("Constant", "", "", "", -1, -1, -1, -1, Set.of(), List.of())),
-          shape,
-          List.of());
+      return new Plan(List.of(PlanNode.of("Constant").build(List.of())), shape, List.of());
     }
     return new Plan(
         steps(plan.get()),
@@ -98,26 +96,35 @@ final class SqlServerPlans {
         figure(step, "EstimateRebinds") + figure(step, "EstimateRewinds") > 0
             || figures(threads, "ActualExecutions").anyMatch(count -> count > 1);
     double loops = repeated ? executions : Math.min(1, executions);
-    Optional<Element> object = within(step, "Object").findFirst();
-    return new PlanNode(
-        operation(step),
-        object
-            .map(
-                table -> plain(table.getAttribute(table.hasAttribute("Alias") ? "Alias" : "Table")))
-            .orElse(""),
-        object.map(table -> plain(table.getAttribute("Index"))).orElse(""),
-        detail(step),
-        figure(step, "EstimateRows"),
-        loops > 0 ? figures(threads, "ActualRows").sum() / loops : -1,
-        threads.isEmpty() ? -1 : loops,
-        figures(threads, "ActualElapsedms").max().orElse(-1),
-        traits(step),
-        steps(step));
-  }
-
-  private static String operation(Element step) {
     String physical = step.getAttribute("PhysicalOp");
     String logical = step.getAttribute("LogicalOp");
+    PlanNode.Builder node =
+        PlanNode.of(operation(step, physical, logical))
+            .detail(detail(step))
+            .estimated(figure(step, "EstimateRows"))
+            .trait(Trait.FULL_SCAN, SCANS.contains(physical))
+            .trait(Trait.SORT, physical.equals("Sort"))
+            .trait(
+                Trait.LIMIT,
+                physical.matches("Top|Merge Join") || logical.matches("TopN Sort|.*Semi.*"))
+            .trait(Trait.SPILL, within(step, "SpillToTempDb").findAny().isPresent())
+            .trait(
+                Trait.CROSS_JOIN,
+                within(step, "Warnings").anyMatch(each -> isSet(each, "NoJoinPredicate")));
+    for (Element table : within(step, "Object").limit(1).toList()) {
+      node.reads(
+          plain(table, table.hasAttribute("Alias") ? "Alias" : "Table"), plain(table, "Index"));
+    }
+    if (loops > 0) {
+      node.actual(
+          figures(threads, "ActualRows").sum() / loops,
+          loops,
+          figures(threads, "ActualElapsedms").max().orElse(-1));
+    }
+    return node.build(steps(step));
+  }
+
+  private static String operation(Element step, String physical, String logical) {
     if (within(step, "IndexScan").anyMatch(scan -> isSet(scan, "Lookup"))
         && !physical.startsWith("RID")) {
       return "Key Lookup";
@@ -129,35 +136,27 @@ final class SqlServerPlans {
             : physical + " " + logical;
   }
 
-  private static String detail(Element step) {
-    return Stream.of(
-            part(
-                "on ",
-                " AND ",
-                within(step, "Prefix", "StartRange", "EndRange").flatMap(SqlServerPlans::range)),
-            part(
-                "on ",
-                " AND ",
-                pairs(columns(step, "HashKeysBuild"), "=", columns(step, "HashKeysProbe"))),
-            part("on ", " AND ", within(step, "Residual").flatMap(SqlServerPlans::expressions)),
-            part(
-                "filter ", " AND ", within(step, "Predicate").flatMap(SqlServerPlans::expressions)),
-            part(
-                "by ",
-                ", ",
-                within(step, "OrderByColumn")
-                    .flatMap(
-                        key ->
-                            names(key)
-                                .map(name -> name + (isSet(key, "Ascending") ? "" : " DESC")))),
-            part("by ", ", ", columns(step, "GroupBy").stream()))
-        .filter(text -> !text.isEmpty())
-        .collect(joining("; "));
+  private static String[] detail(Element step) {
+    return new String[] {
+      all("on ", within(step, "Prefix", "StartRange", "EndRange").flatMap(SqlServerPlans::range)),
+      all("on ", pairs(columns(step, "HashKeysBuild"), "=", columns(step, "HashKeysProbe"))),
+      all("on ", expressions(step, "Residual")),
+      all("filter ", expressions(step, "Predicate")),
+      by(within(step, "OrderByColumn").flatMap(SqlServerPlans::sortKey)),
+      by(columns(step, "GroupBy").stream())
+    };
   }
 
-  private static String part(String lead, String separator, Stream<String> items) {
-    String text = items.distinct().collect(joining(separator));
-    return text.isEmpty() ? "" : lead + text;
+  private static String all(String lead, Stream<String> conditions) {
+    return Texts.part(lead, conditions.distinct().collect(joining(" AND ")));
+  }
+
+  private static String by(Stream<String> keys) {
+    return Texts.part("by ", keys.distinct().collect(joining(", ")));
+  }
+
+  private static Stream<String> sortKey(Element key) {
+    return names(key).map(name -> name + (isSet(key, "Ascending") ? "" : " DESC"));
   }
 
   private static Stream<String> range(Element range) {
@@ -165,7 +164,7 @@ final class SqlServerPlans {
     return pairs(
         columns(range, "RangeColumns"),
         COMPARISONS.getOrDefault(type, " " + type + " "),
-        within(range, "RangeExpressions").flatMap(SqlServerPlans::expressions).toList());
+        expressions(range, "RangeExpressions").toList());
   }
 
   private static Stream<String> pairs(List<String> left, String operator, List<String> right) {
@@ -178,44 +177,20 @@ final class SqlServerPlans {
   }
 
   private static Stream<String> names(Element parent) {
-    return within(parent, "ColumnReference").map(column -> plain(column.getAttribute("Column")));
+    return within(parent, "ColumnReference").map(column -> plain(column, "Column"));
   }
 
-  private static Stream<String> expressions(Element parent) {
-    return within(parent, "ScalarOperator")
-        .map(value -> plain(value.getAttribute("ScalarString")))
+  private static Stream<String> expressions(Element parent, String list) {
+    return within(parent, list)
+        .flatMap(found -> within(found, "ScalarOperator"))
+        .map(value -> plain(value, "ScalarString"))
         .filter(text -> !text.isEmpty());
-  }
-
-  private static Set<PlanNode.Trait> traits(Element step) {
-    String physical = step.getAttribute("PhysicalOp");
-    String logical = step.getAttribute("LogicalOp");
-    Set<PlanNode.Trait> traits = EnumSet.noneOf(PlanNode.Trait.class);
-    if (SCANS.contains(physical)) {
-      traits.add(PlanNode.Trait.FULL_SCAN);
-    }
-    if (physical.equals("Sort")) {
-      traits.add(PlanNode.Trait.SORT);
-    }
-    if (physical.equals("Top")
-        || physical.equals("Merge Join")
-        || logical.equals("TopN Sort")
-        || logical.contains("Semi")) {
-      traits.add(PlanNode.Trait.LIMIT);
-    }
-    if (within(step, "SpillToTempDb").findAny().isPresent()) {
-      traits.add(PlanNode.Trait.SPILL);
-    }
-    if (within(step, "Warnings").anyMatch(warnings -> isSet(warnings, "NoJoinPredicate"))) {
-      traits.add(PlanNode.Trait.CROSS_JOIN);
-    }
-    return traits;
   }
 
   private static Stream<Finding> conversions(Element plan) {
     return within(plan, "PlanAffectingConvert")
         .filter(warning -> warning.getAttribute("ConvertIssue").equals("Seek Plan"))
-        .map(warning -> plain(warning.getAttribute("Expression")))
+        .map(warning -> plain(warning, "Expression"))
         .filter(expression -> expression.contains("CONVERT_IMPLICIT"))
         .map(
             expression ->
@@ -234,34 +209,27 @@ final class SqlServerPlans {
         .filter(
             index ->
                 shape.tables().values().stream()
-                    .noneMatch(
-                        table -> table.name().equalsIgnoreCase(plain(index.getAttribute("Table")))))
-        .map(
-            index -> {
-              String table = plain(index.getAttribute("Table"));
-              List<String> keys =
-                  within(index, "ColumnGroup")
-                      .filter(group -> !group.getAttribute("Usage").equals("INCLUDE"))
-                      .flatMap(group -> within(group, "Column"))
-                      .map(column -> column.getAttribute("Name"))
-                      .toList();
-              String name = table + "_" + plain(keys.isEmpty() ? "" : keys.get(0)) + "_idx";
-              return Finding.warning(
-                  "the optimizer expects an index on "
-                      + table
-                      + " to save "
-                      + Texts.percent(figure((Element) index.getParentNode(), "Impact") / 100)
-                      + " of the cost",
-                  "CREATE INDEX "
-                      + SqlServerSyntax.SYNTAX.quote(name)
-                      + " ON "
-                      + index.getAttribute("Schema")
-                      + "."
-                      + index.getAttribute("Table")
-                      + " ("
-                      + String.join(", ", keys)
-                      + ");");
-            });
+                    .map(TableName::name)
+                    .noneMatch(plain(index, "Table")::equalsIgnoreCase))
+        .map(SqlServerPlans::missingIndex);
+  }
+
+  private static Finding missingIndex(Element index) {
+    String table = plain(index, "Table");
+    List<String> keys =
+        within(index, "ColumnGroup")
+            .filter(group -> !group.getAttribute("Usage").equals("INCLUDE"))
+            .flatMap(group -> within(group, "Column"))
+            .map(column -> column.getAttribute("Name"))
+            .toList();
+    String name =
+        SqlServerSyntax.SYNTAX.quote(
+            table + "_" + plain(keys.isEmpty() ? "" : keys.get(0)) + "_idx");
+    String saved = Texts.percent(figure((Element) index.getParentNode(), "Impact") / 100);
+    String qualified = index.getAttribute("Schema") + "." + index.getAttribute("Table");
+    return Finding.warning(
+        "the optimizer expects an index on " + table + " to save " + saved + " of the cost",
+        "CREATE INDEX " + name + " ON " + qualified + " (" + String.join(", ", keys) + ");");
   }
 
   /**
@@ -281,6 +249,10 @@ final class SqlServerPlans {
       }
     }
     return found.stream();
+  }
+
+  private static String plain(Element element, String attribute) {
+    return plain(element.getAttribute(attribute));
   }
 
   private static String plain(String text) {
