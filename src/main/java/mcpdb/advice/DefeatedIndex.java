@@ -2,6 +2,7 @@ package mcpdb.advice;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
+import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.plan.QueryShape.Condition;
@@ -15,20 +16,20 @@ final class DefeatedIndex {
 
   /** What keeps an index on the condition's column from serving it. */
   static Optional<String> reason(Condition condition, Table table) {
-    boolean text =
-        table
-            .column(condition.column())
-            .filter(column -> TEXT_TYPE.matcher(column.type()).find())
-            .isPresent();
+
     return switch (condition.use()) {
       case FUNCTION -> isIndexed(condition, table) ? Optional.empty() : Optional.of("a function");
       case CAST -> Optional.of("a cast");
       case LEADING_WILDCARD -> Optional.of("a leading wildcard");
       case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE ->
-          text && condition.numeric()
+          condition.numeric() && TEXT_TYPE.matcher(columnType(condition, table)).find()
               ? Optional.of("an implicit cast from text to number")
               : Optional.empty();
     };
+  }
+
+  static String columnType(Condition condition, Table table) {
+    return table.column(condition.column()).map(Column::type).orElse("");
   }
 
   /** Whether an index starts with the same function of the same column. */
@@ -62,14 +63,7 @@ final class DefeatedIndex {
               "Compare the bare column (for a date, with a range), or index that same expression.";
           case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE -> "Put the value in quotes.";
         };
-    return Finding.warning(
-        scanned
-            + ": "
-            + reason
-            + " defeats "
-            + index
-            + ", in "
-            + Texts.brief(condition.text(), 200),
-        cure);
+    String where = Texts.brief(condition.text(), 200);
+    return Finding.warning(scanned + ": " + reason + " defeats " + index + ", in " + where, cure);
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.text.Texts;
 
 /** Words findings. */
 public final class Findings {
@@ -30,7 +31,7 @@ public final class Findings {
       }
     }
     if (hidden > 0) {
-      lines.add("and " + hidden + " lesser findings");
+      lines.add("and " + Texts.count(hidden, "lesser finding"));
     }
     return lines;
   }

@@ -1,13 +1,15 @@
 package mcpdb.advice;
 
 import static java.util.stream.Collectors.joining;
+import static mcpdb.domain.text.Texts.part;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleFunction;
-import java.util.stream.Stream;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Finding.Severity;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
@@ -20,6 +22,10 @@ public final class HealthAdvisor {
   private static final double IDLE_SECONDS = 10;
   private static final double SLOW_MILLIS = 1000;
   private static final int MOST_LISTED = 10;
+
+  /** A server has these for each table, so they are reported only when they are too high. */
+  private static final Set<Gauge.Kind> ONE_OF_MANY =
+      Set.of(Gauge.Kind.SEQUENCE, Gauge.Kind.PARTS, Gauge.Kind.DEAD_ROWS);
 
   private HealthAdvisor() {}
 
@@ -36,24 +42,21 @@ public final class HealthAdvisor {
     List<Finding> findings = new ArrayList<>();
     for (Session session : busy) {
       boolean idle = session.state() == Session.State.IDLE_IN_TRANSACTION;
+      String blockers = String.join(", ", session.blockedBy());
       String text =
           "session "
               + LockAdvisor.describe(session)
-              + (session.blockedBy().isEmpty()
-                  ? ""
-                  : " (blocked by " + String.join(", ", session.blockedBy()) + ")");
+              + (blockers.isEmpty() ? "" : " (blocked by " + blockers + ")");
       String step =
           (idle
                   ? "An open transaction keeps its locks, and keeps old rows from being cleaned up."
                   : "See its plan with explain_query.")
-              + (session.stopCommand().isEmpty() ? "" : " To end it:\n" + session.stopCommand());
+              + part(" To end it:\n", session.stopCommand());
       boolean tooLong =
           session.transactionSeconds() >= LONG_SECONDS
               || session.seconds() >= (idle ? IDLE_SECONDS : LONG_SECONDS);
       findings.add(
-          tooLong && session.blockedBy().isEmpty()
-              ? Finding.warning(text, step)
-              : Finding.info(text));
+          tooLong && blockers.isEmpty() ? Finding.warning(text, step) : Finding.info(text));
     }
     return findings;
   }
@@ -70,7 +73,7 @@ public final class HealthAdvisor {
                       + " in "
                       + Texts.count(load.calls(), "call")
                       + (load.calls() > 1 ? ", " + Texts.duration(mean / 1000) + " each" : "")
-                      + (load.detail().isEmpty() ? "" : ", " + load.detail())
+                      + part(", ", load.detail())
                       + ": "
                       + Texts.brief(load.statement(), 140);
               return mean >= SLOW_MILLIS ? Finding.warning(text, "") : Finding.info(text);
@@ -79,105 +82,61 @@ public final class HealthAdvisor {
   }
 
   public static List<Finding> largest(List<StoredObject> objects) {
-    return objects.isEmpty()
-        ? List.of()
-        : List.of(
-            Finding.info(
-                objects.stream()
-                    .sorted(Comparator.comparingLong(StoredObject::bytes).reversed())
-                    .limit(MOST_LISTED)
-                    .map(
-                        object ->
-                            object.name()
-                                + (object.bytes() < 0
-                                    ? ""
-                                    : " " + Texts.bytes((double) object.bytes()))
-                                + (object.rows() < 0
-                                    ? ""
-                                    : ", ~" + Texts.count(object.rows(), "row")))
-                    .collect(joining("\n  ", "largest:\n  ", ""))));
+    String sizes =
+        objects.stream()
+            .sorted(Comparator.comparingLong(StoredObject::bytes).reversed())
+            .limit(MOST_LISTED)
+            .map(HealthAdvisor::size)
+            .collect(joining("\n  "));
+    return objects.isEmpty() ? List.of() : List.of(Finding.info("largest:\n  " + sizes));
   }
 
-  /**
-   * A gauge that is one of many, such as a table's dead rows, is reported only when it is too high.
-   */
+  private static String size(StoredObject object) {
+    return object.name()
+        + (object.bytes() < 0 ? "" : " " + Texts.bytes((double) object.bytes()))
+        + (object.rows() < 0 ? "" : ", ~" + Texts.count(object.rows(), "row"));
+  }
+
   public static List<Finding> gauges(List<Gauge> gauges) {
     return gauges.stream()
         .sorted(Comparator.comparingDouble(HealthAdvisor::share).reversed())
-        .flatMap(
+        .filter(gauge -> !ONE_OF_MANY.contains(gauge.kind()) || severity(gauge) != Severity.INFO)
+        .map(
             gauge ->
-                switch (gauge.kind()) {
-                  case CONNECTIONS ->
-                      Stream.of(
-                          grade(
-                              gauge,
-                              share(gauge),
-                              0.8,
-                              0.95,
-                              gauge.subject() + ": " + ofLimit(gauge, Texts::number)));
-                  case MEMORY ->
-                      Stream.of(
-                          grade(
-                              gauge,
-                              share(gauge),
-                              0.85,
-                              0.97,
-                              gauge.subject() + ": " + ofLimit(gauge, Texts::bytes)));
-                  case REPLICATION_LAG ->
-                      Stream.of(
-                          grade(
-                              gauge,
-                              gauge.value(),
-                              30,
-                              300,
-                              gauge.subject()
-                                  + " lags by "
-                                  + Texts.duration(Math.max(0, gauge.value()))));
-                  case SEQUENCE ->
-                      Stream.of(
-                              grade(
-                                  gauge,
-                                  share(gauge),
-                                  0.7,
-                                  0.9,
-                                  "sequence "
-                                      + gauge.subject()
-                                      + " is near its end: "
-                                      + ofLimit(gauge, Texts::number)))
-                          .filter(Findings::isProblem);
-                  case PARTS ->
-                      Stream.of(
-                              grade(
-                                  gauge,
-                                  share(gauge),
-                                  0.1,
-                                  0.5,
-                                  "parts in "
-                                      + gauge.subject()
-                                      + ": "
-                                      + ofLimit(gauge, Texts::number)))
-                          .filter(Findings::isProblem);
-                  case DEAD_ROWS ->
-                      Stream.of(
-                              grade(
-                                  gauge,
-                                  gauge.value() < 1000 ? 0 : share(gauge),
-                                  0.25,
-                                  2,
-                                  "dead rows in "
-                                      + gauge.subject()
-                                      + ": "
-                                      + ofLimit(gauge, Texts::number)))
-                          .filter(Findings::isProblem);
-                })
+                new Finding(
+                    severity(gauge),
+                    text(gauge),
+                    severity(gauge) == Severity.INFO ? "" : gauge.remedy()))
         .toList();
   }
 
-  private static Finding grade(
-      Gauge gauge, double level, double warning, double critical, String text) {
+  private static Severity severity(Gauge gauge) {
+    return switch (gauge.kind()) {
+      case CONNECTIONS -> grade(share(gauge), 0.8, 0.95);
+      case MEMORY -> grade(share(gauge), 0.85, 0.97);
+      case REPLICATION_LAG -> grade(gauge.value(), 30, 300);
+      case SEQUENCE -> grade(share(gauge), 0.7, 0.9);
+      case PARTS -> grade(share(gauge), 0.1, 0.5);
+      case DEAD_ROWS -> grade(gauge.value() < 1000 ? 0 : share(gauge), 0.25, 2);
+    };
+  }
+
+  private static Severity grade(double level, double warning, double critical) {
     return level >= critical
-        ? Finding.critical(text, gauge.remedy())
-        : level >= warning ? Finding.warning(text, gauge.remedy()) : Finding.info(text);
+        ? Severity.CRITICAL
+        : level >= warning ? Severity.WARNING : Severity.INFO;
+  }
+
+  private static String text(Gauge gauge) {
+    String subject = gauge.subject();
+    return switch (gauge.kind()) {
+      case CONNECTIONS -> subject + ": " + ofLimit(gauge, Texts::number);
+      case MEMORY -> subject + ": " + ofLimit(gauge, Texts::bytes);
+      case REPLICATION_LAG -> subject + " lags by " + Texts.duration(Math.max(0, gauge.value()));
+      case SEQUENCE -> "sequence " + subject + " is near its end: " + ofLimit(gauge, Texts::number);
+      case PARTS -> "parts in " + subject + ": " + ofLimit(gauge, Texts::number);
+      case DEAD_ROWS -> "dead rows in " + subject + ": " + ofLimit(gauge, Texts::number);
+    };
   }
 
   private static double share(Gauge gauge) {

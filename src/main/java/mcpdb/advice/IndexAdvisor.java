@@ -15,6 +15,7 @@ import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Finding.Severity;
 import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.text.Texts;
 
@@ -37,8 +38,7 @@ public final class IndexAdvisor {
       List<IndexUse> uses,
       IndexStatements create,
       BiFunction<TableName, String, String> drop) {
-    this.foreignKeys =
-        catalog.foreignKeys().stream().collect(Collectors.groupingBy(ForeignKey::from));
+    this.foreignKeys = catalog.foreignKeysByTable();
     this.uses = uses.stream().collect(Collectors.groupingBy(IndexUse::table));
     this.create = create;
     this.drop = drop;
@@ -136,42 +136,29 @@ public final class IndexAdvisor {
   }
 
   private void checkUse(Table table, Index index) {
-    uses.getOrDefault(table.name(), List.of()).stream()
-        .filter(use -> use.index().equals(index.name()) && use.scans() == 0)
-        .findFirst()
-        .ifPresent(
-            use ->
-                findings.add(
-                    new Finding(
-                        use.bytes() >= COSTLY_BYTES
-                            ? Finding.Severity.WARNING
-                            : Finding.Severity.INFO,
-                        name(table, index)
-                            + (use.bytes() < 0
-                                ? ""
-                                : ", " + Texts.bytes((double) use.bytes()) + ",")
-                            + " is unused since "
-                            + use.since(),
-                        "If no replica or rare job needs it:\n"
-                            + drop.apply(table.name(), index.name()))));
+    for (IndexUse use : uses.getOrDefault(table.name(), List.of())) {
+      if (use.index().equals(index.name()) && use.scans() == 0) {
+        String size = use.bytes() < 0 ? "" : ", " + Texts.bytes((double) use.bytes()) + ",";
+        add(
+            use.bytes() >= COSTLY_BYTES,
+            name(table, index) + size + " is unused since " + use.since(),
+            "If no replica or rare job needs it:\n" + drop.apply(table.name(), index.name()));
+        return;
+      }
+    }
+  }
+
+  private void add(boolean costly, String text, String nextStep) {
+    findings.add(new Finding(costly ? Severity.WARNING : Severity.INFO, text, nextStep));
   }
 
   private void unindexed(Table table, ForeignKey key) {
-    findings.add(
-        new Finding(
-            table.estimatedRows() >= COSTLY_ROWS ? Finding.Severity.WARNING : Finding.Severity.INFO,
-            "unindexed foreign key "
-                + table.name()
-                + columns(key.columns())
-                + ": joins from "
-                + key.to()
-                + ", and deletes there, scan "
-                + table.name(),
-            create
-                .create(
-                    table,
-                    key.columns().stream().map(column -> new Index.Key(column, false)).toList())
-                .orElse("")));
+    List<Index.Key> keys = key.columns().stream().map(name -> new Index.Key(name, false)).toList();
+    String effect = "joins from " + key.to() + ", and deletes there, scan " + table.name();
+    add(
+        table.estimatedRows() >= COSTLY_ROWS,
+        "unindexed foreign key " + table.name() + columns(key.columns()) + ": " + effect,
+        create.create(table, keys).orElse(""));
   }
 
   private static String name(Table table, Index index) {

@@ -1,7 +1,7 @@
 package mcpdb.advice;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static mcpdb.domain.text.Texts.part;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -62,6 +62,7 @@ public final class LockAdvisor {
     addWaiters(rootId, "  ", lines);
     Session root = sessions.get(rootId);
     int blocked = Math.max(lines.size(), requireNonNull(waitersOf.get(rootId)).size());
+    List<String> shown = Texts.some(lines, MOST_WAITERS_SHOWN, rest -> "  and " + rest + " more");
     String text =
         Texts.count(blocked, "session")
             + (blocked == 1 ? " waits" : " wait")
@@ -71,10 +72,7 @@ public final class LockAdvisor {
             + (root == null
                 ? rootId + ", which this account cannot see, or a prepared transaction"
                 : describe(root))
-            + lines.stream().limit(MOST_WAITERS_SHOWN).map(line -> "\n" + line).collect(joining())
-            + (lines.size() > MOST_WAITERS_SHOWN
-                ? "\n  and " + (lines.size() - MOST_WAITERS_SHOWN) + " more"
-                : "");
+            + part("\n", String.join("\n", shown));
     return Optional.of(
         Finding.critical(
             text,
@@ -95,7 +93,7 @@ public final class LockAdvisor {
               + who(waiter)
               + " waits"
               + age(waiter.seconds())
-              + (waiter.waitsFor().isEmpty() ? "" : " for " + waiter.waitsFor())
+              + part(" for ", waiter.waitsFor())
               + statement(": ", waiter));
       addWaiters(waiter.id(), indent + "  ", lines);
     }
@@ -126,8 +124,6 @@ public final class LockAdvisor {
   }
 
   private static String statement(String lead, Session session) {
-    return session.statement().isEmpty()
-        ? ""
-        : lead + Texts.brief(session.statement(), STATEMENT_LENGTH);
+    return part(lead, Texts.brief(session.statement(), STATEMENT_LENGTH));
   }
 }

@@ -39,25 +39,17 @@ public final class PlanAdvisor {
   }
 
   private void visit(PlanNode node, @Nullable PlanNode parent, boolean cutShort) {
-    boolean limits = node.traits().contains(PlanNode.Trait.LIMIT);
+    boolean limits = node.has(PlanNode.Trait.LIMIT);
     // A sort reads all of its input, whatever limit stands above it.
-    boolean childrenCutShort = (cutShort || limits) && !node.traits().contains(PlanNode.Trait.SORT);
-    node.children()
-        .forEach(
-            child ->
-                visit(
-                    child,
-                    node.relation().isEmpty()
-                            && node.children().size() == 1
-                            && parent != null
-                            && !limits
-                        ? parent
-                        : node,
-                    childrenCutShort));
-    if (node.traits().contains(PlanNode.Trait.FULL_SCAN)) {
+    boolean childrenCutShort = (cutShort || limits) && !node.has(PlanNode.Trait.SORT);
+    boolean passesOn = node.relation().isEmpty() && node.children().size() == 1 && !limits;
+    for (PlanNode child : node.children()) {
+      visit(child, passesOn && parent != null ? parent : node, childrenCutShort);
+    }
+    if (node.has(PlanNode.Trait.FULL_SCAN)) {
       findings.addAll(scans.advise(node, parent, cutShort));
     }
-    if (node.traits().contains(PlanNode.Trait.CROSS_JOIN) && lacksJoinCondition()) {
+    if (node.has(PlanNode.Trait.CROSS_JOIN) && lacksJoinCondition()) {
       findings.add(
           Finding.critical(
               "a join with no condition ("
@@ -65,13 +57,13 @@ public final class PlanAdvisor {
                   + ") pairs every row of one side with every row of the other",
               "Add the ON condition; find_joins gives it."));
     }
-    if (node.traits().contains(PlanNode.Trait.SPILL)) {
+    if (node.has(PlanNode.Trait.SPILL)) {
       findings.add(
           Finding.warning(
               PlanText.name(node) + " spills to disk",
               "Sort or hash fewer and narrower rows, read them in order from an index, or give the query more working memory."));
     }
-    if (node.traits().contains(PlanNode.Trait.MISSES_SORTING_KEY)) {
+    if (node.has(PlanNode.Trait.MISSES_SORTING_KEY)) {
       findings.add(
           Finding.warning(
               "the filter on "

@@ -1,5 +1,7 @@
 package mcpdb.advice;
 
+import static mcpdb.domain.text.Texts.part;
+
 import java.util.ArrayList;
 import java.util.List;
 import mcpdb.domain.plan.PlanNode;
@@ -23,7 +25,7 @@ public final class PlanText {
       add(node.children(), indent + "  ", lines);
     }
     if (nodes.size() > MOST_SIBLINGS) {
-      lines.add(indent + "and " + (nodes.size() - MOST_SIBLINGS) + " more steps");
+      lines.add(indent + "and " + Texts.count(nodes.size() - MOST_SIBLINGS, "more step"));
     }
   }
 
@@ -42,12 +44,12 @@ public final class PlanText {
       figures.add(Texts.number(node.millis()) + " ms");
     }
     return name(node)
-        + (node.index().isEmpty() ? "" : " using " + node.index())
+        + part(" using ", node.index())
         + (figures.isEmpty() ? "" : " (" + String.join(", ", figures) + ")")
-        + (node.detail().isEmpty() ? "" : " " + Texts.brief(node.detail(), 200));
+        + part(" ", Texts.brief(node.detail(), 200));
   }
 
   static String name(PlanNode node) {
-    return node.operation() + (node.relation().isEmpty() ? "" : " " + node.relation());
+    return node.operation() + part(" ", node.relation());
   }
 }

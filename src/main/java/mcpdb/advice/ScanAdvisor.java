@@ -33,14 +33,13 @@ final class ScanAdvisor {
   private static final Pattern UNINDEXABLE_TYPE =
       Pattern.compile("(?i)^(json|xml|(tiny|medium|long)?blob)");
 
-  private final Plan plan;
   private final Scans scans;
   private final QueryShape shape;
   private final Map<String, Table> tables;
   private final IndexStatements statements;
 
   ScanAdvisor(Plan plan, Map<String, Table> tables, IndexStatements statements) {
-    this.plan = plan;
+
     this.scans = new Scans(plan, tables);
     this.shape = plan.shape();
     this.tables = tables;
@@ -71,13 +70,15 @@ final class ScanAdvisor {
             + (table.estimatedRows() < 0 ? "" : " (~" + Texts.number(rows) + " rows)");
     List<Finding> findings = new ArrayList<>();
     List<Condition> usable = new ArrayList<>();
-    for (Condition condition : shape.conditions()) {
-      if (belongs(condition.relation(), condition.column(), relation)) {
-        DefeatedIndex.reason(condition, table)
-            .ifPresentOrElse(
-                reason -> findings.add(DefeatedIndex.finding(scanned, condition, table, reason)),
-                () -> usable.add(condition));
-      }
+    List<Condition> own =
+        shape.conditions().stream()
+            .filter(condition -> belongs(condition.relation(), condition.column(), relation))
+            .toList();
+    for (Condition condition : own) {
+      DefeatedIndex.reason(condition, table)
+          .ifPresentOrElse(
+              reason -> findings.add(DefeatedIndex.finding(scanned, condition, table, reason)),
+              () -> usable.add(condition));
     }
     double kept = scans.kept(scan, table, cutShort);
     String keeps = scanned + (kept < 0 ? "" : " keeps ~" + Texts.count(Math.round(kept), "row"));
@@ -93,17 +94,12 @@ final class ScanAdvisor {
                   || (!order.isEmpty() && order.get(0).column().equals(ranges.get(0).column()))
               ? order
               : ranges.subList(0, 1);
-      index(
-              keeps + evidence(usable, " AND ", Use.EQUALITY, Use.RANGE),
-              proviso,
-              table,
-              equalities,
-              tail)
-          .ifPresent(findings::add);
-    } else if (shape.limited() && !order.isEmpty() && findings.isEmpty() && sorts()) {
+      String why = keeps + evidence(usable, " AND ", Use.EQUALITY, Use.RANGE);
+      index(why, proviso, table, equalities, tail).ifPresent(findings::add);
+    } else if (shape.limited() && !order.isEmpty() && findings.isEmpty() && scans.sorts()) {
       index(scanned + " and a sort, for only the first rows", "", table, equalities, order)
           .ifPresent(findings::add);
-    } else if (!joins.isEmpty() && joinIsSelective(relation, scan, consumer, rows)) {
+    } else if (!joins.isEmpty() && joinIsSelective(own, scan, consumer, rows)) {
       joins.stream()
           .filter(key -> !isCovered(table, List.of(key), List.of()))
           .findFirst()
@@ -115,16 +111,8 @@ final class ScanAdvisor {
     }
     if (findings.isEmpty() && selective && equalities.isEmpty() && ranges.isEmpty()) {
       for (Index.Key key : keys(usable, Use.ALTERNATIVE, table)) {
-        index(
-                keeps
-                    + evidence(usable, " OR ", Use.ALTERNATIVE)
-                    + ", where "
-                    + key.column()
-                    + " needs its own index",
-                proviso,
-                table,
-                List.of(key),
-                List.of())
+        String why = keeps + evidence(usable, " OR ", Use.ALTERNATIVE) + ", where " + key.column();
+        index(why + " needs its own index", proviso, table, List.of(key), List.of())
             .ifPresent(findings::add);
       }
       if (!keys(usable, Use.PATTERN, table).isEmpty()) {
@@ -164,13 +152,10 @@ final class ScanAdvisor {
 
   private static List<Index.Key> keys(List<Condition> conditions, Use use, Table table) {
     return conditions.stream()
+        .filter(condition -> condition.use() == use)
         .filter(
             condition ->
-                condition.use() == use
-                    && table
-                        .column(condition.column())
-                        .filter(column -> UNINDEXABLE_TYPE.matcher(column.type()).find())
-                        .isEmpty())
+                !UNINDEXABLE_TYPE.matcher(DefeatedIndex.columnType(condition, table)).find())
         .map(condition -> key(table, condition.column(), false))
         .distinct()
         .toList();
@@ -195,24 +180,16 @@ final class ScanAdvisor {
     return new Index.Key(table.column(column).map(Column::name).orElse(column), descending);
   }
 
-  private boolean sorts() {
-    return plan.roots().stream()
-        .flatMap(PlanNode::flatten)
-        .anyMatch(node -> node.traits().contains(PlanNode.Trait.SORT));
-  }
-
   /**
    * Whether few of the table's rows find a partner. Without figures, a filter on another table is
    * taken to mean so.
    */
   private boolean joinIsSelective(
-      String relation, PlanNode scan, @Nullable PlanNode consumer, double rows) {
+      List<Condition> own, PlanNode scan, @Nullable PlanNode consumer, double rows) {
     boolean otherIsFiltered =
         shape.conditions().stream()
-            .anyMatch(
-                condition ->
-                    (condition.use() == Use.EQUALITY || condition.use() == Use.RANGE)
-                        && !belongs(condition.relation(), condition.column(), relation));
+            .filter(condition -> !own.contains(condition))
+            .anyMatch(condition -> condition.use() == Use.EQUALITY || condition.use() == Use.RANGE);
     double joined =
         consumer == null
             ? -1
@@ -221,12 +198,7 @@ final class ScanAdvisor {
     boolean correlated =
         scan.estimatedRows() >= 0
             && scan.estimatedRows() <= SELECTIVE * rows
-            && shape.conditions().stream()
-                .anyMatch(
-                    condition ->
-                        condition.use() == Use.JOIN
-                            && belongs(condition.relation(), condition.column(), relation)
-                            && Scans.mentions(scan, condition));
+            && own.stream().anyMatch(each -> each.use() == Use.JOIN && Scans.mentions(scan, each));
     return scan.loops() > 1 || correlated || (otherIsFiltered && joined <= SELECTIVE * rows);
   }
 
@@ -257,14 +229,10 @@ final class ScanAdvisor {
     Set<String> equal = equalities.stream().map(Index.Key::column).collect(Collectors.toSet());
     return (!equal.isEmpty() && table.isUnique(equal))
         || table.indexes().stream()
+            .filter(index -> index.startsWith(equal))
             .anyMatch(
                 index ->
-                    index.startsWith(equal)
-                        && (rest.isEmpty()
-                            || (index.keys().size() > equal.size()
-                                && index
-                                    .columns()
-                                    .get(equal.size())
-                                    .equals(rest.get(0).column()))));
+                    rest.isEmpty()
+                        || index.columns().indexOf(rest.get(0).column()) == equal.size());
   }
 }

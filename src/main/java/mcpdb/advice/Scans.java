@@ -11,14 +11,7 @@ import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
 
 /** Matches a plan's scans to the places where the statement names their tables. */
-final class Scans {
-  private final Plan plan;
-  private final Map<String, Table> tables;
-
-  Scans(Plan plan, Map<String, Table> tables) {
-    this.plan = plan;
-    this.tables = tables;
-  }
+record Scans(Plan plan, Map<String, Table> tables) {
 
   /**
    * The keys of the tables that the scan may be reading. Where several share its alias, its filter
@@ -35,8 +28,7 @@ final class Scans {
   double kept(PlanNode scan, Table table, boolean cutShort) {
     Stream<PlanNode> parts =
         table.kind().startsWith("partitioned")
-            ? plan.roots().stream()
-                .flatMap(PlanNode::flatten)
+            ? steps()
                 .filter(
                     node ->
                         unnumbered(node).equals(unnumbered(scan))
@@ -46,6 +38,14 @@ final class Scans {
         .mapToDouble(
             part -> part.actualRows() >= 0 && !cutShort ? part.actualRows() : part.estimatedRows())
         .sum();
+  }
+
+  boolean sorts() {
+    return steps().anyMatch(node -> node.has(PlanNode.Trait.SORT));
+  }
+
+  private Stream<PlanNode> steps() {
+    return plan.roots().stream().flatMap(PlanNode::flatten);
   }
 
   static boolean mentions(PlanNode scan, Condition condition) {

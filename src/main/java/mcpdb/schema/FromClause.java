@@ -84,14 +84,14 @@ final class FromClause {
     return IntStream.range(0, key.columns().size())
         .mapToObj(
             i ->
-                child
-                    + "."
-                    + quote.apply(key.columns().get(i))
+                column(child, key.columns().get(i))
                     + " = "
-                    + parent
-                    + "."
-                    + quote.apply(key.toColumns().get(i)))
+                    + column(parent, key.toColumns().get(i)))
         .collect(joining(" AND "));
+  }
+
+  private String column(String alias, String name) {
+    return alias + "." + quote.apply(name);
   }
 
   List<String> lines() {

@@ -56,16 +56,12 @@ public final class JoinFinder {
       selfReferences(table, Collections.frequency(wanted, table) > 1, clause, remarks);
     }
     for (JoinEdge used : tree) {
-      graph.links(used.key().from()).stream()
-          .filter(link -> link.ends().equals(used.ends()) && !link.equals(used))
-          .forEach(
-              link ->
-                  remarks.add(
-                      "Alternative key, in place of "
-                          + clause.condition(used)
-                          + ": "
-                          + clause.condition(link)
-                          + (link.inferred() ? " (inferred)" : "")));
+      for (JoinEdge link : graph.links(used.key().from())) {
+        if (link.ends().equals(used.ends()) && !link.equals(used)) {
+          String other = clause.condition(link) + (link.inferred() ? " (inferred)" : "");
+          remarks.add("Alternative key, in place of " + clause.condition(used) + ": " + other);
+        }
+      }
     }
     remarks.addAll(otherPaths(distinct, tree));
     return answer(clause, remarks);
@@ -81,16 +77,11 @@ public final class JoinFinder {
     if (wanted) {
       clause.join(table, links.get(0));
     }
-    links.stream()
-        .skip(wanted ? 1 : 0)
-        .forEach(
-            link ->
-                remarks.add(
-                    (wanted ? "Alternative key: " : "")
-                        + table
-                        + " refers to itself by "
-                        + String.join(", ", link.key().columns())
-                        + (wanted ? "." : "; name it twice for that join.")));
+    for (JoinEdge link : links.subList(wanted ? 1 : 0, links.size())) {
+      String text = table + " refers to itself by " + String.join(", ", link.key().columns());
+      remarks.add(
+          wanted ? "Alternative key: " + text + "." : text + "; name it twice for that join.");
+    }
   }
 
   /** Any other tree that is as short does without one of this tree's links. */

@@ -3,7 +3,6 @@ package mcpdb.schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,7 +34,12 @@ final class KeyInference {
       Pattern.compile("(?<!po)int(?!erval)|serial|numeric|decimal|number");
   private static final Pattern TEXT = Pattern.compile("char|text|string");
 
-  private record Target(Table table, Column key) {}
+  private record Target(Table table, Column key) {
+    ForeignKey keyFrom(Table child, Column column) {
+      return new ForeignKey(
+          "", child.name(), List.of(column.name()), table.name(), List.of(key.name()), "");
+    }
+  }
 
   /** By the words with which a column would name them. */
   private final Map<List<String>, List<Target>> targets = new HashMap<>();
@@ -51,30 +55,13 @@ final class KeyInference {
         .filter(table -> !table.isView())
         .forEach(
             table -> keyOf(table).ifPresent(key -> inference.register(new Target(table, key))));
-    Map<TableName, Set<String>> declared = new HashMap<>();
-    catalog
-        .foreignKeys()
-        .forEach(
-            key ->
-                declared
-                    .computeIfAbsent(key.from(), name -> new HashSet<>())
-                    .addAll(key.columns()));
+    Map<TableName, List<ForeignKey>> declared = catalog.foreignKeysByTable();
     List<ForeignKey> keys = new ArrayList<>();
     for (Table table : catalog.tables()) {
+      List<ForeignKey> own = declared.getOrDefault(table.name(), List.of());
       for (Column column : table.columns()) {
-        if (!declared.getOrDefault(table.name(), Set.of()).contains(column.name())) {
-          inference
-              .targetsOf(table, column)
-              .forEach(
-                  target ->
-                      keys.add(
-                          new ForeignKey(
-                              "",
-                              table.name(),
-                              List.of(column.name()),
-                              target.table().name(),
-                              List.of(target.key().name()),
-                              "")));
+        if (own.stream().noneMatch(key -> key.columns().contains(column.name()))) {
+          inference.targetOf(table, column).ifPresent(to -> keys.add(to.keyFrom(table, column)));
         }
       }
     }
@@ -90,19 +77,12 @@ final class KeyInference {
           .filter(index -> index.keys().size() == 1)
           .flatMap(index -> table.column(index.columns().get(0)));
     }
-    return table
-        .column("id")
-        .or(
-            () ->
-                names(table)
-                    .flatMap(
-                        name ->
-                            table.columns().stream()
-                                .filter(
-                                    column ->
-                                        Words.stems(column.name())
-                                            .equals(concat(name, List.of("id")))))
-                    .findFirst());
+    Stream<Column> named =
+        names(table)
+            .map(name -> concat(name, List.of("id")))
+            .flatMap(
+                words -> table.columns().stream().filter(c -> Words.stems(c.name()).equals(words)));
+    return table.column("id").or(named::findFirst);
   }
 
   private void register(Target target) {
@@ -115,13 +95,7 @@ final class KeyInference {
     // A key that is named after another table, as profile.user_id is, refers to that table and is
     // not referred to by that name.
     boolean namedAfterTable =
-        !subject.isEmpty()
-            && names(target.table())
-                .anyMatch(
-                    name ->
-                        name.size() >= subject.size()
-                            && name.subList(name.size() - subject.size(), name.size())
-                                .equals(subject));
+        !subject.isEmpty() && names(target.table()).anyMatch(name -> endsWith(name, subject));
     Stream.concat(
             names(target.table())
                 .map(name -> concat(name, key.subList(key.size() - 1, key.size()))),
@@ -143,7 +117,7 @@ final class KeyInference {
   }
 
   /** The longest ending of the column's name that names a table decides. */
-  private List<Target> targetsOf(Table table, Column column) {
+  private Optional<Target> targetOf(Table table, Column column) {
     List<String> words = wordsOfName.computeIfAbsent(column.name(), Words::stems);
     Target own = ownKeys.get(table.name());
     List<Target> found =
@@ -155,7 +129,7 @@ final class KeyInference {
       found = withSamePrefix(table, words);
     }
     if (found.isEmpty() || (own != null && own.key().equals(column) && found.contains(own))) {
-      return List.of();
+      return Optional.empty();
     }
     List<Target> fitting =
         found.stream().filter(target -> family(target.key()).equals(family(column))).toList();
@@ -171,7 +145,8 @@ final class KeyInference {
                     Collections.indexOfSubList(words, Words.stems(target.table().name().name()))
                         >= 0)
             .toList();
-    return undecorated.size() == 1 ? undecorated : best.size() == 1 ? best : List.of();
+    List<Target> chosen = undecorated.size() == 1 ? undecorated : best;
+    return chosen.size() == 1 ? Optional.of(chosen.get(0)) : Optional.empty();
   }
 
   /**
@@ -192,6 +167,10 @@ final class KeyInference {
     return INTEGER.matcher(type).find() || type.equals("any")
         ? "integer"
         : TEXT.matcher(type).find() ? "text" : type.replaceAll("nullable|[()\\d]", "");
+  }
+
+  private static boolean endsWith(List<String> words, List<String> end) {
+    return words.subList(Math.max(0, words.size() - end.size()), words.size()).equals(end);
   }
 
   private static List<String> concat(List<String> first, List<String> second) {

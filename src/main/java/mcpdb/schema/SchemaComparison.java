@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Column;
@@ -54,10 +53,8 @@ public final class SchemaComparison {
   /** One line for each difference among the tables that match the glob. */
   public static List<String> differences(Catalog a, Catalog b, String pattern, Depth depth) {
     SchemaComparison comparison = new SchemaComparison(depth);
-    Map<TableName, List<ForeignKey>> keysOfA =
-        a.foreignKeys().stream().collect(Collectors.groupingBy(ForeignKey::from));
-    Map<TableName, List<ForeignKey>> keysOfB =
-        b.foreignKeys().stream().collect(Collectors.groupingBy(ForeignKey::from));
+    Map<TableName, List<ForeignKey>> keysOfA = a.foreignKeysByTable();
+    Map<TableName, List<ForeignKey>> keysOfB = b.foreignKeysByTable();
     comparison.pair(
         "",
         TableNames.filter(a, pattern),
@@ -165,15 +162,11 @@ public final class SchemaComparison {
           Math.max(a.length(), b.length()) > LONGEST_VALUE
               ? Texts.boundary(a, Math.max(0, first - CONTEXT))
               : 0;
-      String lead = from > 0 ? "…" : "";
-      lines.add(
-          subject
-              + ": A "
-              + lead
-              + Texts.brief(a.substring(from), LONGEST_VALUE)
-              + " | B "
-              + lead
-              + Texts.brief(b.substring(from), LONGEST_VALUE));
+      lines.add(subject + ": A " + excerpt(a, from) + " | B " + excerpt(b, from));
     }
+  }
+
+  private static String excerpt(String value, int from) {
+    return (from > 0 ? "…" : "") + Texts.brief(value.substring(from), LONGEST_VALUE);
   }
 }

@@ -1,6 +1,7 @@
 package mcpdb.schema;
 
 import static java.util.stream.Collectors.joining;
+import static mcpdb.domain.text.Texts.part;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -27,36 +28,22 @@ public final class TableText {
   public List<String> describe(Table table, List<ForeignKey> foreignKeys) {
     List<String> lines = new ArrayList<>();
     lines.add(heading(table) + comment(table.comment()));
-    table
-        .columns()
-        .forEach(
-            column ->
-                lines.add(
-                    "  "
-                        + quote.apply(column.name())
-                        + " "
-                        + column(column)
-                        + comment(column.comment())));
+    for (Column column : table.columns()) {
+      lines.add(
+          "  " + quote.apply(column.name()) + " " + column(column) + comment(column.comment()));
+    }
     table.indexes().forEach(index -> lines.add(index(table, index, true)));
     table.checks().forEach(check -> lines.add("check " + check));
     foreignKeys.stream()
         .filter(key -> key.from().equals(table.name()))
         .forEach(key -> lines.add(foreignKey(key)));
-    List<ForeignKey> incoming =
-        foreignKeys.stream().filter(key -> key.to().equals(table.name())).toList();
-    incoming.stream()
-        .limit(MOST_REFERENCES)
-        .forEach(
-            key ->
-                lines.add(
-                    "referenced by "
-                        + name(key.from())
-                        + names(key.columns())
-                        + " -> "
-                        + names(key.toColumns())));
-    if (incoming.size() > MOST_REFERENCES) {
-      lines.add("referenced by " + (incoming.size() - MOST_REFERENCES) + " more: see find_joins");
-    }
+    List<String> incoming =
+        foreignKeys.stream()
+            .filter(key -> key.to().equals(table.name()))
+            .map(key -> name(key.from()) + names(key.columns()) + " -> " + names(key.toColumns()))
+            .toList();
+    Texts.some(incoming, MOST_REFERENCES, rest -> rest + " more: see find_joins")
+        .forEach(line -> lines.add("referenced by " + line));
     table.properties().forEach((name, value) -> lines.add(name + ": " + value));
     table.statistics().forEach((name, value) -> lines.add(name + ": " + value));
     return lines;
@@ -143,9 +130,5 @@ public final class TableText {
 
   private static String comment(String text) {
     return part(" -- ", Texts.brief(text, 500));
-  }
-
-  private static String part(String lead, String text) {
-    return text.isEmpty() ? "" : lead + text;
   }
 }
