@@ -23,20 +23,31 @@ import mcpdb.validation.sql.SqlSyntax;
 public abstract class SqlDatabase implements TestDatabase {
   private static final AtomicInteger CREATED = new AtomicInteger();
 
+  private final String dialect;
+  private final SqlSyntax syntax;
   private String url;
 
-  /** As the files of cases name it. */
-  public abstract String dialect();
+  protected SqlDatabase(String dialect, SqlSyntax syntax) {
+    this.dialect = dialect;
+    this.syntax = syntax;
+  }
 
-  public abstract SqlSyntax syntax();
+  /** As the files of cases name it. */
+  public final String dialect() {
+    return dialect;
+  }
+
+  public final SqlSyntax syntax() {
+    return syntax;
+  }
 
   /** Makes an empty database, and returns an administrator's URL for it. */
-  protected abstract String create(String name) throws SQLException;
+  protected abstract String create(String name);
 
   /** A plain connection to such a URL, which can write and takes several statements at once. */
   public abstract Connection connect(String databaseUrl) throws SQLException;
 
-  protected abstract void seed(String databaseUrl) throws SQLException;
+  protected abstract void seed(String databaseUrl);
 
   /** A table expression with one column {@code n}, from 1 to {@code count}. */
   public abstract String series(int count);
@@ -49,21 +60,19 @@ public abstract class SqlDatabase implements TestDatabase {
    */
   public abstract String failsIfReadToTheEnd();
 
-  /**
-   * Writes that the engine itself must stop, each with a part of its error; empty where it runs and
-   * is rolled back.
-   */
+  /** Writes that the engine itself must stop, each with a part of its error. */
   public abstract Map<String, String> writesForLayerTwo();
+
+  /** Writes that the engine runs, and that only the rollback undoes. */
+  protected List<String> writesThatAreRolledBack() {
+    return List.of();
+  }
 
   @Override
   public final synchronized String url() {
     if (url == null) {
       String created = fresh();
-      try {
-        seed(created);
-      } catch (SQLException e) {
-        throw new IllegalStateException(e);
-      }
+      seed(created);
       url = created;
     }
     return url;
@@ -71,11 +80,7 @@ public abstract class SqlDatabase implements TestDatabase {
 
   /** A new, empty database. */
   public final String fresh() {
-    try {
-      return create("test_" + ProcessHandle.current().pid() + "_" + CREATED.incrementAndGet());
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    return create("test_" + ProcessHandle.current().pid() + "_" + CREATED.incrementAndGet());
   }
 
   /** A new database with these statements run in it. */
@@ -138,7 +143,18 @@ public abstract class SqlDatabase implements TestDatabase {
   public void writePastLayerOne() {
     writesForLayerTwo()
         .forEach(
-            (sql, error) ->
-                assertThat(PastLayerOne.run(url(), sql.split(" ;; ", -1))).as(sql).contains(error));
+            (sql, error) -> {
+              assertThat(error).as(sql).isNotBlank();
+              assertThat(pastLayerOne(sql)).as(sql).contains(error);
+            });
+    Object before = fingerprint();
+    for (String sql : writesThatAreRolledBack()) {
+      assertThat(pastLayerOne(sql)).as(sql).doesNotContain("Refused", "Query failed");
+      assertThat(fingerprint()).as(sql).isEqualTo(before);
+    }
+  }
+
+  private String pastLayerOne(String statements) {
+    return PastLayerOne.run(url(), statements.split(" ;; ", -1));
   }
 }

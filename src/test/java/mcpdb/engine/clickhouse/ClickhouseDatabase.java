@@ -1,17 +1,13 @@
 package mcpdb.engine.clickhouse;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.contract.SqlDatabase;
+import mcpdb.contract.HostedSqlDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
-import mcpdb.validation.sql.SqlSyntax;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.utility.MountableFile;
@@ -20,12 +16,15 @@ import org.testcontainers.utility.MountableFile;
  * The ClickHouse test server. One given by {@code TEST_CLICKHOUSE_URL} needs the accounts and the
  * function in {@code src/test/engines/servers}.
  */
-public final class ClickhouseDatabase extends SqlDatabase {
+public final class ClickhouseDatabase extends HostedSqlDatabase {
   public static final ClickhouseDatabase INSTANCE = new ClickhouseDatabase();
 
-  private ClickhouseDatabase() {}
+  private ClickhouseDatabase() {
+    super("clickhouse", ClickhouseSyntax.SYNTAX);
+  }
 
-  private static String server() {
+  @Override
+  protected String server() {
     return Servers.url(
         "clickhouse",
         () ->
@@ -44,30 +43,10 @@ public final class ClickhouseDatabase extends SqlDatabase {
         "clickhouse://default@%s/default");
   }
 
-  @Override
-  public String dialect() {
-    return "clickhouse";
-  }
-
-  @Override
-  public SqlSyntax syntax() {
-    return ClickhouseSyntax.SYNTAX;
-  }
-
-  @Override
-  protected String create(String name) {
-    execute(server(), "create database " + name);
-    return Urls.withDatabase(server(), name);
-  }
-
   /** It takes one statement at a time. */
   @Override
-  public Connection connect(String url) throws SQLException {
-    ConnectionTarget target = Urls.target(url);
-    return DriverManager.getConnection(
-        "jdbc:clickhouse://" + target.address() + "/" + target.database() + "?compress=false",
-        target.user(),
-        target.credential().current().reveal());
+  protected String jdbcUrl(ConnectionTarget target) {
+    return "jdbc:clickhouse://" + target.address() + "/" + target.database() + "?compress=false";
   }
 
   @Override
@@ -135,12 +114,8 @@ public final class ClickhouseDatabase extends SqlDatabase {
   }
 
   @Override
-  public Optional<Integer> slowReadsRunning() {
-    return Optional.of(
-        cells(
-                url(),
-                "select query_id from system.processes where current_database = currentDatabase() and query like '%0.06' || '1)%'")
-            .size());
+  protected String slowReadSessions() {
+    return "select query_id from system.processes where current_database = currentDatabase() and query like '%0.06' || '1)%'";
   }
 
   @Override

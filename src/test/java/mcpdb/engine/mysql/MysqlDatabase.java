@@ -2,27 +2,23 @@ package mcpdb.engine.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mcpdb.contract.SqlDatabase;
+import mcpdb.contract.HostedSqlDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
-import mcpdb.validation.sql.SqlSyntax;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /** The MySQL and MariaDB test servers. */
-public final class MysqlDatabase extends SqlDatabase {
+public final class MysqlDatabase extends HostedSqlDatabase {
   public static final MysqlDatabase MYSQL = new MysqlDatabase("mysql", "mysql:9");
 
   /** It records neither metadata locks nor last statements unless it is told to. */
@@ -34,13 +30,12 @@ public final class MysqlDatabase extends SqlDatabase {
           "--performance-schema-instrument=wait/lock/metadata/sql/mdl=ON",
           "--performance-schema-consumer-events-statements-current=ON");
 
-  private static final String READER = "reader_" + ProcessHandle.current().pid();
-
   private final String name;
   private final String image;
   private final List<String> flags;
 
   private MysqlDatabase(String name, String image, String... flags) {
+    super("mysql", MysqlSyntax.SYNTAX);
     this.name = name;
     this.image = image;
     this.flags = List.of(flags);
@@ -51,7 +46,8 @@ public final class MysqlDatabase extends SqlDatabase {
     return name;
   }
 
-  private String server() {
+  @Override
+  protected String server() {
     return Servers.url(
         name,
         () ->
@@ -66,32 +62,18 @@ public final class MysqlDatabase extends SqlDatabase {
   }
 
   @Override
-  public String dialect() {
-    return "mysql";
-  }
-
-  @Override
-  public SqlSyntax syntax() {
-    return MysqlSyntax.SYNTAX;
-  }
-
-  @Override
   protected String create(String database) {
     execute(server(), "create database " + database + " character set utf8mb4");
     return Urls.withDatabase(server(), database);
   }
 
   @Override
-  public Connection connect(String url) throws SQLException {
-    ConnectionTarget target = Urls.target(url);
-    return DriverManager.getConnection(
-        "jdbc:mysql://"
-            + target.address()
-            + "/"
-            + target.database()
-            + "?allowMultiQueries=true&sslMode=DISABLED&allowPublicKeyRetrieval=true&openTelemetry=DISABLED",
-        target.user(),
-        target.credential().current().reveal());
+  protected String jdbcUrl(ConnectionTarget target) {
+    return "jdbc:mysql://"
+        + target.address()
+        + "/"
+        + target.database()
+        + "?allowMultiQueries=true&sslMode=DISABLED&allowPublicKeyRetrieval=true&openTelemetry=DISABLED";
   }
 
   @Override
@@ -111,11 +93,6 @@ public final class MysqlDatabase extends SqlDatabase {
         "create user " + READER + " identified by '" + READER_PASSWORD + "'",
         "grant select on " + Urls.target(url).database() + ".* to " + READER);
     cells(url, "analyze table big");
-  }
-
-  @Override
-  public Optional<String> readerUrl() {
-    return Optional.of(Urls.withLogin(url(), READER, READER_PASSWORD));
   }
 
   /** Both servers bound recursion at a thousand steps, so this joins digits. */
@@ -164,12 +141,8 @@ public final class MysqlDatabase extends SqlDatabase {
   }
 
   @Override
-  public Optional<Integer> slowReadsRunning() {
-    return Optional.of(
-        cells(
-                url(),
-                "select id from information_schema.processlist where db = database() and info like 'select sleep(61)%'")
-            .size());
+  protected String slowReadSessions() {
+    return "select id from information_schema.processlist where db = database() and info like 'select sleep(61)%'";
   }
 
   @Override

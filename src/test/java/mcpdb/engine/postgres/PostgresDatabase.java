@@ -1,29 +1,25 @@
 package mcpdb.engine.postgres;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.contract.SqlDatabase;
+import mcpdb.contract.HostedSqlDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
-import mcpdb.testing.Urls;
-import mcpdb.validation.sql.SqlSyntax;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /** The PostgreSQL test server. */
-public final class PostgresDatabase extends SqlDatabase {
+public final class PostgresDatabase extends HostedSqlDatabase {
   public static final PostgresDatabase INSTANCE = new PostgresDatabase();
 
-  private static final String READER = "reader_" + ProcessHandle.current().pid();
+  private PostgresDatabase() {
+    super("postgresql", PostgresSyntax.SYNTAX);
+  }
 
-  private PostgresDatabase() {}
-
-  private static String server() {
+  @Override
+  protected String server() {
     return Servers.url(
         "postgres",
         () ->
@@ -36,28 +32,8 @@ public final class PostgresDatabase extends SqlDatabase {
   }
 
   @Override
-  public String dialect() {
-    return "postgresql";
-  }
-
-  @Override
-  public SqlSyntax syntax() {
-    return PostgresSyntax.SYNTAX;
-  }
-
-  @Override
-  protected String create(String name) {
-    execute(server(), "create database " + name);
-    return Urls.withDatabase(server(), name);
-  }
-
-  @Override
-  public Connection connect(String url) throws SQLException {
-    ConnectionTarget target = Urls.target(url);
-    return DriverManager.getConnection(
-        "jdbc:postgresql://" + target.address() + "/" + target.database(),
-        target.user(),
-        target.credential().current().reveal());
+  protected String jdbcUrl(ConnectionTarget target) {
+    return "jdbc:postgresql://" + target.address() + "/" + target.database();
   }
 
   @Override
@@ -77,11 +53,6 @@ public final class PostgresDatabase extends SqlDatabase {
         analyze""",
         "create role " + READER + " login password '" + READER_PASSWORD + "'",
         "grant select on all tables in schema public to " + READER);
-  }
-
-  @Override
-  public Optional<String> readerUrl() {
-    return Optional.of(Urls.withLogin(url(), READER, READER_PASSWORD));
   }
 
   @Override
@@ -115,12 +86,8 @@ public final class PostgresDatabase extends SqlDatabase {
   }
 
   @Override
-  public Optional<Integer> slowReadsRunning() {
-    return Optional.of(
-        cells(
-                url(),
-                "select pid from pg_stat_activity where datname = current_database() and state <> 'idle' and query like '%pg_sleep(6' || '1)%'")
-            .size());
+  protected String slowReadSessions() {
+    return "select pid from pg_stat_activity where datname = current_database() and state <> 'idle' and query like '%pg_sleep(6' || '1)%'";
   }
 
   @Override
@@ -138,11 +105,15 @@ public final class PostgresDatabase extends SqlDatabase {
         "update t set v = 0", "cannot execute UPDATE in a read-only transaction [25006]",
         "create table t2 (a int)", "[25006]",
         "select nextval('s')", "[25006]",
-        "explain analyze select * into t2 from t ;; commit", "",
         "select 1; commit; begin read write; update t set v = 0; commit", "Refused",
         "commit ;; update t set v = 0", "[25P01]",
         "set transaction read write ;; update t set v = 0 ;; commit", "[25001]",
         "select 1 /*", "Refused");
+  }
+
+  @Override
+  protected List<String> writesThatAreRolledBack() {
+    return List.of("explain analyze select * into t2 from t ;; commit");
   }
 
   @Override

@@ -14,22 +14,13 @@ import java.util.Optional;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.testing.Request;
 import mcpdb.testing.Urls;
-import mcpdb.validation.sql.SqlSyntax;
 
 /** SQLite files in a temporary folder. */
 public final class SqliteDatabase extends SqlDatabase {
   public static final SqliteDatabase INSTANCE = new SqliteDatabase();
 
-  private SqliteDatabase() {}
-
-  @Override
-  public String dialect() {
-    return "sqlite";
-  }
-
-  @Override
-  public SqlSyntax syntax() {
-    return SqliteSyntax.SYNTAX;
+  private SqliteDatabase() {
+    super("sqlite", SqliteSyntax.SYNTAX);
   }
 
   @Override

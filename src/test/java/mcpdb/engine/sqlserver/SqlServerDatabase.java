@@ -4,21 +4,16 @@ import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import mcpdb.contract.SqlDatabase;
+import mcpdb.contract.HostedSqlDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DriverSettings;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
-import mcpdb.testing.Urls;
-import mcpdb.validation.sql.SqlSyntax;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
@@ -26,16 +21,18 @@ import org.testcontainers.containers.wait.strategy.Wait;
  * The SQL Server test server. It cannot be installed from a package, so without Docker or {@code
  * TEST_SQLSERVER_URL} its tests are skipped.
  */
-public final class SqlServerDatabase extends SqlDatabase {
+public final class SqlServerDatabase extends HostedSqlDatabase {
   public static final SqlServerDatabase INSTANCE = new SqlServerDatabase();
-  private static final String READER = "reader_" + ProcessHandle.current().pid();
   private static final String DIGITS = "(values (0), (1), (2), (3), (4), (5), (6), (7), (8), (9))";
 
   private String server;
 
-  private SqlServerDatabase() {}
+  private SqlServerDatabase() {
+    super("sqlserver", SqlServerSyntax.SYNTAX);
+  }
 
-  private synchronized String server() {
+  @Override
+  protected synchronized String server() {
     if (server == null) {
       Optional<String> provided =
           Servers.provided(
@@ -61,32 +58,13 @@ public final class SqlServerDatabase extends SqlDatabase {
   }
 
   @Override
-  public String dialect() {
-    return "sqlserver";
-  }
-
-  @Override
-  public SqlSyntax syntax() {
-    return SqlServerSyntax.SYNTAX;
-  }
-
-  @Override
-  protected String create(String name) {
-    execute(server(), "create database " + name);
-    return Urls.withDatabase(server(), name);
-  }
-
-  @Override
-  public Connection connect(String url) throws SQLException {
-    ConnectionTarget target = Urls.target(url);
-    SQLServerDataSource source = new SQLServerDataSource();
-    source.setURL(
-        "jdbc:sqlserver://"
-            + target.address()
-            + ";trustServerCertificate=true;encrypt="
-            + target.tls().mode().isRequired());
-    source.setDatabaseName(target.database());
-    return source.getConnection(target.user(), target.credential().current().reveal());
+  protected String jdbcUrl(ConnectionTarget target) {
+    return "jdbc:sqlserver://"
+        + target.address()
+        + ";databaseName="
+        + target.database()
+        + ";trustServerCertificate=true;encrypt="
+        + target.tls().mode().isRequired();
   }
 
   @Override
@@ -108,11 +86,6 @@ public final class SqlServerDatabase extends SqlDatabase {
     for (String table : List.of("people", "t", "user_info", "big")) {
       execute(url, "grant select on " + table + " to " + READER);
     }
-  }
-
-  @Override
-  public Optional<String> readerUrl() {
-    return Optional.of(Urls.withLogin(url(), READER, READER_PASSWORD));
   }
 
   /** GENERATE_SERIES needs SQL Server 2022. */
@@ -184,14 +157,10 @@ public final class SqlServerDatabase extends SqlDatabase {
   }
 
   @Override
-  public Optional<Integer> slowReadsRunning() {
-    return Optional.of(
-        cells(
-                url(),
-                "select session_id from sys.dm_exec_sessions where database_id = db_id() and program_name = '"
-                    + DriverSettings.CLIENT_NAME
-                    + "' and status in ('running', 'active')")
-            .size());
+  protected String slowReadSessions() {
+    return "select session_id from sys.dm_exec_sessions where database_id = db_id() and program_name = '"
+        + DriverSettings.CLIENT_NAME
+        + "' and status in ('running', 'active')";
   }
 
   @Override
@@ -207,9 +176,6 @@ public final class SqlServerDatabase extends SqlDatabase {
   @Override
   public Map<String, String> writesForLayerTwo() {
     return Map.of(
-        "update t set v = 0", "",
-        "create table t2 (a int)", "",
-        "select 1 insert t (id, v) values (3, 3)", "",
         "update t set v = 0 commit", "Refused",
         "update t set v = 0 ;; commit", "Refused",
         "rollback update t set v = 0", "Refused",
@@ -217,6 +183,12 @@ public final class SqlServerDatabase extends SqlDatabase {
         "update t set v = 0 return", "Refused",
         "update t set v = 0 /*", "Query failed",
         "update t set v = 0 select 1 com {limit 1}mit", "Refused");
+  }
+
+  @Override
+  protected List<String> writesThatAreRolledBack() {
+    return List.of(
+        "update t set v = 0", "create table t2 (a int)", "select 1 insert t (id, v) values (3, 3)");
   }
 
   @Override
