@@ -42,9 +42,9 @@ public final class LockAdvisor {
 
   public static List<Finding> advise(List<Session> sessions) {
     LockAdvisor advisor = new LockAdvisor(sessions);
-    // Blockers that wait themselves come last: one that no tree holds by then is part of a
-    // deadlock.
+    // A deadlock has no session that only blocks, so one of its own stands in as the root.
     return advisor.waitersOf.keySet().stream()
+        .filter(id -> !advisor.waits(id) || advisor.behind(id, new HashSet<>()).contains(id))
         .sorted(Comparator.comparing(advisor::waits))
         .flatMap(id -> advisor.tree(id).stream())
         .toList();
@@ -52,6 +52,16 @@ public final class LockAdvisor {
 
   private boolean waits(String id) {
     return sessions.containsKey(id) && !sessions.get(id).blockedBy().isEmpty();
+  }
+
+  /** Adds the sessions that wait for this one, directly or through others. */
+  private Set<String> behind(String id, Set<String> found) {
+    for (Session waiter : waitersOf.getOrDefault(id, List.of())) {
+      if (found.add(waiter.id())) {
+        behind(waiter.id(), found);
+      }
+    }
+    return found;
   }
 
   private Optional<Finding> tree(String rootId) {

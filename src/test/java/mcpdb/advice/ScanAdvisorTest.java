@@ -1,0 +1,166 @@
+package mcpdb.advice;
+
+import static mcpdb.advice.Shop.index;
+import static mcpdb.advice.Shop.table;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.PlanNode.Trait;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.validation.sql.Lexical;
+import mcpdb.validation.sql.QueryShapes;
+import mcpdb.validation.sql.ReadOnlyQueryValidator;
+import mcpdb.validation.sql.SqlSyntax;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScanAdvisorTest {
+  private static final Table ORDERS = table("orders", 100_000);
+
+  private static PlanNode.Builder scan(String relation, double kept) {
+    return PlanNode.of("Scan").reads(relation, "").estimated(kept).trait(Trait.FULL_SCAN, true);
+  }
+
+  private static List<String> advice(String where, Table orders) {
+    return advice(
+        "select * from orders where " + where, orders, scan("orders", 20).build(List.of()));
+  }
+
+  /** Every table of the query is {@code orders}. */
+  private static List<String> advice(String query, Table orders, PlanNode... roots) {
+    QueryShape shape =
+        QueryShapes.of(
+            new ReadOnlyQueryValidator(new SqlSyntax(Lexical.NESTED_COMMENTS), Set.of())
+                .validate(query)
+                .get(0));
+    Map<String, Table> tables = new HashMap<>();
+    shape.tables().keySet().forEach(alias -> tables.put(alias, orders));
+    return Shop.lines(
+        PlanAdvisor.advise(new Plan(List.of(roots), shape, List.of()), tables, Shop.CREATE));
+  }
+
+  @Test
+  void aSelectiveScanGetsAnIndexWithItsEqualitiesBeforeItsRange() {
+    assertThat(advice("total > 5 and status = 'late'", ORDERS))
+        .containsExactly(
+            "WARNING: full scan of orders (~100000 rows) keeps ~20 rows, for total > … AND status = '…'; no index covers it",
+            "CREATE INDEX ON orders (status, total);");
+  }
+
+  @Test
+  void noIndexIsAdvisedThatExistsOrWouldNotHelp() {
+    String where = "status = 'late' and total > 5";
+    assertThat(advice(where, table("orders", 100_000, index("i", "status", "total")))).isEmpty();
+    assertThat(
+            advice(
+                where, table("orders", 100_000, index("u", Index.Kind.UNIQUE, "", true, "status"))))
+        .isEmpty();
+    assertThat(advice(where, table("orders", 4000))).isEmpty();
+    assertThat(advice("notes = '{}'", ORDERS)).isEmpty();
+    assertThat(
+            advice(
+                "select * from orders where " + where,
+                ORDERS,
+                scan("orders", 50_000).build(List.of())))
+        .isEmpty();
+  }
+
+  @Test
+  void anIndexInAnotherOrderOrAPartialOrInvalidOneDoesNotCover() {
+    for (Index index :
+        List.of(
+            index("i", "total", "status"),
+            index("i", "status", "id", "total"),
+            index("i", Index.Kind.PLAIN, "id > 9", true, "status", "total"),
+            index("i", Index.Kind.PLAIN, "", false, "status", "total"))) {
+      assertThat(advice("status = 'late' and total > 5", table("orders", 100_000, index)))
+          .as(index.toString())
+          .endsWith("CREATE INDEX ON orders (status, total);");
+    }
+  }
+
+  @Test
+  void withoutFiguresTheAdviceSaysWhenItHolds() {
+    assertThat(
+            advice(
+                "select * from orders where id = 1",
+                table("orders", -1),
+                scan("orders", -1).build(List.of())))
+        .startsWith(
+            "WARNING: full scan of orders, for id = …; no index covers it (one helps only if few rows match)");
+  }
+
+  @Test
+  void theFirstRowsOfASortGetAnIndexInThatOrder() {
+    PlanNode sort =
+        PlanNode.of("Sort")
+            .trait(Trait.SORT, true)
+            .build(List.of(scan("orders", 100_000).build(List.of())));
+    assertThat(advice("select * from orders order by total desc, id limit 5", ORDERS, sort))
+        .endsWith("CREATE INDEX ON orders (total DESC, id);");
+    assertThat(advice("select * from orders order by total desc limit 5", ORDERS, sort))
+        .endsWith("CREATE INDEX ON orders (total);");
+    assertThat(advice("select * from orders order by total", ORDERS, sort)).isEmpty();
+  }
+
+  @Test
+  void aScanForAJoinGetsAnIndexOnlyWhenFewOfItsRowsAreJoined() {
+    String query = "select * from orders a join orders b on b.customer_id = a.id where a.id = 7";
+    List<PlanNode> sides = List.of(scan("b", 100_000).build(List.of()));
+    assertThat(advice(query, ORDERS, PlanNode.of("Join").estimated(10).build(sides)))
+        .containsExactly(
+            "WARNING: full scan of orders (~100000 rows) to join on customer_id; no index covers it",
+            "CREATE INDEX ON orders (customer_id);");
+    assertThat(advice(query, ORDERS, PlanNode.of("Join").estimated(90_000).build(sides))).isEmpty();
+  }
+
+  @Test
+  void eachSideOfAnOrGetsItsOwnIndex() {
+    assertThat(advice("status = 'late' or total = 5", ORDERS))
+        .contains("CREATE INDEX ON orders (status);", "CREATE INDEX ON orders (total);");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "lower(status) = 'late'|a function|Compare the bare column",
+        "cast(status as int) = 1|a cast|Compare the bare column",
+        "status like '%late'|a leading wildcard|Anchor the pattern",
+        "status = 5|an implicit cast from text to number|Put the value in quotes"
+      })
+  void aConditionThatDefeatsAnIndexIsNamedWithItsCure(String where, String reason, String cure) {
+    assertThat(advice(where, table("orders", 100_000, index("by_status", "status"))))
+        .satisfiesExactly(
+            text -> assertThat(text).contains(reason + " defeats the index by_status"),
+            next -> assertThat(next).startsWith("Next: " + cure));
+  }
+
+  @Test
+  void anIndexedExpressionDefeatsNothing() {
+    assertThat(
+            advice("lower(status) = 'late'", table("orders", 100_000, index("i", "lower(status)"))))
+        .isEmpty();
+  }
+
+  @Test
+  void eachUseOfOneTableIsJudgedByItsOwnScan() {
+    assertThat(
+            advice(
+                "select id from orders where status = 'paid' union all select id from orders where total = 5",
+                ORDERS,
+                scan("orders", 90_000).detail("filter status = 'paid'").build(List.of()),
+                scan("orders_1", 20).detail("filter total = 5").build(List.of())))
+        .filteredOn(line -> line.startsWith("CREATE"))
+        .containsExactly("CREATE INDEX ON orders (total);");
+  }
+}
