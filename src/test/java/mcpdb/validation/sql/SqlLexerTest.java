@@ -49,4 +49,11 @@ class SqlLexerTest {
       LexerFuzzer.check(random(random, random.nextInt(20)), dialect);
     }
   }
+
+  @Test
+  void depthCountsOnlyTheBareParenthesesOfOneStatement() {
+    assertThat(SqlLexer.tokens("a ( '(' ( \")\" ) /* ) */ b ; c ) d", Set.of()))
+        .map(Token::depth)
+        .containsExactly(0, 1, 1, 2, 2, 1, 1, 0, 0, -1, -1);
+  }
 }
