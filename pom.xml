@@ -119,13 +119,39 @@
     </dependency>
     <dependency>
       <groupId>co.elastic.clients</groupId>
-      <artifactId>elasticsearch-rest5-client</artifactId>
+      <artifactId>elasticsearch-java</artifactId>
       <version>9.5.6</version>
+      <!-- Only its typed layer uses these: tracing, and a mapper for Jackson 3. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.opentelemetry.semconv</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.opensearch.client</groupId>
       <artifactId>opensearch-java</artifactId>
       <version>3.9.0</version>
+      <!-- Its mapper for JSON-B, in place of which it uses Jackson. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.eclipse</groupId>
+          <artifactId>yasson</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.json.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * A JSON value left in its bytes. It can be taken apart without the memory that a tree would need,
@@ -28,14 +32,17 @@ public final class JsonSlice {
   private final int start;
   private final int length;
 
-  public JsonSlice(byte[] utf8, int start, int length) {
+  private JsonSlice(byte[] utf8, int start, int length) {
     this.utf8 = utf8;
     this.start = start;
     this.length = length;
   }
 
   public static JsonSlice of(String json) {
-    byte[] utf8 = json.getBytes(UTF_8);
+    return of(json.getBytes(UTF_8));
+  }
+
+  public static JsonSlice of(byte[] utf8) {
     return new JsonSlice(utf8, 0, utf8.length);
   }
 
@@ -81,9 +88,27 @@ public final class JsonSlice {
     return members().getOrDefault(name, MISSING);
   }
 
-  /** As {@link Json#parse} gives it. */
-  public @Nullable Object tree() {
-    return Json.parse(utf8, start, length);
+  /** An array's elements, or an object's values. */
+  public List<JsonSlice> elements() {
+    List<JsonSlice> elements = new ArrayList<>();
+    each((name, value) -> elements.add(value));
+    return elements;
+  }
+
+  /** The same as trees, of which only one at a time need be in memory. */
+  public Stream<JsonNode> trees() {
+    return elements().stream().map(JsonSlice::tree);
+  }
+
+  public JsonNode tree() {
+    try {
+      return JsonTrees.MAPPER
+          .reader()
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .readTree(utf8, start, length);
+    } catch (IOException e) {
+      throw new Json.MalformedException(e);
+    }
   }
 
   /** The object with these members, on one line. */

@@ -1,13 +1,13 @@
 package mcpdb.engine.search;
 
+import static mcpdb.engine.search.Response.texts;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Account;
-import mcpdb.json.Json;
-import org.jspecify.annotations.Nullable;
 
 /** What the login may do, from each product's own security API. */
 final class Accounts {
@@ -32,69 +32,58 @@ final class Accounts {
   private Accounts() {}
 
   static Account elasticsearch(Cluster cluster, Lease lease) {
+    String encryption = cluster.encryption(lease);
     Response user = cluster.send(lease, Api.ELASTIC_USER.of());
     if (!user.isOk()) {
-      return unknown(cluster, user, ELASTIC_READER);
+      return unknown(encryption, user, ELASTIC_READER);
     }
+    String name = user.tree().path("username").asText();
     Response privileges = cluster.send(lease, Api.ELASTIC_PRIVILEGES.of());
-    Map<String, Object> held = privileges.isOk() ? privileges.tree() : Map.of();
-    List<String> excess = new ArrayList<>();
-    beyondReading(held.get("cluster"), "the cluster", excess);
-    for (Object grant : Json.list(held.get("indices"))) {
-      beyondReading(
-          Json.at(grant, "privileges"),
-          String.join(",", Json.list(Json.at(grant, "names")).stream().map(Json::text).toList()),
-          excess);
+    if (!privileges.isOk()) {
+      String unchecked = "its privileges: " + privileges.reason();
+      return new Account(name, encryption, false, List.of(), unchecked, ELASTIC_READER);
     }
-    Json.list(held.get("run_as")).forEach(other -> excess.add("run as " + other));
-    return new Account(
-        Json.text(user.tree().get("username")),
-        cluster.encryption(),
-        Json.list(held.get("cluster")).contains("all"),
-        excess,
-        privileges.isOk() ? "" : "its privileges: " + privileges.reason(),
-        ELASTIC_READER);
+    JsonNode held = privileges.tree();
+    List<String> excess = new ArrayList<>(beyondReading(texts(held, "cluster"), "the cluster"));
+    for (JsonNode grant : held.path("indices")) {
+      excess.addAll(
+          beyondReading(texts(grant, "privileges"), String.join(",", texts(grant, "names"))));
+    }
+    texts(held, "run_as").forEach(other -> excess.add("run as " + other));
+    boolean superuser = texts(held, "cluster").contains("all");
+    return new Account(name, encryption, superuser, excess, "", ELASTIC_READER);
   }
 
-  private static void beyondReading(
-      @Nullable Object privileges, String place, List<String> excess) {
-    Json.list(privileges).stream()
-        .map(Json::text)
+  private static List<String> beyondReading(List<String> privileges, String place) {
+    return privileges.stream()
         .filter(READING.asMatchPredicate().negate())
-        .forEach(privilege -> excess.add("use " + privilege + " on " + place));
+        .map(privilege -> "use " + privilege + " on " + place)
+        .toList();
   }
 
   static Account openSearch(Cluster cluster, Lease lease) {
+    String encryption = cluster.encryption(lease);
     Response user = cluster.send(lease, Api.OPENSEARCH_USER.of());
     if (!user.isOk()) {
-      return unknown(cluster, user, OPENSEARCH_READER);
+      return unknown(encryption, user, OPENSEARCH_READER);
     }
-    List<String> roles = Json.list(user.tree().get("roles")).stream().map(Json::text).toList();
-    boolean superuser = roles.contains("all_access");
-    return new Account(
-        Json.text(user.tree().get("user_name")),
-        cluster.encryption(),
-        superuser,
-        superuser ? List.of("all_access") : List.of(),
-        superuser
-            ? ""
-            : "what its roles ("
-                + String.join(", ", roles)
-                + ") allow, which only a security administrator can read",
-        OPENSEARCH_READER);
+    String name = user.tree().path("user_name").asText();
+    List<String> roles = texts(user.tree(), "roles");
+    String unchecked =
+        "what its roles (%s) allow, which only a security administrator can read"
+            .formatted(String.join(", ", roles));
+    return roles.contains("all_access")
+        ? new Account(name, encryption, true, List.of("all_access"), "", OPENSEARCH_READER)
+        : new Account(name, encryption, false, List.of(), unchecked, OPENSEARCH_READER);
   }
 
   /** Without security the path has no handler, or version 7 says that the feature is off. */
-  private static Account unknown(Cluster cluster, Response response, String reader) {
-    boolean unsecured =
-        List.of(400, 404, 405).contains(response.status())
-            || response.reason().contains("xpack.security.enabled");
-    return new Account(
-        "",
-        cluster.encryption(),
-        false,
-        unsecured ? List.of("do anything, since the cluster's security is off") : List.of(),
-        unsecured ? "" : "its privileges: " + response.reason(),
-        reader);
+  private static Account unknown(String encryption, Response response, String reader) {
+    String reason = response.reason();
+    List<String> everything = List.of("do anything, since the cluster's security is off");
+    return List.of(400, 404, 405).contains(response.status())
+            || reason.contains("xpack.security.enabled")
+        ? new Account("", encryption, false, everything, "", reader)
+        : new Account("", encryption, false, List.of(), "its privileges: " + reason, reader);
   }
 }

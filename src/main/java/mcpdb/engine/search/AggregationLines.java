@@ -30,12 +30,7 @@ final class AggregationLines {
   boolean write(JsonSlice aggregations) {
     aggregations.members().forEach(this::values);
     for (Map.Entry<String, JsonSlice> list : bucketLists.entrySet()) {
-      if (!list.getValue()
-          .each(
-              (key, bucket) ->
-                  line(
-                      list.getKey(),
-                      key.isEmpty() ? bucket.compact() : JsonSlice.object(Map.of(key, bucket))))) {
+      if (!list.getValue().each((key, bucket) -> bucket(list.getKey(), key, bucket))) {
         sink.note(
             "cut in "
                 + list.getKey()
@@ -44,6 +39,10 @@ final class AggregationLines {
       }
     }
     return anyEmpty;
+  }
+
+  private boolean bucket(String name, String key, JsonSlice bucket) {
+    return line(name, key.isEmpty() ? bucket.compact() : JsonSlice.object(Map.of(key, bucket)));
   }
 
   private void values(String name, JsonSlice aggregation) {
@@ -83,12 +82,8 @@ final class AggregationLines {
       sink.note(name + " has more buckets than its size");
     }
     if (Stream.of("value", "min", "max", "sum")
-        .map(members::get)
-        .anyMatch(
-            metric ->
-                metric != null
-                    && metric.toString().contains("E")
-                    && Math.abs(Json.figure(metric.tree())) >= INEXACT)) {
+        .map(metric -> members.getOrDefault(metric, JsonSlice.MISSING))
+        .anyMatch(AggregationLines::isRounded)) {
       sink.note(
           name
               + " is computed in doubles, so its last digits may be wrong (a sort gives the exact least or greatest)");
@@ -97,6 +92,10 @@ final class AggregationLines {
       line(name, JsonSlice.object(members));
     }
     inner.forEach((child, value) -> values(name + ">" + child, value));
+  }
+
+  private static boolean isRounded(JsonSlice metric) {
+    return metric.toString().contains("E") && Math.abs(metric.tree().doubleValue()) >= INEXACT;
   }
 
   private boolean line(String name, String value) {

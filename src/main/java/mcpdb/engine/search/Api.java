@@ -6,8 +6,9 @@ import java.net.URLEncoder;
 import mcpdb.domain.error.ToolException;
 
 /**
- * Layer two: every request that can be sent. These engines have no read-only session, so a link
- * takes no method, path or parameter from its caller, only one of these and the names to put in it.
+ * Layer two: every request that can be sent. These engines have no read-only session, so a
+ * connection takes no method, path or parameter from its caller, only one of these and the names to
+ * put in it.
  */
 enum Api {
   ROOT("GET /"),

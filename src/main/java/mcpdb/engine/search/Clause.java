@@ -1,12 +1,10 @@
 package mcpdb.engine.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import mcpdb.json.Json;
 import mcpdb.validation.search.SearchBody;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One use of a field in a search body.
@@ -43,41 +41,35 @@ record Clause(String kind, String field, String value, boolean nested) {
   static List<Clause> in(SearchBody body) {
     List<Clause> found = new ArrayList<>();
     for (String part : List.of("query", "post_filter", "knn", "aggs", "aggregations")) {
-      walk(part, body.tree().get(part), false, found);
+      walk(part, body.tree().path(part), false, found);
     }
     return found;
   }
 
-  private static void walk(
-      String kind, @Nullable Object value, boolean nested, List<Clause> found) {
-    Json.list(value).forEach(element -> walk(kind, element, nested, found));
-    Map<String, Object> object = Json.map(value);
-    if (object.get("field") instanceof String field
-        && !(KEYED_BY_FIELD.contains(kind) && !kind.equals("terms") && !kind.equals("range"))) {
-      found.add(new Clause(kind, field, "", nested));
-    } else if (KEYED_BY_FIELD.contains(kind) && !object.containsKey(SCRIPT)) {
-      object.forEach(
+  private static void walk(String kind, JsonNode value, boolean nested, List<Clause> found) {
+    boolean keyed = KEYED_BY_FIELD.contains(kind);
+    if (value.isArray()) {
+      value.forEach(element -> walk(kind, element, nested, found));
+    } else if (value.path("field").isTextual() && (!keyed || kind.matches("terms|range"))) {
+      found.add(new Clause(kind, value.path("field").asText(), "", nested));
+    } else if (keyed && !value.has(SCRIPT)) {
+      value.forEachEntry(
           (field, operand) -> {
-            if (!field.equals("boost") && !field.equals("_name") && !field.equals("value_type")) {
-              found.add(
-                  new Clause(
-                      kind,
-                      field,
-                      Json.text(Json.map(operand).getOrDefault("value", operand)),
-                      nested));
+            if (!field.matches("boost|_name|value_type")) {
+              String text = Mapping.text(operand.has("value") ? operand.path("value") : operand);
+              found.add(new Clause(kind, field, text, nested));
             }
           });
-    } else if (kind.equals(SCRIPT) && object.containsKey(SCRIPT)) {
+    } else if (kind.equals(SCRIPT) && value.has(SCRIPT)) {
       found.add(new Clause(SCRIPT, "", "", nested));
     } else {
-      for (Object field : Json.list(object.get("fields"))) {
-        found.add(new Clause(kind, Json.text(field).replaceFirst("\\^.*", ""), "", nested));
+      for (JsonNode field : value.path("fields")) {
+        found.add(new Clause(kind, field.asText().replaceFirst("\\^.*", ""), "", nested));
       }
-      boolean inside = nested || object.containsKey("nested");
-      object.forEach(
+      value.forEachEntry(
           (name, member) -> {
             if (!DATA.contains(name)) {
-              walk(name, member, inside, found);
+              walk(name, member, nested || value.has("nested"), found);
             }
           });
     }

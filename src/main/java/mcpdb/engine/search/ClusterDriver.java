@@ -69,7 +69,7 @@ final class ClusterDriver implements SearchDriver {
 
   @Override
   public Plan explain(Lease lease, String query, String table, boolean analyze) {
-    return new SearchPlans(search(lease, table, query)).explain(analyze);
+    return search(lease, table, query).explain(analyze);
   }
 
   private Search search(Lease lease, String index, String body) {

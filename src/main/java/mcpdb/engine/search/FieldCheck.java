@@ -1,20 +1,15 @@
 package mcpdb.engine.search;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.CloseNames;
-import mcpdb.json.Json;
 
 /** Finds the uses of fields that the engine answers with nothing, and not with an error. */
 record FieldCheck(Search search) {
@@ -26,94 +21,76 @@ record FieldCheck(Search search) {
       Set.of("flattened", "flat_object", "rank_features", "sparse_vector", "join");
 
   List<String> mistakes() {
-    Map<String, Object> body = search.body().tree();
     List<Clause> clauses =
         Clause.in(search.body()).stream()
             .filter(clause -> clause.field().matches("[^_*,][^*,]*"))
-            .filter(
-                clause ->
-                    lineage(clause.field()).stream()
-                        .allMatch(
-                            name ->
-                                Json.at(body, "runtime_mappings", name) == null
-                                    && Json.at(body, "derived", name) == null))
+            .filter(clause -> lineage(clause.field()).stream().noneMatch(this::isComputed))
             .distinct()
             .limit(MOST_FIELDS)
             .toList();
-    if (clauses.isEmpty()) {
-      return List.of();
-    }
     try {
-      Map<String, Object> types =
-          types(
-              clauses.stream()
-                  .flatMap(clause -> lineage(clause.field()).stream())
-                  .distinct()
-                  .collect(joining(",")));
-      List<String> mistakes = new ArrayList<>();
-      Set<String> unmapped = new LinkedHashSet<>();
-      for (Clause clause : clauses) {
-        String field = clause.field();
-        Function<Set<String>, Optional<String>> ancestor =
-            wanted ->
-                lineage(field).stream()
-                    .filter(
-                        name ->
-                            !name.equals(field)
-                                && !Collections.disjoint(
-                                    Json.map(types.get(name)).keySet(), wanted))
-                    .findFirst();
-        if (!types.containsKey(field)) {
-          if (ancestor.apply(OPEN_TYPES).isEmpty()) {
-            unmapped.add(field);
-          }
-        } else if (!clause.nested() && ancestor.apply(Set.of("nested")).isPresent()) {
-          mistakes.add(
-              field
-                  + " needs a nested query or aggregation with path "
-                  + ancestor.apply(Set.of("nested")).get());
-        } else if (clause.kind().matches("terms?")
-            && Json.at(types, field, "text") != null
-            && clause.value().matches("(?s).*[\\p{Lu}\\s@-].*")) {
-          mistakes.add(
-              field
-                  + " is analysed text, in which "
-                  + clause.kind()
-                  + " finds only single tokens: use match, or a keyword field");
-        }
-      }
-      Set<String> all = unmapped.isEmpty() ? Set.of() : new TreeSet<>(types("*").keySet());
-      return Stream.concat(
-              unmapped.stream()
-                  .map(
-                      field ->
-                          ("the field "
-                                  + field
-                                  + " is not mapped in "
-                                  + search.index()
-                                  + ". "
-                                  + CloseNames.hint(
-                                      field,
-                                      all.stream().filter(name -> !name.startsWith("_")).toList()))
-                              .strip()),
-              mistakes.stream())
-          .distinct()
-          .limit(MOST_MISTAKES)
-          .toList();
+      return clauses.isEmpty() ? List.of() : mistakes(clauses);
     } catch (ToolException e) {
       // The search's own answer stands without these remarks.
       return List.of();
     }
   }
 
+  private boolean isComputed(String field) {
+    JsonNode body = search.body().tree();
+    return body.path("runtime_mappings").has(field) || body.path("derived").has(field);
+  }
+
+  private List<String> mistakes(List<Clause> clauses) {
+    Set<String> names = new LinkedHashSet<>();
+    clauses.forEach(clause -> names.addAll(lineage(clause.field())));
+    JsonNode types = types(String.join(",", names));
+    List<String> mistakes = new ArrayList<>();
+    Set<String> unmapped = new LinkedHashSet<>();
+    for (Clause clause : clauses) {
+      String field = clause.field();
+      Optional<String> path = ancestor(field, types, Set.of("nested"));
+      if (!types.has(field)) {
+        if (ancestor(field, types, OPEN_TYPES).isEmpty()) {
+          unmapped.add(field);
+        }
+      } else if (!clause.nested() && path.isPresent()) {
+        mistakes.add(field + " needs a nested query or aggregation with path " + path.get());
+      } else if (clause.kind().matches("terms?")
+          && types.path(field).has("text")
+          && clause.value().matches("(?s).*[\\p{Lu}\\s@-].*")) {
+        mistakes.add(
+            "%s is analysed text, in which %s finds only single tokens: use match, or a keyword field"
+                .formatted(field, clause.kind()));
+      }
+    }
+    List<String> all = unmapped.isEmpty() ? List.of() : allFields();
+    return Stream.concat(unmapped.stream().map(field -> notMapped(field, all)), mistakes.stream())
+        .distinct()
+        .limit(MOST_MISTAKES)
+        .toList();
+  }
+
+  private String notMapped(String field, List<String> all) {
+    String hint = CloseNames.hint(field, all);
+    return ("the field " + field + " is not mapped in " + search.index() + ". " + hint).strip();
+  }
+
+  private List<String> allFields() {
+    Stream<String> names = types("*").propertyStream().map(Map.Entry::getKey);
+    return names.filter(name -> !name.startsWith("_")).sorted().toList();
+  }
+
+  private static Optional<String> ancestor(String field, JsonNode types, Set<String> wanted) {
+    return lineage(field).stream()
+        .filter(name -> !name.equals(field) && wanted.stream().anyMatch(types.path(name)::has))
+        .findFirst();
+  }
+
   /** For each field, an object keyed by its types. */
-  private Map<String, Object> types(String fields) {
-    return Json.map(
-        search
-            .cluster()
-            .send(search.lease(), Api.FIELDS.of(search.index(), fields))
-            .tree()
-            .get("fields"));
+  private JsonNode types(String fields) {
+    Api.Read read = Api.FIELDS.of(search.index(), fields);
+    return search.cluster().send(search.lease(), read).tree().path("fields");
   }
 
   /** a, a.b and a.b.c for a.b.c. */

@@ -2,112 +2,153 @@ package mcpdb.engine.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.Base64;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import javax.net.ssl.SSLSession;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Route;
+import mcpdb.domain.target.Secrets;
 import mcpdb.domain.target.Tls;
+import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.EngineConnection;
 import mcpdb.driver.TlsContexts;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
-import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
-import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
+import org.apache.hc.client5.http.nio.AsyncClientConnectionManager;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.NoopHostnameVerifier;
+import org.apache.hc.core5.http.ContentTooLongException;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.message.BasicHeader;
-import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
-import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.http2.HttpVersionPolicy;
 import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.io.Closer;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One HTTP connection to one node, for one request at a time. Closing it is how a search is
- * cancelled: the server ends the task of a client that has gone, and that needs no privilege.
+ * One of a product's clients, held to one socket and one request at a time. Closing it is how a
+ * search is cancelled: the server ends the task of a client that has gone, and that needs no
+ * privilege.
  */
-final class HttpConnection implements EngineConnection {
+abstract class HttpConnection implements EngineConnection {
   /** Load balancers forget an idle connection after about a minute, some without a word. */
   private static final TimeValue KEEP_ALIVE = TimeValue.ofSeconds(50);
 
-  private final CloseableHttpAsyncClient http;
-  private final Wire wire;
-  private volatile @Nullable Receiver receiving;
+  private final ConnectionTarget target;
+  private final AsyncClientConnectionManager sockets;
+  private volatile @Nullable HttpClientContext answered;
+  private volatile CompletableFuture<Response> pending = new CompletableFuture<>();
+  private volatile RequestConfig config = RequestConfig.DEFAULT;
   private volatile boolean closed;
-  private volatile String encryption = "";
 
-  HttpConnection(ConnectionTarget target, Endpoint endpoint, int connectMillis) {
-    boolean tls = target.tls().mode().isRequired();
-    Timeout connecting = Timeout.ofMilliseconds(connectMillis);
-    http =
-        HttpAsyncClients.custom()
-            .setConnectionManager(
-                PoolingAsyncClientConnectionManagerBuilder.create()
-                    .setTlsStrategy(
-                        tls
-                            ? tlsStrategy(target.tls())
-                            : (session, host, local, remote, attachment, timeout) -> false)
-                    .setDefaultConnectionConfig(
-                        ConnectionConfig.custom()
-                            .setConnectTimeout(connecting)
-                            .setSocketTimeout(Timeout.DISABLED)
-                            .build())
-                    .setDefaultTlsConfig(
-                        TlsConfig.custom()
-                            .setVersionPolicy(HttpVersionPolicy.FORCE_HTTP_1)
-                            .setHandshakeTimeout(connecting)
-                            .build())
+  HttpConnection(ConnectionTarget target, Timeout connecting) {
+    this.target = target;
+    sockets =
+        PoolingAsyncClientConnectionManagerBuilder.create()
+            .setMaxConnTotal(1)
+            .setDnsResolver(new RouteResolver(target.route()))
+            .setTlsStrategy(
+                new DefaultClientTlsStrategy(
+                    TlsContexts.context(target.tls()),
+                    HostnameVerificationPolicy.CLIENT,
+                    target.tls().mode() == Tls.Mode.VERIFY_FULL
+                        ? new DefaultHostnameVerifier()
+                        : NoopHostnameVerifier.INSTANCE))
+            .setDefaultConnectionConfig(
+                ConnectionConfig.custom().setConnectTimeout(connecting).build())
+            .setDefaultTlsConfig(
+                TlsConfig.custom()
+                    .setVersionPolicy(HttpVersionPolicy.FORCE_HTTP_1)
+                    .setHandshakeTimeout(connecting)
                     .build())
-            .setIOReactorConfig(
-                IOReactorConfig.custom().setIoThreadCount(1).setSoKeepAlive(true).build())
-            .setThreadFactory(work -> Threads.daemon("search", work))
-            // The login goes to the URL's host and nowhere else: no proxy, no redirect.
-            .setRoutePlanner(new DefaultRoutePlanner(null))
-            .disableRedirectHandling()
-            .disableAutomaticRetries()
-            .disableCookieManagement()
-            .disableContentCompression()
-            .setKeepAliveStrategy((response, context) -> KEEP_ALIVE)
-            .setUserAgent(DriverSettings.CLIENT_NAME)
-            .setDefaultHeaders(headers(target))
-            .addResponseInterceptorLast(
-                (response, entity, context) -> {
-                  SSLSession session = HttpCoreContext.cast(context).getSSLSession();
-                  encryption = session == null ? "" : session.getProtocol();
-                })
             .build();
-    HttpHost host = new HttpHost(tls ? "https" : "http", endpoint.host(), endpoint.port());
-    String prefix = target.options().getOrDefault(SearchEngine.PATH_PREFIX, "");
-    wire =
-        target.engine().equals(SearchEngine.OPENSEARCH)
-            ? new OpenSearchWire(http, host, prefix)
-            : new ElasticsearchWire(http, host, prefix);
-    http.start();
   }
 
-  private static TlsStrategy tlsStrategy(Tls tls) {
-    return new DefaultClientTlsStrategy(
-        TlsContexts.context(tls),
-        HostnameVerificationPolicy.CLIENT,
-        tls.mode() == Tls.Mode.VERIFY_FULL
-            ? new DefaultHostnameVerifier()
-            : NoopHostnameVerifier.INSTANCE);
+  abstract Closeable client();
+
+  abstract CompletableFuture<Response> send(Api.Read read);
+
+  /** The server's answer, if this is the exception that the client makes of some statuses. */
+  abstract Optional<Response> responseIn(Throwable failure);
+
+  String pathPrefix() {
+    return target.options().getOrDefault(SearchEngine.PATH_PREFIX, "/");
   }
 
-  private static List<BasicHeader> headers(ConnectionTarget target) {
+  HttpHost[] hosts() {
+    String scheme = target.tls().mode().isRequired() ? "https" : "http";
+    return target.endpoints().stream()
+        .map(node -> new HttpHost(scheme, node.host(), node.port()))
+        .toArray(HttpHost[]::new);
+  }
+
+  HttpAsyncClientBuilder configure(HttpAsyncClientBuilder http) {
+    return http.setConnectionManager(sockets)
+        .setIOReactorConfig(
+            IOReactorConfig.custom().setIoThreadCount(1).setSoKeepAlive(true).build())
+        .setThreadFactory(work -> Threads.daemon("search", work))
+        // The login goes to the URL's hosts and nowhere else: no proxy, no redirect.
+        .setRoutePlanner(new DefaultRoutePlanner(null))
+        .disableRedirectHandling()
+        .disableAutomaticRetries()
+        .disableCookieManagement()
+        .disableContentCompression()
+        .setKeepAliveStrategy((response, context) -> KEEP_ALIVE)
+        .setDefaultHeaders(headers())
+        // Elastic's client drops the configuration of a request.
+        .addExecInterceptorFirst(
+            "config",
+            (request, body, scope, chain, callback) -> {
+              scope.clientContext.setRequestConfig(config);
+              chain.proceed(request, body, scope, callback);
+            })
+        .addResponseInterceptorLast(
+            (response, entity, context) -> {
+              answered = HttpClientContext.cast(context);
+              // Elastic's client would inflate such a body past the bound, though none is asked
+              // for.
+              response.removeHeaders("Content-Encoding");
+            });
+  }
+
+  /**
+   * Keeps to the host that has answered. The libraries would take turns among them all, which needs
+   * a new socket each time, and would repeat on the next host a search that an administrator ended.
+   */
+  <N> void select(Iterable<N> nodes, Function<N, HttpHost> host) {
+    HttpClientContext last = answered;
+    for (Iterator<N> each = nodes.iterator(); last != null && each.hasNext(); ) {
+      if (!host.apply(each.next()).equals(last.getHttpRoute().getTargetHost())) {
+        each.remove();
+      }
+    }
+  }
+
+  private List<BasicHeader> headers() {
     // The server shows this beside the task, and in its slow log.
     BasicHeader origin = new BasicHeader("X-Opaque-Id", DriverSettings.CLIENT_NAME);
     String secret = target.credential().current().reveal();
@@ -125,29 +166,70 @@ final class HttpConnection implements EngineConnection {
     return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
   }
 
-  Response exchange(Api.Read read, Lease lease) throws IOException {
-    Receiver receiver = new Receiver();
-    receiving = receiver;
-    if (closed) {
-      throw new IOException("the connection was closed");
-    }
+  /**
+   * Waits no longer than {@code silence} for a byte. Throws only for what is wrong with the
+   * connection, the login or the response's size.
+   */
+  Response exchange(Lease lease, Api.Read read, Timeout silence) throws IOException {
+    config = RequestConfig.custom().setResponseTimeout(silence).build();
     long start = System.nanoTime();
     try {
-      try {
-        wire.send(read, receiver);
-      } catch (RuntimeException e) {
-        receiver.fail(e);
-      }
-      return receiver.await();
+      return admitted(await(read));
     } finally {
-      receiving = null;
       lease.trace(read.toString(), start);
     }
   }
 
+  private Response await(Api.Read read) throws IOException {
+    try {
+      pending = send(read);
+      if (closed) {
+        throw new IOException("the connection was closed");
+      }
+      return pending.join();
+    } catch (RuntimeException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof ToolException worded) {
+          throw worded;
+        }
+        if (cause instanceof OutOfMemoryError error) {
+          throw error;
+        }
+        if (cause instanceof ContentTooLongException) {
+          throw new Response.Oversized();
+        }
+        Optional<Response> response = responseIn(cause);
+        if (response.isPresent()) {
+          return response.get();
+        }
+      }
+      throw new IOException(e);
+    }
+  }
+
+  private Response admitted(Response response) {
+    if (response.status() == 401) {
+      // The next connection asks for the credential again.
+      close();
+      // A proxy may repeat the header, whose encoded form is not among the known secrets.
+      throw Connecting.login(
+          target,
+          response.reason().replaceAll("(Basic|ApiKey) [\\w+/=-]{8,}", "$1 " + Secrets.MASK));
+    }
+    if (response.status() / 100 == 3) {
+      throw Connecting.cannotConnect(
+          target.address()
+              + " answered with a redirect, which is never followed. Give the cluster's own address (not Kibana's), with +https if it needs TLS.");
+    }
+    return response;
+  }
+
   /** The TLS protocol of the last exchange, or empty. */
   String encryption() {
-    return encryption;
+    return Optional.ofNullable(answered)
+        .map(HttpClientContext::getSSLSession)
+        .map(SSLSession::getProtocol)
+        .orElse("");
   }
 
   @Override
@@ -158,10 +240,29 @@ final class HttpConnection implements EngineConnection {
   @Override
   public void close() {
     closed = true;
-    http.close(CloseMode.IMMEDIATE);
-    Receiver receiver = receiving;
-    if (receiver != null) {
-      receiver.fail(new IOException("the connection was closed"));
+    // The client's own close would wait for the request that is under way.
+    sockets.close(CloseMode.IMMEDIATE);
+    pending.cancel(false);
+    Threads.run(() -> Closer.closeQuietly(client()));
+  }
+
+  /** Only the address changes, so TLS and the Host header keep the endpoint's own name. */
+  private static final class RouteResolver extends SystemDefaultDnsResolver {
+    private final Route route;
+
+    RouteResolver(Route route) {
+      this.route = route;
+    }
+
+    @Override
+    public List<InetSocketAddress> resolve(String host, int port) throws UnknownHostException {
+      Optional<InetSocketAddress> address;
+      try {
+        address = route.via(new Endpoint(host, port));
+      } catch (IOException e) {
+        throw Connecting.cannotConnect("the route to " + host + " failed: " + e.getMessage());
+      }
+      return address.isPresent() ? List.of(address.get()) : super.resolve(host, port);
     }
   }
 }

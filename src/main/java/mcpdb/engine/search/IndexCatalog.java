@@ -1,14 +1,17 @@
 package mcpdb.engine.search;
 
 import static java.util.stream.Collectors.joining;
+import static mcpdb.engine.search.Response.texts;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,11 +21,11 @@ import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.text.Glob;
 import mcpdb.domain.text.Texts;
-import mcpdb.json.Json;
+import mcpdb.json.JsonSlice;
 import mcpdb.validation.search.IndexNames;
-import org.jspecify.annotations.Nullable;
 
 /** One reading of the indices, aliases and data streams. It needs no cluster privilege. */
 final class IndexCatalog {
@@ -40,7 +43,7 @@ final class IndexCatalog {
   private final Cluster cluster;
   private final Lease lease;
   private final CatalogRequest request;
-  private final Map<String, Object> sizes = new HashMap<>();
+  private final Map<String, JsonNode> sizes = new HashMap<>();
   private final Map<String, Mapping> mappings = new HashMap<>();
 
   /** Daily indices repeat the same thousands of fields. */
@@ -80,8 +83,7 @@ final class IndexCatalog {
     if (!sources.isEmpty()) {
       Response listed = cluster.send(lease, Api.INDICES.of(scope));
       if (listed.isOk()) {
-        Json.list(listed.body().tree())
-            .forEach(row -> sizes.put(Json.text(Json.at(row, "index")), row));
+        listed.tree().forEach(row -> sizes.put(row.path("index").asText(), row));
       } else if (names.isEmpty() && request.parts().isEmpty()) {
         notes.add(
             listed.isForbidden()
@@ -98,34 +100,24 @@ final class IndexCatalog {
         notes);
   }
 
-  private static List<Source> sources(Map<String, Object> resolved) {
+  private static List<Source> sources(JsonNode resolved) {
     List<Source> sources = new ArrayList<>();
-    for (Object index : Json.list(resolved.get("indices"))) {
-      String name = Json.text(Json.at(index, "name"));
-      sources.add(
-          new Source(
-              name,
-              texts(index, "attributes").contains("closed") ? "closed index" : "index",
-              List.of(name),
-              fact("aliases", texts(index, "aliases"))));
+    for (JsonNode index : resolved.path("indices")) {
+      String name = index.path("name").asText();
+      String kind = texts(index, "attributes").contains("closed") ? "closed index" : "index";
+      sources.add(new Source(name, kind, List.of(name), fact("aliases", texts(index, "aliases"))));
     }
-    for (Object stream : Json.list(resolved.get("data_streams"))) {
-      sources.add(
-          new Source(
-              Json.text(Json.at(stream, "name")),
-              "data stream",
-              texts(stream, "backing_indices"),
-              fact("backing indices", texts(stream, "backing_indices"))));
-    }
-    for (Object alias : Json.list(resolved.get("aliases"))) {
-      sources.add(
-          new Source(
-              Json.text(Json.at(alias, "name")),
-              "alias",
-              texts(alias, "indices"),
-              fact("indices", texts(alias, "indices"))));
-    }
+    resolved
+        .path("data_streams")
+        .forEach(stream -> sources.add(group(stream, "data stream", "backing_indices")));
+    resolved.path("aliases").forEach(alias -> sources.add(group(alias, "alias", "indices")));
     return sources;
+  }
+
+  private static Source group(JsonNode entry, String kind, String member) {
+    List<String> indices = texts(entry, member);
+    return new Source(
+        entry.path("name").asText(), kind, indices, fact(member.replace('_', ' '), indices));
   }
 
   /** A pattern that matches something is described as if it were an alias. */
@@ -159,17 +151,11 @@ final class IndexCatalog {
     List<String> names = sources.stream().map(Source::name).toList();
     if (sources.size() == 1 || bytes(names) <= MOST_NAME_BYTES) {
       try {
-        cluster
-            .send(lease, Api.MAPPINGS.of(String.join(",", names)))
-            .ok()
-            .each(
-                (index, json) -> {
-                  mappings.computeIfAbsent(
-                      index, key -> Mapping.of(Json.map(json.get("mappings").tree()), this::keep));
-                  return true;
-                });
+        JsonSlice all = cluster.send(lease, Api.MAPPINGS.of(String.join(",", names))).ok();
+        all.members()
+            .forEach((index, json) -> mappings.computeIfAbsent(index, key -> mapping(json)));
         return;
-      } catch (Receiver.Oversized e) {
+      } catch (Response.Oversized e) {
         List<String> indices = sources.get(0).indices();
         if (sources.size() == 1 && indices.size() <= 1) {
           throw e;
@@ -177,11 +163,8 @@ final class IndexCatalog {
         if (sources.size() == 1) {
           String last = indices.get(indices.size() - 1);
           notes.add(
-              "the fields of "
-                  + names.get(0)
-                  + " are those of "
-                  + last
-                  + " alone, as its mappings are too large together");
+              "the fields of %s are those of %s alone, as its mappings are too large together"
+                  .formatted(names.get(0), last));
           readMappings(List.of(new Source(last, "index", List.of(last), Map.of())));
           return;
         }
@@ -189,6 +172,10 @@ final class IndexCatalog {
     }
     readMappings(sources.subList(0, sources.size() / 2));
     readMappings(sources.subList(sources.size() / 2, sources.size()));
+  }
+
+  private Mapping mapping(JsonSlice index) {
+    return Mapping.of(index.tree().path("mappings"), this::keep);
   }
 
   private Optional<Column> keep(Column field) {
@@ -201,28 +188,23 @@ final class IndexCatalog {
   private Table table(Source source) {
     Mapping mapping = Mapping.merge(source.indices().stream().flatMap(this::mappingsOf).toList());
     Map<String, String> statistics = new LinkedHashMap<>(source.facts());
-    Object row = sizes.get(source.name());
-    if (row != null && figure(row, "store.size") >= 0) {
+    JsonNode row = row(source.name());
+    if (size(row).bytes() >= 0) {
       statistics.put(
           "storage",
-          Texts.bytes((double) figure(row, "store.size"))
-              + ", "
-              + Texts.count(figure(row, "pri"), "shard")
-              + ", "
-              + Texts.count(figure(row, "rep"), "replica")
-              + ", "
-              + Json.text(Json.at(row, "health")));
+          String.join(
+              ", ",
+              Texts.bytes((double) size(row).bytes()),
+              Texts.count(row.path("pri").asLong(), "shard"),
+              Texts.count(row.path("rep").asLong(), "replica"),
+              row.path("health").asText("")));
     }
-    long[] counts =
-        source.indices().stream()
-            .mapToLong(index -> figure(sizes.get(index), "docs.count"))
-            .toArray();
-    long documents =
-        Arrays.stream(counts).anyMatch(count -> count < 0) ? -1 : Arrays.stream(counts).sum();
+    LongSummaryStatistics counts =
+        source.indices().stream().mapToLong(index -> size(row(index)).rows()).summaryStatistics();
     return new Table(
         TableName.of(source.name()),
         source.kind(),
-        documents,
+        counts.getMin() < 0 ? -1 : counts.getSum(),
         mapping.comment(),
         mapping.fields(),
         List.of(),
@@ -242,18 +224,20 @@ final class IndexCatalog {
             .map(Map.Entry::getValue);
   }
 
-  /** The cat APIs give numbers as strings. Negative when there is none. */
-  static long figure(@Nullable Object row, String column) {
-    String text = Json.text(Json.at(row, column));
-    return text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
+  private JsonNode row(String index) {
+    return sizes.getOrDefault(index, MissingNode.getInstance());
+  }
+
+  /** Of a row of {@link Api#INDICES}. A closed index has no figures. */
+  static StoredObject size(JsonNode row) {
+    return new StoredObject(
+        row.path("index").asText(),
+        row.path("store.size").asLong(-1),
+        row.path("docs.count").asLong(-1));
   }
 
   private static int bytes(List<String> names) {
     return names.stream().mapToInt(name -> Texts.utf8Length(name) + 2).sum();
-  }
-
-  private static List<String> texts(Object entry, String member) {
-    return Json.list(Json.at(entry, member)).stream().map(Json::text).toList();
   }
 
   private static Map<String, String> fact(String label, List<String> names) {

@@ -1,17 +1,14 @@
 package mcpdb.engine.search;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
-import mcpdb.json.Json;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An index's mapping, flattened to dotted fields.
@@ -23,61 +20,55 @@ record Mapping(List<Column> fields, Map<String, String> properties, String comme
   private static final List<String> COMPUTED = List.of("runtime", "derived");
 
   /** {@code keep} picks the fields, and may swap one for an equal one that is held already. */
-  static Mapping of(Map<String, Object> mapping, Function<Column, Optional<Column>> keep) {
+  static Mapping of(JsonNode mapping, Function<Column, Optional<Column>> keep) {
     Map<String, Column> fields = new LinkedHashMap<>();
-    walk("", mapping.get("properties"), "", fields);
+    walk("", mapping.path("properties"), "", fields);
     // A computed field hides a stored one of its name.
-    COMPUTED.forEach(kind -> walk("", mapping.get(kind), kind, fields));
-    Map<String, String> properties = new TreeMap<>();
-    mapping.forEach(
-        (name, value) -> {
-          if (!CHILDREN.contains(name) && !COMPUTED.contains(name) && !name.equals("_meta")) {
-            properties.put(name, Json.text(value));
-          }
-        });
+    COMPUTED.forEach(kind -> walk("", mapping.path(kind), kind, fields));
+    Map<String, String> properties = settings(mapping, "_meta");
+    COMPUTED.forEach(properties::remove);
     return new Mapping(
         fields.values().stream().flatMap(field -> keep.apply(field).stream()).toList(),
         properties,
-        Json.text(Json.at(mapping, "_meta", "description")));
+        text(mapping.at("/_meta/description")));
   }
 
   private static void walk(
-      String prefix, @Nullable Object definitions, String mark, Map<String, Column> fields) {
-    Json.map(definitions)
-        .forEach(
-            (name, value) -> {
-              Map<String, Object> definition = new TreeMap<>(Json.map(value));
-              String type = Json.text(definition.getOrDefault("type", "object"));
-              String comment = Json.text(Json.at(definition, "meta", "description"));
-              if (!comment.isEmpty() && Json.map(definition.get("meta")).size() == 1) {
-                definition.remove("meta");
-              }
-              String extra =
-                  Stream.concat(
-                          Stream.of(mark),
-                          definition.entrySet().stream()
-                              .filter(
-                                  entry ->
-                                      !entry.getKey().equals("type")
-                                          && !CHILDREN.contains(entry.getKey()))
-                              .map(
-                                  entry ->
-                                      entry.getKey()
-                                          + "="
-                                          + Json.text(entry.getValue()).replaceAll("\\s+", " ")))
-                      .collect(joining(" "))
-                      .strip();
-              // The names of a plain object's fields say all there is to say about it.
-              if (!type.equals("object")
-                  || !extra.isEmpty()
-                  || Json.map(definition.get("properties")).isEmpty()) {
-                fields.put(
-                    prefix + name,
-                    new Column(prefix + name, type, true, "", extra, comment, List.of()));
-              }
-              CHILDREN.forEach(
-                  kind -> walk(prefix + name + ".", definition.get(kind), mark, fields));
-            });
+      String prefix, JsonNode definitions, String mark, Map<String, Column> fields) {
+    for (Map.Entry<String, JsonNode> field : definitions.properties()) {
+      String name = prefix + field.getKey();
+      JsonNode definition = field.getValue();
+      String type = definition.path("type").asText("object");
+      String comment = text(definition.at("/meta/description"));
+      Map<String, String> settings = settings(definition, "type");
+      if (!comment.isEmpty() && definition.path("meta").size() == 1) {
+        settings.remove("meta");
+      }
+      StringJoiner words = new StringJoiner(" ").add(mark);
+      settings.forEach(
+          (setting, value) -> words.add(setting + "=" + value.replaceAll("\\s+", " ")));
+      String extra = words.toString().strip();
+      // The names of a plain object's fields say all there is to say about it.
+      if (!type.equals("object") || !extra.isEmpty() || definition.path("properties").isEmpty()) {
+        fields.put(name, new Column(name, type, true, "", extra, comment, List.of()));
+      }
+      CHILDREN.forEach(kind -> walk(name + ".", definition.path(kind), mark, fields));
+    }
+  }
+
+  private static Map<String, String> settings(JsonNode definition, String except) {
+    Map<String, String> settings = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> member : definition.properties()) {
+      if (!CHILDREN.contains(member.getKey()) && !member.getKey().equals(except)) {
+        settings.put(member.getKey(), text(member.getValue()));
+      }
+    }
+    return settings;
+  }
+
+  /** A string as it is, and any other value as JSON. */
+  static String text(JsonNode value) {
+    return value.isContainerNode() ? value.toString() : value.asText("");
   }
 
   /**

@@ -1,18 +1,51 @@
 package mcpdb.engine.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
+import org.apache.hc.core5.http.HttpEntity;
 import org.jspecify.annotations.Nullable;
 
 /** What the server answered, whatever the status. */
 record Response(int status, JsonSlice body, List<String> warnings) {
+  /** The response was cut off at {@link Limits#MAX_BUFFERED_BYTES}. */
+  static final class Oversized extends ToolException {
+    Oversized() {
+      super(
+          ErrorKind.QUERY_FAILED,
+          ToolException.tooLarge("the response").getMessage()
+              + " Lower size, narrow _source, or ask for fewer buckets.");
+    }
+  }
+
+  /** {@code warnings} are their texts, or whole headers with the text in quotes. */
+  static Response of(int status, @Nullable HttpEntity entity, List<String> warnings) {
+    try {
+      return new Response(
+          status,
+          JsonSlice.of(entity == null ? new byte[0] : entity.getContent().readAllBytes()),
+          warnings.stream()
+              .map(
+                  warning ->
+                      warning.replaceFirst("^\\d{3} \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\".*", "$1"))
+              // Version 7 says this with every response; doctor says it once.
+              .filter(warning -> !warning.contains("security features are not enabled"))
+              .toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   boolean isOk() {
     return status / 100 == 2;
   }
@@ -30,20 +63,24 @@ record Response(int status, JsonSlice body, List<String> warnings) {
   }
 
   /** The same as a tree, for responses that are small. */
-  Map<String, Object> tree() {
-    return Json.map(ok().tree());
+  JsonNode tree() {
+    return ok().tree();
+  }
+
+  /** The strings in an array of a response. */
+  static List<String> texts(JsonNode object, String member) {
+    return object.path(member).valueStream().map(JsonNode::asText).toList();
   }
 
   private ToolException failure() {
-    Object error = error();
-    if (Json.text(Json.at(error, "type")).equals("index_not_found_exception")) {
-      return unknownIndex(Json.text(Json.at(error, "index")));
+    String type = error().path("type").asText();
+    String index = error().path("index").asText();
+    if (type.equals("index_not_found_exception")) {
+      return unknownIndex(index);
     }
-    if (Json.text(Json.at(error, "type")).equals("index_closed_exception")) {
+    if (type.equals("index_closed_exception")) {
       return ToolException.failed(
-          "the index "
-              + Json.text(Json.at(error, "index"))
-              + " is closed, and cannot be searched until a person opens it.");
+          "the index " + index + " is closed, and cannot be searched until a person opens it.");
     }
     if (reason().endsWith("[time_exceeded_exception]")) {
       return new ToolException(
@@ -73,45 +110,36 @@ record Response(int status, JsonSlice body, List<String> warnings) {
 
   /** Why the request failed. */
   String reason() {
-    Object error = error();
-    if (error instanceof Map<?, ?>) {
+    JsonNode error = error();
+    if (error.isObject()) {
       return explain(error);
     }
-    return Texts.brief(
-            error == null ? body.toString().replaceAll("<[^<>]*+>", " ") : Json.text(error), 300)
-        + " [HTTP "
-        + status
-        + "]";
+    String text = error.asText(body.toString().replaceAll("<[^<>]*+>", " "));
+    return Texts.brief(text, 300) + " [HTTP " + status + "]";
   }
 
   /** A proxy's error page is no JSON. */
-  private @Nullable Object error() {
+  private JsonNode error() {
     try {
       return body.get("error").tree();
     } catch (Json.MalformedException e) {
-      return null;
+      return MissingNode.getInstance();
     }
   }
 
   /** One of the engine's exceptions with its causes, less the wrappers that say nothing. */
-  static String explain(@Nullable Object exception) {
-    Object first =
-        Json.list(Json.at(exception, "failed_shards")).stream()
-            .findFirst()
-            .<Object>map(shard -> Json.at(shard, "reason"))
-            .orElse(exception);
+  static String explain(JsonNode exception) {
+    JsonNode ofShard = exception.at("/failed_shards/0/reason");
+    JsonNode first = ofShard.isObject() ? ofShard : exception;
     List<String> reasons = new ArrayList<>();
-    for (Object cause = first; cause != null; cause = Json.at(cause, "caused_by")) {
-      String reason = Texts.brief(Json.text(Json.at(cause, "reason")), 500);
+    for (JsonNode cause = first; cause.isObject(); cause = cause.path("caused_by")) {
+      String reason = Texts.brief(cause.path("reason").asText(""), 500);
       if (reasons.stream().noneMatch(earlier -> earlier.contains(reason))) {
         reasons.add(reason);
       }
     }
-    String place =
-        Json.at(first, "script_stack") == null
-            ? ""
-            : " at " + Texts.brief(Json.text(Json.at(first, "script_stack")), 300);
-    return (String.join(": ", reasons) + place + " [" + Json.text(Json.at(first, "type")) + "]")
-        .strip();
+    JsonNode stack = first.path("script_stack");
+    String place = stack.isArray() ? " at " + Texts.brief(stack.toString(), 300) : "";
+    return (String.join(": ", reasons) + place + " [" + first.path("type").asText() + "]").strip();
   }
 }

@@ -1,17 +1,20 @@
 package mcpdb.engine.search;
 
+import static mcpdb.json.JsonSlice.MISSING;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.plan.Plan;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
 import mcpdb.validation.search.SearchBody;
-import org.jspecify.annotations.Nullable;
 
 /** One search that layer one has passed. */
 record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
@@ -26,33 +29,33 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   /**
    * A response taken apart.
    *
+   * @param total negative if it was not counted
    * @param gaps why it is not the whole answer; empty if it is
    */
   record Result(
       Map<String, JsonSlice> parts,
-      Map<String, JsonSlice> hits,
+      List<JsonSlice> documents,
+      long total,
+      boolean isLowerBound,
       List<String> gaps,
       List<String> warnings) {
+    static Result of(Response response, String index, SearchBody body) {
+      Map<String, JsonSlice> parts = response.ok().members();
+      Map<String, JsonSlice> hits = parts.getOrDefault("hits", MISSING).members();
+      JsonNode total = hits.getOrDefault("total", MISSING).tree();
+      List<String> gaps =
+          Search.gaps(name -> parts.getOrDefault(name, MISSING).tree(), index, body);
+      return new Result(
+          parts,
+          hits.getOrDefault("hits", MISSING).elements(),
+          total.path("value").asLong(-1),
+          !gaps.isEmpty() || total.path("relation").asText().equals("gte"),
+          gaps,
+          response.warnings());
+    }
+
     JsonSlice part(String name) {
-      return parts.getOrDefault(name, JsonSlice.MISSING);
-    }
-
-    /** Negative if it was not counted. */
-    long total() {
-      return (long)
-          Json.figure(Json.at(hits.getOrDefault("total", JsonSlice.MISSING).tree(), "value"));
-    }
-
-    boolean isLowerBound() {
-      return !gaps.isEmpty()
-          || "gte"
-              .equals(Json.at(hits.getOrDefault("total", JsonSlice.MISSING).tree(), "relation"));
-    }
-
-    List<JsonSlice> documents() {
-      List<JsonSlice> documents = new ArrayList<>();
-      hits.getOrDefault("hits", JsonSlice.MISSING).each((none, hit) -> documents.add(hit));
-      return documents;
+      return parts.getOrDefault(name, MISSING);
     }
   }
 
@@ -64,7 +67,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     boolean probes =
         size > 0
             && (long) from + size < RESULT_WINDOW
-            && (body.has("search_after") || body.has("collapse") || body.has("track_total_hits"));
+            && body.hasAny("search_after", "collapse", "track_total_hits");
     Result result = send(Api.SEARCH, probes ? size + 1 : size);
     List<JsonSlice> hits = result.documents();
     long total = result.total();
@@ -104,7 +107,19 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     result.warnings().forEach(sink::note);
   }
 
-  int size(int most) {
+  Plan explain(boolean analyze) {
+    SearchPlans plans = new SearchPlans(index, body);
+    if (analyze) {
+      Result result = send(Api.PROFILE, size(lease.limits().maxRows()));
+      return plans.profiled(result, new FieldCheck(this).mistakes());
+    }
+    JsonSlice query = body.members().get("query");
+    String text = query == null ? "" : JsonSlice.object(Map.of("query", query));
+    Response validation = cluster.send(lease, Api.VALIDATE.withBody(text, index));
+    return plans.rewritten(validation.tree(), new FieldCheck(this).mistakes());
+  }
+
+  private int size(int most) {
     return Math.min(body.count("size", DEFAULT_HITS), most);
   }
 
@@ -131,7 +146,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   private Result asManyAsFit(int size) {
     try {
       return send(Api.SEARCH, size);
-    } catch (Receiver.Oversized e) {
+    } catch (Response.Oversized e) {
       if (size == 1) {
         throw e;
       }
@@ -140,7 +155,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   }
 
   /** Sends the body with this size and the server's time limit. */
-  Result send(Api api, int size) {
+  private Result send(Api api, int size) {
     Map<String, JsonSlice> members = body.members();
     members.put("size", JsonSlice.of(String.valueOf(size)));
     members.put(
@@ -152,53 +167,35 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     if (lease.isOverdue()) {
       throw lease.timedOut();
     }
-    Map<String, JsonSlice> parts = response.ok().members();
-    return new Result(
-        parts,
-        parts.getOrDefault("hits", JsonSlice.MISSING).members(),
-        gaps(parts),
-        response.warnings());
+    return Result.of(response, index, body);
   }
 
-  private List<String> gaps(Map<String, JsonSlice> parts) {
-    Function<String, @Nullable Object> part =
-        name -> parts.getOrDefault(name, JsonSlice.MISSING).tree();
+  private static List<String> gaps(Function<String, JsonNode> part, String index, SearchBody body) {
     List<String> gaps = new ArrayList<>();
-    if (Json.text(part.apply("timed_out")).equals("true")) {
+    if (part.apply("timed_out").asBoolean()) {
       gaps.add("the search timed out");
     }
-    if (body.has("terminate_after") && Json.text(part.apply("terminated_early")).equals("true")) {
+    if (body.hasAny("terminate_after") && part.apply("terminated_early").asBoolean()) {
       gaps.add("terminate_after ended the search");
     }
-    Object shards = part.apply("_shards");
-    Object clusters = part.apply("_clusters");
-    long all = (long) Json.figure(Json.at(shards, "total"));
+    JsonNode shards = part.apply("_shards");
+    JsonNode clusters = part.apply("_clusters");
+    int all = shards.path("total").asInt(-1);
     // An unassigned shard is not always counted as failed.
-    long missing =
-        Math.max(
-            all - (long) Json.figure(Json.at(shards, "successful")),
-            (long) Json.figure(Json.at(shards, "failed")));
-    if (all == 0 && clusters == null && index.contains("*")) {
+    int missing = Math.max(all - shards.path("successful").asInt(), shards.path("failed").asInt());
+    if (all == 0 && clusters.isNull() && index.contains("*")) {
       throw Response.unknownIndex(index);
     }
     if (missing > 0) {
-      gaps.add(
-          missing
-              + " of "
-              + all
-              + " shards failed"
-              + Json.list(Json.at(shards, "failures")).stream()
-                  .findFirst()
-                  .map(
-                      failure ->
-                          " ("
-                              + Json.text(Json.at(failure, "index"))
-                              + ": "
-                              + Texts.brief(Response.explain(Json.at(failure, "reason")), 300)
-                              + ")")
-                  .orElse(" or are unassigned (see diagnose)"));
+      JsonNode failure = shards.at("/failures/0");
+      String reason = Texts.brief(Response.explain(failure.path("reason")), 300);
+      String cause =
+          failure.isObject()
+              ? "(" + failure.path("index").asText("") + ": " + reason + ")"
+              : "or are unassigned (see diagnose)";
+      gaps.add(missing + " of " + all + " shards failed " + cause);
     }
-    if (Json.figure(Json.at(clusters, "successful")) < Json.figure(Json.at(clusters, "total"))) {
+    if (clusters.path("successful").asInt() < clusters.path("total").asInt()) {
       gaps.add("not every remote cluster answered in full");
     }
     return gaps.isEmpty() ? List.of() : List.of("PARTIAL RESULTS: " + String.join("; ", gaps));
@@ -208,10 +205,10 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   private String line(JsonSlice hit) {
     Map<String, JsonSlice> members = hit.members();
     members.remove("_type");
-    if (index.equals(members.getOrDefault("_index", JsonSlice.MISSING).tree())) {
+    if (index.equals(members.getOrDefault("_index", MISSING).tree().textValue())) {
       members.remove("_index");
     }
-    boolean ranked = body.has("query") || body.has("knn") || body.has("retriever");
+    boolean ranked = body.hasAny("query", "knn", "retriever");
     if (!ranked || List.of("null", "0.0").contains(String.valueOf(members.get("_score")))) {
       members.remove("_score");
     }

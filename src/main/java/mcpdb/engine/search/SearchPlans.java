@@ -1,12 +1,12 @@
 package mcpdb.engine.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Optional;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
@@ -15,23 +15,98 @@ import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.text.Texts;
-import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
-import org.jspecify.annotations.Nullable;
+import mcpdb.validation.search.SearchBody;
 
 /** A search's plan: the query as the engine rewrites it, or the profile of a real run. */
-record SearchPlans(Search search) {
+final class SearchPlans {
   private static final int DEEP_PAGE = 1000;
   private static final double SLOW_MILLIS = 100;
   private static final int MOST_INDICES = 3;
 
-  Plan explain(boolean analyze) {
-    List<Finding> findings = new ArrayList<>();
-    List<PlanNode> roots = analyze ? profile(findings) : rewrite(findings);
-    new FieldCheck(search)
-        .mistakes()
-        .forEach(mistake -> findings.add(Finding.warning(mistake, "")));
-    for (Clause clause : Clause.in(search.body())) {
+  private final String index;
+  private final SearchBody body;
+  private final List<Finding> findings = new ArrayList<>();
+
+  SearchPlans(String index, SearchBody body) {
+    this.index = index;
+    this.body = body;
+  }
+
+  /** From the answer to {@link Api#VALIDATE}, and what {@link FieldCheck} has found. */
+  Plan rewritten(JsonNode validation, List<String> mistakes) {
+    if (!validation.path("valid").asBoolean(true)) {
+      String error = validation.findPath("error").asText("the query is not valid.");
+      throw ToolException.failed(
+          Texts.brief(error.replaceAll("(?:[a-z]\\w*+\\.){2,}+(?=[A-Z])", ""), 600));
+    }
+    if (validation.at("/_shards/total").asInt(-1) == 0 && index.contains("*")) {
+      throw Response.unknownIndex(index);
+    }
+    if (body.hasAny("runtime_mappings", "derived")) {
+      findings.add(Finding.info("fields that the body defines count as unmapped without analyze"));
+    }
+    if (body.hasAny("aggs", "aggregations", "sort", "knn", "retriever")) {
+      findings.add(
+          Finding.info("only the query was examined; analyze covers the rest of the body"));
+    }
+    if (validation.at("/_shards/failed").asInt() > 0) {
+      findings.add(Finding.unchecked("some shards did not answer", "Call diagnose."));
+    }
+    Map<String, List<String>> indicesByQuery = new LinkedHashMap<>();
+    for (JsonNode each : validation.path("explanations")) {
+      indicesByQuery
+          .computeIfAbsent(each.path("explanation").asText(""), query -> new ArrayList<>())
+          .add(each.path("index").asText(""));
+    }
+    List<PlanNode> roots = new ArrayList<>();
+    indicesByQuery.forEach(
+        (query, indices) -> {
+          String names =
+              indices.size() > MOST_INDICES
+                  ? Texts.count(indices.size(), "index")
+                  : String.join(",", indices);
+          roots.add(PlanNode.of("query").reads(names, "").detail(query).build(List.of()));
+        });
+    return plan(roots, mistakes);
+  }
+
+  /** From the answer to {@link Api#PROFILE}, of which only the slowest shard is shown. */
+  Plan profiled(Search.Result result, List<String> mistakes) {
+    result.gaps().forEach(gap -> findings.add(Finding.warning(gap, "")));
+    JsonSlice shards = result.part("profile").get("shards");
+    Comparator<PlanNode> byTime = Comparator.comparingDouble(PlanNode::millis);
+    Optional<PlanNode> slowest = shards.trees().map(SearchPlans::shard).max(byTime);
+    slowest.stream()
+        .flatMap(PlanNode::flatten)
+        .filter(step -> step.children().isEmpty() && step.millis() >= SLOW_MILLIS)
+        .max(byTime)
+        .ifPresent(this::blame);
+    int count = shards.elements().size();
+    String detail =
+        (result.isLowerBound() ? "the count is a lower bound; " : "")
+            + (count > 1 ? "slowest of " + count + " shards:" : "");
+    PlanNode root =
+        PlanNode.of("search")
+            .reads(index, "")
+            .detail(detail.replaceFirst("; $", ""))
+            .actual((double) result.total(), -1, result.part("took").tree().asDouble(-1))
+            .build(slowest.stream().toList());
+    return plan(List.of(root), mistakes);
+  }
+
+  private void blame(PlanNode step) {
+    findings.add(
+        Finding.warning(
+            "the slowest step, at %s ms, is %s %s"
+                .formatted(
+                    Texts.number(step.millis()), step.operation(), Texts.brief(step.detail(), 120)),
+            "Narrow the search with a filter on an indexed field, such as a time range."));
+  }
+
+  private Plan plan(List<PlanNode> roots, List<String> mistakes) {
+    mistakes.forEach(mistake -> findings.add(Finding.warning(mistake, "")));
+    for (Clause clause : Clause.in(body)) {
       if (clause.kind().equals(Clause.SCRIPT)) {
         findings.add(
             Finding.warning(
@@ -46,180 +121,58 @@ record SearchPlans(Search search) {
                 "Anchor the pattern at its start, or map the field as wildcard or with n-grams."));
       }
     }
-    int from = search.body().count("from", 0);
+    int from = body.count("from", 0);
     if (from >= DEEP_PAGE) {
       findings.add(
           Finding.warning(
               "from makes every shard rank " + from + " hits only to drop them",
               "Page with sort and search_after."));
     }
-    return new Plan(
-        roots,
-        new QueryShape(
-            Map.of(search.index(), TableName.of(search.index())), List.of(), List.of(), false),
-        findings);
+    Map<String, TableName> tables = Map.of(index, TableName.of(index));
+    return new Plan(roots, new QueryShape(tables, List.of(), List.of(), false), findings);
   }
 
-  private List<PlanNode> rewrite(List<Finding> findings) {
-    Map<String, JsonSlice> members = search.body().members();
-    if (search.body().has("runtime_mappings") || search.body().has("derived")) {
-      findings.add(Finding.info("fields that the body defines count as unmapped without analyze"));
-    }
-    if (members.keySet().retainAll(Set.of("query"))
-        && Stream.of("aggs", "aggregations", "sort", "knn", "retriever")
-            .anyMatch(search.body()::has)) {
-      findings.add(
-          Finding.info("only the query was examined; analyze covers the rest of the body"));
-    }
-    Map<String, Object> result =
-        search
-            .cluster()
-            .send(
-                search.lease(),
-                Api.VALIDATE.withBody(
-                    members.isEmpty() ? "" : JsonSlice.object(members), search.index()))
-            .tree();
-    List<?> explanations = Json.list(result.get("explanations"));
-    if (Json.text(result.get("valid")).equals("false")) {
-      String error =
-          Stream.concat(Stream.of(result), explanations.stream())
-              .map(each -> Json.text(Json.at(each, "error")))
-              .filter(text -> !text.isEmpty())
-              .findFirst()
-              .orElse("the query is not valid.");
-      throw ToolException.failed(
-          Texts.brief(error.replaceAll("(?:[a-z]\\w*+\\.){2,}+(?=[A-Z])", ""), 600));
-    }
-    if (Json.figure(Json.at(result, "_shards", "total")) == 0 && search.index().contains("*")) {
-      throw Response.unknownIndex(search.index());
-    }
-    if (Json.figure(Json.at(result, "_shards", "failed")) > 0) {
-      findings.add(Finding.unchecked("some shards did not answer", "Call diagnose."));
-    }
-    Map<String, List<String>> indicesByQuery = new LinkedHashMap<>();
-    explanations.forEach(
-        each ->
-            indicesByQuery
-                .computeIfAbsent(Json.text(Json.at(each, "explanation")), key -> new ArrayList<>())
-                .add(Json.text(Json.at(each, "index"))));
-    return indicesByQuery.entrySet().stream()
-        .map(
-            entry ->
-                node(
-                    "query",
-                    entry.getValue().size() > MOST_INDICES
-                        ? Texts.count(entry.getValue().size(), "index")
-                        : String.join(",", entry.getValue()),
-                    entry.getKey(),
-                    -1,
-                    -1,
-                    List.of()))
-        .toList();
-  }
-
-  private List<PlanNode> profile(List<Finding> findings) {
-    Search.Result result = search.send(Api.PROFILE, search.size(search.lease().limits().maxRows()));
-    result.gaps().forEach(gap -> findings.add(Finding.warning(gap, "")));
-    List<PlanNode> slowest = new ArrayList<>();
-    AtomicInteger shards = new AtomicInteger();
-    result
-        .part("profile")
-        .get("shards")
-        .each(
-            (none, json) -> {
-              PlanNode shard = shard(json.tree());
-              if (shards.getAndIncrement() == 0 || shard.millis() > slowest.get(0).millis()) {
-                slowest.clear();
-                slowest.add(shard);
-              }
-              return true;
-            });
-    slowest.stream()
-        .flatMap(PlanNode::flatten)
-        .filter(step -> step.children().isEmpty() && step.millis() >= SLOW_MILLIS)
-        .max(Comparator.comparingDouble(PlanNode::millis))
-        .ifPresent(
-            step ->
-                findings.add(
-                    Finding.warning(
-                        "the slowest step, at "
-                            + Texts.number(step.millis())
-                            + " ms, is "
-                            + step.operation()
-                            + " "
-                            + Texts.brief(step.detail(), 120),
-                        "Narrow the search with a filter on an indexed field, such as a time range.")));
-    String detail =
-        (result.isLowerBound() ? "the count is a lower bound; " : "")
-            + (shards.get() > 1 ? "slowest of " + shards + " shards:" : "");
-    return List.of(
-        node(
-            "search",
-            search.index(),
-            detail.replaceFirst("; $", ""),
-            (double) result.total(),
-            Json.figure(result.part("took").tree()),
-            slowest));
-  }
-
-  private static PlanNode shard(@Nullable Object shard) {
-    List<Object> steps = new ArrayList<>();
-    Json.list(Json.at(shard, "dfs", "knn"))
-        .forEach(knn -> steps.addAll(Json.list(Json.at(knn, "query"))));
+  private static PlanNode shard(JsonNode shard) {
+    List<JsonNode> steps = new ArrayList<>();
+    shard.at("/dfs/knn").forEach(knn -> knn.path("query").forEach(steps::add));
     double rewriting = 0;
-    for (Object each : Json.list(Json.at(shard, "searches"))) {
-      steps.addAll(Json.list(Json.at(each, "query")));
-      rewriting += Math.max(0, Json.figure(Json.at(each, "rewrite_time"))) / 1e6;
+    for (JsonNode search : shard.path("searches")) {
+      search.path("query").forEach(steps::add);
+      rewriting += search.path("rewrite_time").asDouble() / 1e6;
     }
-    steps.addAll(Json.list(Json.at(shard, "aggregations")));
-    List<PlanNode> nodes = new ArrayList<>(steps(steps));
+    shard.path("aggregations").forEach(steps::add);
+    List<PlanNode> nodes = new ArrayList<>(steps(steps.stream()));
     if (rewriting >= 1) {
-      nodes.add(node("rewrite", "", "", -1, rewriting, List.of()));
+      nodes.add(timed("rewrite", rewriting).build(List.of()));
     }
-    Object fetch = Json.at(shard, "fetch");
-    steps(fetch instanceof Map<?, ?> ? List.of(fetch) : Json.list(fetch))
-        .forEach(step -> nodes.add(node("fetch", "", "", -1, step.millis(), List.of())));
+    JsonNode fetch = shard.path("fetch");
+    steps(fetch.isObject() ? Stream.of(fetch) : fetch.valueStream())
+        .forEach(step -> nodes.add(timed("fetch", step.millis()).build(List.of())));
     // The id is [node][index][shard].
-    return node(
-        "shard",
-        Json.text(Json.at(shard, "id")).replaceFirst("^\\[[^]]*]\\[([^]]*)]", "$1"),
-        "",
-        -1,
-        nodes.stream().mapToDouble(PlanNode::millis).sum(),
-        nodes);
+    return timed("shard", nodes.stream().mapToDouble(PlanNode::millis).sum())
+        .reads(shard.path("id").asText().replaceFirst("^\\[[^]]*]\\[([^]]*)]", "$1"), "")
+        .build(nodes);
   }
 
   /** Slowest first, since only the first few are shown. */
-  private static List<PlanNode> steps(List<?> profiled) {
-    return profiled.stream()
-        .map(
-            step -> {
-              List<PlanNode> children = steps(Json.list(Json.at(step, "children")));
-              String type = Json.text(Json.at(step, "type"));
-              // A compound query's description only repeats those of its parts.
-              String description =
-                  children.isEmpty() || !type.endsWith("Query")
-                      ? Json.text(Json.at(step, "description"))
-                      : "";
-              return node(
-                  type,
-                  "",
-                  description,
-                  -1,
-                  Json.figure(Json.at(step, "time_in_nanos")) / 1e6,
-                  children);
-            })
+  private static List<PlanNode> steps(Stream<JsonNode> profiled) {
+    return profiled
+        .map(SearchPlans::step)
         .sorted(Comparator.comparingDouble(PlanNode::millis).reversed())
         .toList();
   }
 
-  private static PlanNode node(
-      String operation,
-      String relation,
-      String detail,
-      double rows,
-      double millis,
-      List<PlanNode> children) {
-    return new PlanNode(operation, relation, "", detail, -1, rows, -1, millis, Set.of(), children);
+  private static PlanNode step(JsonNode step) {
+    List<PlanNode> children = steps(step.path("children").valueStream());
+    String type = step.path("type").asText();
+    // A compound query's description only repeats those of its parts.
+    boolean compound = !children.isEmpty() && type.endsWith("Query");
+    return timed(type, step.path("time_in_nanos").asDouble(-1) / 1e6)
+        .detail(compound ? "" : step.path("description").asText())
+        .build(children);
+  }
+
+  private static PlanNode.Builder timed(String operation, double millis) {
+    return PlanNode.of(operation).actual(-1, -1, millis);
   }
 }

@@ -1,122 +1,114 @@
 package mcpdb.engine.search;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Finding.Severity;
+import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
-import org.jspecify.annotations.Nullable;
+import mcpdb.json.JsonSlice;
 
 /** Names the shards that have no node, with the allocator's own reason. */
 record ShardHealth(Cluster cluster, Lease lease) {
   private static final int MOST_EXPLAINED = 2;
+  private static final int MOST_NAMED = 8;
 
-  List<Finding> findings(@Nullable Object health) {
-    String status = Json.text(Json.at(health, "status"));
-    long unassigned = (long) Json.figure(Json.at(health, "unassigned_shards"));
-    long initializing = (long) Json.figure(Json.at(health, "initializing_shards"));
+  private record Shard(String index, int number, boolean primary) {
+    static Shard of(JsonNode row) {
+      return new Shard(
+          row.path("index").asText(),
+          row.path("shard").asInt(),
+          row.path("prirep").asText().equals("p"));
+    }
+  }
+
+  Observed<StoredObject> observe(JsonSlice response) {
+    JsonNode health = response.tree();
+    String status = health.path("status").asText();
+    long unassigned = health.path("unassigned_shards").asLong();
+    long initializing = health.path("initializing_shards").asLong();
     String summary =
-        "cluster "
-            + status
-            + ": "
-            + Texts.count((long) Json.figure(Json.at(health, "number_of_nodes")), "node")
-            + ", "
-            + Texts.count((long) Json.figure(Json.at(health, "active_shards")), "active shard")
-            + (unassigned > 0 ? ", " + unassigned + " unassigned" : "")
-            + (initializing > 0 ? ", " + initializing + " initializing" : "");
-    List<Finding> findings = unassigned > 0 ? unassigned() : new ArrayList<>();
-    findings.add(
-        status.equals("green")
-                || !findings.stream()
-                    .allMatch(finding -> finding.severity() == Finding.Severity.UNCHECKED)
-            ? Finding.info(summary)
-            : new Finding(
-                status.equals("red") ? Finding.Severity.CRITICAL : Finding.Severity.WARNING,
-                summary,
-                ""));
-    return findings;
+        "cluster %s: %s, %s%s%s"
+            .formatted(
+                status,
+                Texts.count(health.path("number_of_nodes").asLong(), "node"),
+                Texts.count(health.path("active_shards").asLong(), "active shard"),
+                unassigned > 0 ? ", " + unassigned + " unassigned" : "",
+                initializing > 0 ? ", " + initializing + " initializing" : "");
+    Observed<StoredObject> shards =
+        unassigned > 0
+            ? Observed.attempt(
+                "which shards are unassigned", ClusterDiagnostics.GRANT, this::unassigned)
+            : Observed.of(List.of());
+    boolean explained =
+        shards.findings().stream().anyMatch(found -> found.severity() != Severity.UNCHECKED);
+    Severity severity =
+        status.equals("green") || explained
+            ? Severity.INFO
+            : status.equals("red") ? Severity.CRITICAL : Severity.WARNING;
+    return shards.and(Observed.only(new Finding(severity, summary, "")));
   }
 
-  private List<Finding> unassigned() {
+  private Observed<StoredObject> unassigned() {
+    Map<String, Shard> worstByIndex = new LinkedHashMap<>();
+    JsonSlice rows = cluster.send(lease, Api.SHARDS.of()).ok();
+    rows.trees()
+        .filter(row -> row.path("state").asText().equals("UNASSIGNED"))
+        .map(Shard::of)
+        .sorted(Comparator.comparing(Shard::primary).reversed().thenComparing(Shard::index))
+        .forEachOrdered(shard -> worstByIndex.putIfAbsent(shard.index(), shard));
     List<Finding> findings = new ArrayList<>();
-    Response response = cluster.send(lease, Api.SHARDS.of());
-    if (!response.isOk()) {
-      findings.add(ClusterDiagnostics.unchecked("which shards are unassigned", response));
-      return findings;
-    }
-    List<Map<String, Object>> shards = new ArrayList<>();
-    response
-        .body()
-        .each(
-            (none, json) -> {
-              Map<String, Object> shard = Json.map(json.tree());
-              return !"UNASSIGNED".equals(shard.get("state")) || shards.add(shard);
-            });
-    shards.sort(
-        Comparator.comparing((Map<String, Object> shard) -> Json.text(shard.get("prirep")))
-            .thenComparing(shard -> Json.text(shard.get("index"))));
-    Map<String, Map<String, Object>> worstByIndex = new LinkedHashMap<>();
-    shards.forEach(shard -> worstByIndex.putIfAbsent(Json.text(shard.get("index")), shard));
     worstByIndex.values().stream().limit(MOST_EXPLAINED).map(this::explain).forEach(findings::add);
-    if (worstByIndex.size() > MOST_EXPLAINED) {
+    List<String> others = worstByIndex.keySet().stream().skip(MOST_EXPLAINED).toList();
+    if (!others.isEmpty()) {
       findings.add(
-          Finding.warning(
-              "also with unassigned shards: "
-                  + Texts.brief(
-                      worstByIndex.keySet().stream().skip(MOST_EXPLAINED).collect(joining(", ")),
-                      160),
-              ""));
+          Finding.warning("also with unassigned shards: " + Texts.some(others, MOST_NAMED), ""));
     }
-    return findings;
+    return new Observed<>(List.of(), List.of(), findings);
   }
 
-  private Finding explain(Map<String, Object> shard) {
-    boolean primary = "p".equals(shard.get("prirep"));
-    String index = Json.text(shard.get("index"));
-    long number = IndexCatalog.figure(shard, "shard");
-    Response response =
-        cluster.send(
-            lease,
-            Api.ALLOCATION.withBody(
-                Json.write(Json.object("index", index, "shard", number, "primary", primary))));
-    Object why = response.isOk() ? response.tree() : null;
+  private Finding explain(Shard shard) {
+    String body =
+        Json.write(
+            Map.of("index", shard.index(), "shard", shard.number(), "primary", shard.primary()));
+    Response response = cluster.send(lease, Api.ALLOCATION.withBody(body));
+    JsonNode why = response.isOk() ? response.tree() : MissingNode.getInstance();
     // That a node holds another copy is the cause only when nothing else stands in the way.
-    Optional<?> veto =
-        Json.list(Json.at(why, "node_allocation_decisions")).stream()
-            .flatMap(node -> Json.list(Json.at(node, "deciders")).stream())
-            .filter(decider -> "NO".equals(Json.at(decider, "decision")))
-            .min(Comparator.comparing(decider -> "same_shard".equals(Json.at(decider, "decider"))));
-    String decider = veto.map(found -> Json.text(Json.at(found, "decider"))).orElse("");
+    JsonNode veto =
+        why.path("node_allocation_decisions").findParents("decider").stream()
+            .filter(each -> each.path("decision").asText().equals("NO"))
+            .min(Comparator.comparing(each -> each.path("decider").asText().equals("same_shard")))
+            .orElse(MissingNode.getInstance());
+    String decider = veto.path("decider").asText();
     String cause =
-        why == null
+        !response.isOk()
             ? "the cause could not be read: " + response.reason()
             : decider.equals("same_shard")
                 ? "every node that could take it holds a copy already"
-                : veto.map(found -> Json.text(Json.at(found, "explanation")))
-                    .orElse(Json.text(Json.at(why, "allocate_explanation")));
+                : veto.path("explanation").asText(why.path("allocate_explanation").asText());
+    JsonNode since = why.path("unassigned_info");
     String text =
-        (primary ? "primary" : "replica")
-            + " shard "
-            + number
-            + " of "
-            + index
-            + " is unassigned"
-            + (why == null
-                ? ""
-                : " ("
-                    + Json.text(Json.at(why, "unassigned_info", "reason"))
-                    + " at "
-                    + Json.text(Json.at(why, "unassigned_info", "at"))
-                    + ")")
-            + ": "
-            + Texts.brief(cause, 280);
+        "%s shard %s of %s is unassigned%s: %s"
+            .formatted(
+                shard.primary() ? "primary" : "replica",
+                shard.number(),
+                shard.index(),
+                since.isEmpty()
+                    ? ""
+                    : " ("
+                        + since.path("reason").asText()
+                        + " at "
+                        + since.path("at").asText()
+                        + ")",
+                Texts.brief(cause, 280));
     String step =
         switch (decider) {
           case "same_shard" -> "Add a data node, or lower index.number_of_replicas.";
@@ -127,6 +119,6 @@ record ShardHealth(Cluster cluster, Lease lease) {
           default ->
               "Bring back the node that held it, or restore a snapshot; GET _cluster/allocation/explain has the details.";
         };
-    return primary ? Finding.critical(text, step) : Finding.warning(text, step);
+    return shard.primary() ? Finding.critical(text, step) : Finding.warning(text, step);
   }
 }

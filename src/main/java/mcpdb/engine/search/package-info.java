@@ -1,7 +1,7 @@
 /**
  * Elasticsearch and OpenSearch. Each product's own client carries the requests, behind {@code
- * Wire}; all else is one piece of JSON logic. Layer two is {@code Api}, the closed set of requests
- * that can be sent.
+ * HttpConnection}; all else is one piece of JSON logic. Layer two is {@code Api}, the closed set of
+ * requests that can be sent.
  */
 @NullMarked
 package mcpdb.engine.search;

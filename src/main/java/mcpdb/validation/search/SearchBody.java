@@ -1,10 +1,12 @@
 package mcpdb.validation.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.domain.text.Texts;
@@ -26,9 +28,9 @@ public final class SearchBody {
   private static final Pattern TIME = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
 
   private final Map<String, JsonSlice> members;
-  private final Map<String, Object> tree;
+  private final JsonNode tree;
 
-  private SearchBody(Map<String, JsonSlice> members, Map<String, Object> tree) {
+  private SearchBody(Map<String, JsonSlice> members, JsonNode tree) {
     this.members = members;
     this.tree = tree;
   }
@@ -39,7 +41,7 @@ public final class SearchBody {
       throw ToolException.invalid("the body is longer than " + MAX_LENGTH + " characters.");
     }
     JsonSlice json = JsonSlice.of(text.isBlank() ? "{}" : text);
-    Object tree;
+    JsonNode tree;
     try {
       tree = json.tree();
     } catch (Json.MalformedException e) {
@@ -48,7 +50,7 @@ public final class SearchBody {
               + e.getMessage()
               + ". Give one object, as {\"query\":{\"match\":{\"name\":\"Ada\"}}}.");
     }
-    if (!(tree instanceof Map<?, ?>)) {
+    if (!tree.isObject()) {
       throw ToolException.invalid(
           "the body must be a JSON object, as {\"query\":{\"match\":{\"name\":\"Ada\"}}}.");
     }
@@ -67,7 +69,7 @@ public final class SearchBody {
           }
           return true;
         });
-    return new SearchBody(members, Json.map(tree));
+    return new SearchBody(members, tree);
   }
 
   private static String instead(String name) {
@@ -79,8 +81,8 @@ public final class SearchBody {
     };
   }
 
-  public boolean has(String name) {
-    return members.containsKey(name);
+  public boolean hasAny(String... names) {
+    return Stream.of(names).anyMatch(members::containsKey);
   }
 
   /** The members as they were spelt, in a map that the caller may change. */
@@ -88,16 +90,16 @@ public final class SearchBody {
     return new LinkedHashMap<>(members);
   }
 
-  public Map<String, Object> tree() {
+  public JsonNode tree() {
     return tree;
   }
 
   /** The value of {@code size} or {@code from}. */
   public int count(String name, int fallback) {
-    if (!has(name)) {
+    if (!hasAny(name)) {
       return fallback;
     }
-    String digits = Json.text(tree.get(name)).replaceFirst("\\.0+$", "");
+    String digits = tree.path(name).asText().replaceFirst("\\.0+$", "");
     if (!digits.matches("\\d{1,18}")) {
       throw ToolException.invalid(name + " takes a whole number, 0 or more.");
     }
@@ -106,10 +108,10 @@ public final class SearchBody {
 
   /** The body's own time limit, which can only shorten {@code most}. */
   public long timeoutMillis(long most) {
-    if (!has("timeout")) {
+    if (!hasAny("timeout")) {
       return most;
     }
-    Matcher time = TIME.matcher(Json.text(tree.get("timeout")));
+    Matcher time = TIME.matcher(tree.path("timeout").asText());
     if (!time.matches()) {
       throw ToolException.invalid("timeout takes a time such as \"500ms\" or \"10s\".");
     }

@@ -1,16 +1,30 @@
 package mcpdb.engine.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import mcpdb.contract.Contract;
 import mcpdb.contract.TestDatabase;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.health.Account;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Credential;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Route;
+import mcpdb.domain.target.Secret;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
@@ -147,6 +161,162 @@ interface AccessContract extends Contract {
       assertThat(front.seen)
           .contains("POST /prefix/%3Ca%2B%25b%7Bnow%2Fd%7D%3E/_search")
           .noneMatch(request -> request.contains("elsewhere"));
+    }
+  }
+
+  private static ConnectionTarget target(String url, Route route, Credential credential) {
+    ConnectionTarget plain = Urls.target(url);
+    return new ConnectionTarget(
+        plain.engine(),
+        plain.scheme(),
+        plain.endpoints(),
+        route,
+        plain.user(),
+        credential,
+        plain.database(),
+        plain.tls(),
+        plain.options());
+  }
+
+  private static String versionThrough(Route route, String url) {
+    try (ClusterDriver driver =
+        new ClusterDriver(target(url, route, Urls.target(url).credential()), Calls.settings())) {
+      return driver.version(Calls.started());
+    }
+  }
+
+  @Test
+  default void aRouteReachesAHostThatNoNameServerKnowsAndTlsChecksThatHostsName() throws Exception {
+    try (Front plain = new Front(database(), false, (path, login) -> null);
+        Front secure = new Front(database(), true, (path, login) -> null)) {
+      List<Endpoint> asked = new CopyOnWriteArrayList<>();
+      Route recording =
+          server -> {
+            asked.add(server);
+            return Optional.of(plain.address());
+          };
+      assertThat(versionThrough(recording, Urls.withAddress(plain.url(), "search.invalid:9")))
+          .containsPattern("\\d\\.\\d");
+      assertThat(asked).containsExactly(new Endpoint("search.invalid", 9));
+
+      Route route = server -> Optional.of(secure.address());
+      String url =
+          secure.url() + "?sslmode=verify-full&sslrootcert=" + TestAuthority.get().authority();
+      assertThat(
+              versionThrough(route, Urls.withAddress(url, "localhost:" + LocalServer.freePort())))
+          .containsPattern("\\d\\.\\d");
+      assertThatThrownBy(() -> versionThrough(route, Urls.withAddress(url, "search.invalid:9")))
+          .hasMessageContainingAll("TLS", "<search.invalid>");
+    }
+  }
+
+  @Test
+  default void aRouteThatFailsIsNamedAndTheNextHostIsTried() throws Exception {
+    try (Front front = new Front(database(), false, (path, login) -> null)) {
+      Route route =
+          server -> {
+            if (server.host().startsWith("down")) {
+              throw new IOException("the tunnel is down");
+            }
+            return Optional.of(front.address());
+          };
+      assertThat(
+              versionThrough(route, Urls.withAddress(front.url(), "down.invalid:9,up.invalid:9")))
+          .containsPattern("\\d\\.\\d");
+      assertThatThrownBy(
+              () ->
+                  versionThrough(
+                      route, Urls.withAddress(front.url(), "down.invalid:9,down2.invalid:9")))
+          .hasMessageContaining("the tunnel is down");
+    }
+  }
+
+  @Test
+  default void aKeyThatHasBeenReplacedIsAskedForAgain() throws Exception {
+    AtomicReference<String> key = new AtomicReference<>("first-key");
+    try (Front front =
+            new Front(
+                database(),
+                false,
+                (path, login) -> login.equals("ApiKey " + key.get()) ? null : Front.UNAUTHORIZED);
+        ClusterDriver driver =
+            new ClusterDriver(
+                target(front.url(), Route.DIRECT, () -> new Secret(key.get())), Calls.settings())) {
+      String version = driver.version(Calls.started());
+      key.set("second-key");
+      assertThatThrownBy(() -> driver.version(Calls.started())).hasMessageContaining("rejected");
+      assertThat(driver.version(Calls.started())).isEqualTo(version);
+    }
+  }
+
+  @Test
+  default void hostsAreTriedInOrderUntilOneAnswersAndReadsStayOnOneSocket() throws Exception {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        Front unavailable =
+            new Front(database(), false, (path, login) -> new Front.Canned(503, "starting"));
+        Front first = new Front(database(), false, (path, login) -> null);
+        Front spare = new Front(database(), false, (path, login) -> null)) {
+      String hosts =
+          Stream.of(
+                  silent.getLocalPort(),
+                  unavailable.address().getPort(),
+                  first.address().getPort(),
+                  spare.address().getPort())
+              .map(port -> "127.0.0.1:" + port)
+              .collect(joining(","));
+      try (ClusterDriver driver =
+          new ClusterDriver(Urls.target(Urls.withAddress(first.url(), hosts)), Calls.settings())) {
+        for (int i = 0; i < 4; i++) {
+          assertThat(driver.version(Calls.started())).containsPattern("\\d\\.\\d");
+        }
+      }
+      assertThat(unavailable.seen).containsExactly("GET /");
+      assertThat(first.clients).hasSize(1);
+      assertThat(spare.seen).isEmpty();
+    }
+  }
+
+  /** A front passes on none of the server's headers. */
+  @Test
+  default void aServerFromBeforeTheProductHeaderIsRead() throws Exception {
+    Front.Canned root =
+        new Front.Canned(200, "{\"cluster_name\":\"old\",\"version\":{\"number\":\"7.10.2\"}}");
+    try (Front front =
+            new Front(database(), false, (path, login) -> path.equals("/") ? root : null);
+        McpClient client = start(Map.of("DB_URL", front.url()))) {
+      assertThat(versionThrough(Route.DIRECT, front.url())).endsWith(" 7.10.2");
+      assertThat(client.call("list_tables").ok()).contains("people");
+      assertThat(client.call(database().smallRead()).ok()).contains("Ada");
+    }
+  }
+
+  @Test
+  default void anErrorOfAnyStatusComesInTheServersWords() throws Exception {
+    String error = "{\"error\":{\"type\":\"odd_exception\",\"reason\":\"用户 is busy\"}}";
+    try (Front front =
+            new Front(
+                database(),
+                false,
+                (path, login) ->
+                    path.endsWith("/_search")
+                        ? new Front.Canned(Integer.parseInt(path.substring(1, 4)), error)
+                        : null);
+        McpClient client = start(Map.of("DB_URL", front.url()))) {
+      for (String status : List.of("400", "403", "429", "500", "503")) {
+        assertThat(client.call(SearchDatabase.search(status, "")).error(ErrorKind.QUERY_FAILED))
+            .contains(": 用户 is busy [odd_exception]");
+      }
+    }
+  }
+
+  @Test
+  default void theServersWarningsAreNotedWithoutTheirWrapping() throws Exception {
+    try (Front front = new Front(database(), false, (path, login) -> null);
+        McpClient client = start(Map.of("DB_URL", front.url()))) {
+      front.warnings.add("299 Elasticsearch-7.17.0-abcdef0 \"[a] is deprecated\"");
+      front.warnings.add("299 OpenSearch-3.5.0-abcdef0 \"[b] is deprecated\"");
+      assertThat(client.call(database().smallRead()).status())
+          .endsWith("total 1 · [a] is deprecated · [b] is deprecated");
     }
   }
 

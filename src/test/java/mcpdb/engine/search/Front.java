@@ -12,6 +12,8 @@ import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import mcpdb.testing.TestAuthority;
@@ -36,6 +38,12 @@ final class Front implements AutoCloseable {
   /** Each request's method and raw path. */
   final List<String> seen = new CopyOnWriteArrayList<>();
 
+  /** The far end of each socket that a request came over. */
+  final Set<InetSocketAddress> clients = ConcurrentHashMap.newKeySet();
+
+  /** Headers that go with every answer. */
+  final List<String> warnings = new CopyOnWriteArrayList<>();
+
   private final SearchDatabase database;
   private final HttpServer server;
 
@@ -59,6 +67,7 @@ final class Front implements AutoCloseable {
     String path = exchange.getRequestURI().toString();
     String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
     seen.add(exchange.getRequestMethod() + " " + path);
+    clients.add(exchange.getRemoteAddress());
     Canned answer =
         rule.apply(path, String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
     if (answer == null) {
@@ -68,9 +77,15 @@ final class Front implements AutoCloseable {
     }
     byte[] bytes = answer.body().getBytes(UTF_8);
     exchange.getResponseHeaders().add("Location", "/elsewhere");
+    exchange.getResponseHeaders().add("Content-Type", "application/json");
+    warnings.forEach(warning -> exchange.getResponseHeaders().add("Warning", warning));
     exchange.sendResponseHeaders(answer.status(), bytes.length);
     exchange.getResponseBody().write(bytes);
     exchange.close();
+  }
+
+  InetSocketAddress address() {
+    return server.getAddress();
   }
 
   String url() {

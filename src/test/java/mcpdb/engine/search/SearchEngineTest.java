@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.target.Tls;
-import mcpdb.json.Json;
+import mcpdb.json.JsonTrees;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,8 +50,7 @@ class SearchEngineTest {
             .map(
                 type ->
                     Mapping.of(
-                        Json.map(
-                            Json.parse("{\"properties\":{\"a\":{\"type\":\"" + type + "\"}}}")),
+                        JsonTrees.parse("{\"properties\":{\"a\":{\"type\":\"" + type + "\"}}}"),
                         Optional::of))
             .toList();
     assertThat(Mapping.merge(mappings).fields())
