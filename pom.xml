@@ -324,6 +324,13 @@
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>
                 </filter>
+                <!-- Requests are generic JSON, so these 14 MB of typed ones are never loaded. -->
+                <filter>
+                  <artifact>co.elastic.clients:elasticsearch-java</artifact>
+                  <excludes>
+                    <exclude>co/elastic/clients/elasticsearch/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
