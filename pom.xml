@@ -23,6 +23,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- A folder with chinook/ and reads/; the checks over it are skipped without one. -->
     <data.dir/>
+    <!-- Tags of tests to leave out. The long runs are tagged soak. -->
+    <excludedGroups>soak</excludedGroups>
     <!-- The parts of the benchmark to run; all of them if empty. -->
     <benchmark/>
   </properties>

@@ -20,6 +20,10 @@ public final class Main {
     // Libraries format values and word errors by these, and a reply must not depend on the laptop.
     Locale.setDefault(Locale.US);
     TimeZone.setDefault(new SimpleTimeZone(0, "UTC"));
+    // Checking a connection costs a round trip, so only one that idled long enough to be lost
+    // silently is checked.
+    System.setProperty("com.zaxxer.hikari.aliveBypassWindowMs", "30000");
+    System.setProperty("com.mysql.cj.disableAbandonedConnectionCleanup", "true");
     System.exit(
         new Cli(
                 ApplicationFactory::create,

@@ -54,14 +54,14 @@ class ArchitectureTest {
   }
 
   @Test
-  void enginesShareOnlyTheJdbcDriverAndOnlyTheFactoryNamesThem() {
+  void enginesShareOnlyTheSqlDriverAndOnlyTheFactoryNamesThem() {
     slices()
         .matching("mcpdb.engine.(*)..")
         .should()
         .notDependOnEachOther()
         .ignoreDependency(
             JavaClass.Predicates.resideInAPackage("mcpdb.engine.."),
-            JavaClass.Predicates.resideInAPackage("mcpdb.engine.jdbc"))
+            JavaClass.Predicates.resideInAnyPackage("mcpdb.engine.sql", "mcpdb.engine.jdbc"))
         .check(SOURCE);
     classes()
         .that()

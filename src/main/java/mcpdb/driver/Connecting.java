@@ -8,11 +8,13 @@ import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Threads;
@@ -111,6 +113,11 @@ public final class Connecting {
                 + " Check that this port speaks "
                 + target.engine()
                 + ", and whether it needs sslmode=require.");
+  }
+
+  public static boolean hasCause(Throwable failure, Class<? extends Throwable> type) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(type::isInstance);
   }
 
   public static ToolException tls(ConnectionTarget target, String detail) {

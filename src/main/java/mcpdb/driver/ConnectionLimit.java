@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
@@ -69,7 +70,7 @@ public final class ConnectionLimit {
     }
   }
 
-  /** {@code admitted} gives the shares whose size has changed. */
+  /** {@code admitted} gives the shares that must be down to their size before the work starts. */
   private record Request(
       Share share, Lease.Purpose purpose, CompletableFuture<List<Share>> admitted) {}
 
@@ -136,21 +137,20 @@ public final class ConnectionLimit {
         && own + total(others, Share::pinned) > ceiling) {
       return false;
     }
-    List<Share> resized = new ArrayList<>();
+
     if (grows) {
       for (Share other : others) {
         if (own + total(others, each -> each.size.get()) > ceiling) {
           other.size.set(other.pinned());
-          resized.add(other);
         }
       }
       share.size.incrementAndGet();
     }
-    resized.add(share);
+
     share.lent.add(request.purpose());
     shares.remove(share);
     shares.add(share);
-    request.admitted().complete(resized);
+    request.admitted().complete(Stream.concat(others.stream(), Stream.of(share)).toList());
     return true;
   }
 

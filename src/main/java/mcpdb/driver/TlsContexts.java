@@ -8,15 +8,19 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
+import javax.net.ssl.X509TrustManager;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.Tls;
+import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
 
 /**
  * Turns {@code sslmode} and {@code sslrootcert} into the JDK's terms. These check the authority;
@@ -27,9 +31,26 @@ public final class TlsContexts {
   private TlsContexts() {}
 
   public static SSLContext context(Tls tls) {
+    return context(tls, trustManager(tls));
+  }
+
+  /**
+   * For a library that cannot be told the server's name: under {@code verify-full} this context
+   * checks it.
+   */
+  public static SSLContext context(Tls tls, String host) {
+    TrustManager authority = trustManager(tls);
+    return context(
+        tls,
+        tls.mode() == Tls.Mode.VERIFY_FULL
+            ? new NameCheck((X509TrustManager) authority, host)
+            : authority);
+  }
+
+  private static SSLContext context(Tls tls, TrustManager trust) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, new TrustManager[] {trustManager(tls)}, null);
+      context.init(null, new TrustManager[] {trust}, null);
       return context;
     } catch (GeneralSecurityException e) {
       throw unusable(tls, e);
@@ -70,6 +91,30 @@ public final class TlsContexts {
             + " is not a readable PEM certificate ("
             + cause.getClass().getSimpleName()
             + ").");
+  }
+
+  private record NameCheck(X509TrustManager authority, String host) implements X509TrustManager {
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type)
+        throws CertificateException {
+      authority.checkServerTrusted(chain, type);
+      try {
+        new DefaultHostnameVerifier().verify(host, chain[0]);
+      } catch (SSLException e) {
+        throw new CertificateException(e.getMessage());
+      }
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type)
+        throws CertificateException {
+      authority.checkClientTrusted(chain, type);
+    }
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return authority.getAcceptedIssuers();
+    }
   }
 
   /** What {@code require} means: encrypted, with the server's identity unchecked. */

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.TestInstance;
 
 /** What users can rely on from every engine. Each engine's integration test inherits it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-public abstract class EngineContract implements ReadContract, FaultContract {
+public abstract class EngineContract implements ReadContract, FaultContract, ConnectionContract {
   private final Map<McpClient.Mode, McpClient> clients = new EnumMap<>(McpClient.Mode.class);
 
   @BeforeAll

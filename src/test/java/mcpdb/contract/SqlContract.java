@@ -10,6 +10,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.McpClient.Mode;
+import mcpdb.testing.RowCounter;
 import mcpdb.testing.SharedData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,5 +179,13 @@ public interface SqlContract extends Contract {
     client()
         .call("explain_query", "query", "delete from t", "analyze", true)
         .error(ErrorKind.REFUSED);
+  }
+
+  @Test
+  default void aMillionTypedRowsStreamThroughAHeapThatCouldNotHoldThem() {
+    assertThat(
+            RowCounter.inSmallHeap(
+                database().url(), "select id, '" + "x".repeat(60) + "' as filler from big"))
+        .isEqualTo("[NUMBER, TEXT] 1000000");
   }
 }

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import mcpdb.engine.jdbc.PastLayerOne;
+import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.testing.Request;
 import mcpdb.testing.SharedData;
 import mcpdb.testing.Urls;

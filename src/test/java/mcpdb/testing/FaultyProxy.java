@@ -8,15 +8,21 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.target.Endpoint;
+import mcpdb.driver.ConnectionLimit;
 
 /** A loopback proxy that can delay, stall, swallow or reset what passes through it. */
 public final class FaultyProxy implements AutoCloseable {
   private final ServerSocket listener;
   private final Endpoint server;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger mostOpen = new AtomicInteger();
+  private final AtomicInteger accepted = new AtomicInteger();
+  private final AtomicInteger swallowed = new AtomicInteger();
+  private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
   private volatile boolean stalled;
   private volatile boolean swallowing;
   private volatile long resetAfterBytes = Long.MAX_VALUE;
@@ -30,6 +36,25 @@ public final class FaultyProxy implements AutoCloseable {
 
   public String address() {
     return "127.0.0.1:" + listener.getLocalPort();
+  }
+
+  public int accepted() {
+    return accepted.get();
+  }
+
+  /** How many bytes were dropped. */
+  public int swallowed() {
+    return swallowed.get();
+  }
+
+  /** This side of the connections that are open now. */
+  public Set<Socket> clients() {
+    return Set.copyOf(clients);
+  }
+
+  /** The most connections that were open at once. */
+  public int mostOpen() {
+    return mostOpen.get();
   }
 
   /** Holds the server's bytes back. */
@@ -68,6 +93,12 @@ public final class FaultyProxy implements AutoCloseable {
         Socket client = listener.accept();
         Socket upstream = new Socket(server.host(), server.port());
         sockets.addAll(List.of(client, upstream));
+        clients.add(client);
+        accepted.incrementAndGet();
+
+        // A hang-up that came first may not have been read yet.
+        Threads.await(50, () -> clients.size() <= ConnectionLimit.PER_SERVER);
+        mostOpen.accumulateAndGet(clients.size(), Math::max);
         Threads.run(() -> pump(client, upstream, false));
         Threads.run(() -> pump(upstream, client, true));
       }
@@ -87,7 +118,9 @@ public final class FaultyProxy implements AutoCloseable {
         Threads.await(60_000, () -> !(fromServer && stalled) || from.isClosed());
         LockSupport.parkNanos(delayNanos);
         long room = fromServer ? resetAfterBytes - passed : Long.MAX_VALUE;
-        if (!swallowing) {
+        if (swallowing) {
+          swallowed.addAndGet(count);
+        } else {
           to.getOutputStream().write(buffer, 0, (int) Math.min(count, room));
         }
         if (count >= room) {
@@ -104,6 +137,7 @@ public final class FaultyProxy implements AutoCloseable {
 
   private void reset(Socket socket) {
     sockets.remove(socket);
+    clients.remove(socket);
     try (socket) {
       socket.setSoLinger(true, 0);
     } catch (IOException e) {

@@ -36,6 +36,9 @@ public final class Lease {
     void abort() throws Exception;
   }
 
+  /** The longest that a read waits for a lock. */
+  public static final int LOCK_MILLIS = 5000;
+
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
   /** A request to stop is repeated, in case it overtook the statement. */
@@ -122,7 +125,7 @@ public final class Lease {
    * How long the engine may wait for a lock. Queued behind DDL, a read only lengthens the queue.
    */
   public int lockTimeoutMillis() {
-    return Math.min(limits.queryTimeoutMillis(), isDiagnosis() ? 1000 : 5000);
+    return Math.min(limits.queryTimeoutMillis(), isDiagnosis() ? 1000 : LOCK_MILLIS);
   }
 
   /** Waits until the future is done, in whichever way, or this lease is stopped. */

@@ -1,6 +1,8 @@
 package mcpdb.domain.rows;
 
+import java.util.HexFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a result. Its values travel as the engine's own text, and the type says what that is.
@@ -22,5 +24,10 @@ public record ResultColumn(String name, Type type) {
 
   public static List<ResultColumn> texts(List<String> names) {
     return names.stream().map(name -> new ResultColumn(name, Type.TEXT)).toList();
+  }
+
+  /** The text of a binary value. */
+  public static @Nullable String hex(byte @Nullable [] bytes) {
+    return bytes == null ? null : "0x" + HexFormat.of().formatHex(bytes);
   }
 }

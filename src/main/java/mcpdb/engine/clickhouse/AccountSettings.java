@@ -10,7 +10,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.Row;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 
 /**

@@ -10,7 +10,7 @@ import java.nio.charset.CoderResult;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
-import mcpdb.engine.jdbc.CellReader;
+import mcpdb.domain.rows.ResultColumn;
 
 /** How a TabSeparated cell of each kind of type becomes the value's own text. */
 enum CellText {
@@ -30,9 +30,24 @@ enum CellText {
       Pattern.compile(
           "^(Nullable\\(|LowCardinality\\(|SimpleAggregateFunction\\(\\w+(\\([^)]*\\))?, )*");
 
+  private static String stem(String type) {
+    return WRAPPERS.matcher(type).replaceFirst("").split("[()\\d]", 2)[0];
+  }
+
+  static ResultColumn.Type type(String type) {
+    return switch (stem(type)) {
+      case "Int", "UInt", "Float", "Decimal" -> ResultColumn.Type.NUMBER;
+      case "String", "FixedString", "Enum" -> ResultColumn.Type.TEXT;
+      case "Bool" -> ResultColumn.Type.BOOLEAN;
+      case "Date", "DateTime", "Time" -> ResultColumn.Type.TEMPORAL;
+      case "AggregateFunction" -> ResultColumn.Type.BINARY;
+      case "JSON" -> ResultColumn.Type.JSON;
+      default -> ResultColumn.Type.OTHER;
+    };
+  }
+
   static CellText of(String type) {
-    String name = WRAPPERS.matcher(type).replaceFirst("").split("[()\\d]", 2)[0];
-    return switch (name) {
+    return switch (stem(type)) {
       case "Int", "UInt", "Float", "Decimal" -> NUMBER;
       case "FixedString" -> PADDED;
       case "AggregateFunction" -> BINARY;
@@ -75,7 +90,7 @@ enum CellText {
   }
 
   private static String hex(byte[] bytes) {
-    return requireNonNull(CellReader.hex(bytes));
+    return requireNonNull(ResultColumn.hex(bytes));
   }
 
   /** Bytes that are no text become the escapes that ClickHouse reads back. */

@@ -11,7 +11,9 @@ import mcpdb.driver.Engine;
 import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
-import mcpdb.engine.jdbc.JdbcDriver;
+import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlReader;
+import mcpdb.validation.sql.SqlSyntax;
 
 /** ClickHouse's descriptor. */
 public final class ClickhouseEngine implements Engine {
@@ -97,11 +99,11 @@ public final class ClickhouseEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    ClickhouseDialect dialect = new ClickhouseDialect(target, settings);
-    return new JdbcDriver(
-        target,
-        settings,
-        dialect,
-        reader -> new ClickhouseInsights(reader, dialect.syntax(), target));
+    SqlSyntax syntax = ClickhouseSyntax.allowing(settings.allowedFunctions());
+    SqlReader reader =
+        new SqlReader(
+            new ClickhouseDialect(syntax),
+            new ClickhouseConnector(target, settings, syntax).pool());
+    return new SqlEngineDriver(settings, reader, new ClickhouseInsights(reader, syntax, target));
   }
 }

@@ -52,6 +52,10 @@ final class ClickhouseFailures {
     return failure.getErrorCode() == READONLY || failure.getErrorCode() == CONSTRAINT;
   }
 
+  static boolean isBroken(SQLException failure) {
+    return BROKEN.equals(failure.getSQLState());
+  }
+
   static boolean isError(String text) {
     return ERROR.matcher(text).find();
   }

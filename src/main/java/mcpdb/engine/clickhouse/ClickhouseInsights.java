@@ -27,26 +27,26 @@ import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.engine.jdbc.HealthRows;
-import mcpdb.engine.jdbc.JdbcInsights;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.HealthRows;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlInsights;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** ClickHouse's plans, health and accounts. */
-final class ClickhouseInsights implements JdbcInsights {
+final class ClickhouseInsights implements SqlInsights {
   private static final List<String> HEALTH_TABLES =
       SqlSyntax.words(
           "processes query_log parts merges mutations merge_tree_settings disks replicas");
   private static final Pattern GRANT = Pattern.compile("GRANT (.+) ON (\\S+) TO .*");
   private static final Pattern READING = Pattern.compile("SELECT|SHOW.*|dictGet|CHECK|USAGE");
 
-  private final JdbcReader reader;
+  private final SqlReader reader;
   private final SqlSyntax syntax;
   private final ConnectionTarget target;
 
-  ClickhouseInsights(JdbcReader reader, SqlSyntax syntax, ConnectionTarget target) {
+  ClickhouseInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget target) {
     this.reader = reader;
     this.syntax = syntax;
     this.target = target;

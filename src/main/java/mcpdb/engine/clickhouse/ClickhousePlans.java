@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.domain.text.Texts;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.Row;
 import mcpdb.json.JsonTrees;
 
 /** Reads the JSON form of ClickHouse's plans. */

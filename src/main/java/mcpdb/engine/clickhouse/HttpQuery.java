@@ -1,12 +1,13 @@
 package mcpdb.engine.clickhouse;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.sql.Read;
 import mcpdb.json.Json;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
@@ -17,11 +18,17 @@ import mcpdb.validation.sql.Token;
  *
  * @param parameters the values of the statement's placeholders
  * @param settings those of its SETTINGS clauses
- * @param format the name in the FORMAT clause that was taken out, or empty
+ * @param totals whether the outermost query has WITH TOTALS
+ * @param notes for the status line
  */
 record HttpQuery(
-    String sql, Map<String, String> parameters, List<SettingsClause> settings, String format) {
-  private static final Pattern MAY_HAVE_CLAUSE = Pattern.compile("(?i)\\b(format|settings)\\b");
+    String sql,
+    Map<String, String> parameters,
+    List<SettingsClause> settings,
+    boolean totals,
+    List<String> notes) {
+  private static final Pattern MAY_HAVE_CLAUSE =
+      Pattern.compile("(?i)\\b(format|settings|totals)\\b");
   private static final Pattern FORMATS =
       Pattern.compile(
           "(json|csv|tsv|tabseparated|pretty|rowbinary|customseparated|arrow|avro|protobuf|template)\\w*|vertical|values|markdown|null|tskv|xml|native|parquet|orc|raw|lineasstring|sqlinsert");
@@ -44,20 +51,29 @@ record HttpQuery(
       return bound(sql, read.binds());
     }
     if (!MAY_HAVE_CLAUSE.matcher(sql).find()) {
-      return new HttpQuery(sql, Map.of(), List.of(), "");
+      return new HttpQuery(sql, Map.of(), List.of(), false, List.of());
     }
     List<Token> tokens = ClickhouseSyntax.SYNTAX.tokens(sql);
+    List<String> notes = new ArrayList<>();
+    boolean totals = false;
+    int depth = 0;
     for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      Token next = Token.at(tokens, i + 1);
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      if (token.is("with") && next.is("totals") && !Token.at(tokens, i + 2).is("as")) {
+        totals |= depth == 0;
+        if (depth > 0) {
+          notes.add("a subquery has WITH TOTALS, so the last row may hold its totals");
+        }
+      }
       if (isFormatClause(tokens, i)) {
-        Token name = tokens.get(i + 1);
-        return new HttpQuery(
-            sql.substring(0, tokens.get(i).start()) + sql.substring(name.end()),
-            Map.of(),
-            SettingsClause.in(tokens),
-            sql.substring(name.start(), name.end()));
+        notes.add("FORMAT " + sql.substring(next.start(), next.end()) + " was left out");
+        sql = sql.substring(0, token.start()) + sql.substring(next.end());
+        break;
       }
     }
-    return new HttpQuery(sql, Map.of(), SettingsClause.in(tokens), "");
+    return new HttpQuery(sql, Map.of(), SettingsClause.in(tokens), totals, notes);
   }
 
   /**
@@ -81,7 +97,7 @@ record HttpQuery(
                           .replace("\n", "\\n"));
                   return "{" + name + ":String}";
                 });
-    return new HttpQuery(text, parameters, List.of(), "");
+    return new HttpQuery(text, parameters, List.of(), false, List.of());
   }
 
   private static boolean isFormatClause(List<Token> tokens, int index) {

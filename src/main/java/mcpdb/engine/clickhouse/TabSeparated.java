@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Proxy;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowCursor;
+import mcpdb.engine.sql.UncheckedSqlException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * after its first rows were sent has its error at the end of the body, under the status of a
  * success.
  */
-final class TabSeparated {
+final class TabSeparated implements RowCursor {
   private static final int MOST_ERROR_BYTES = 1 << 16;
 
   /**
@@ -38,41 +38,39 @@ final class TabSeparated {
 
   private byte[] line = new byte[256];
   private int length;
-  private List<String> names = List.of();
-  private List<CellText> forms = List.of();
-  private @Nullable String[] cells = new String[0];
+  private final boolean expectsTotals;
+  private final Lease lease;
+  private final List<CellText> forms;
+  private final List<ResultColumn> columns = new ArrayList<>();
   private boolean totals;
 
-  TabSeparated(InputStream in) {
-    this.in = in;
-  }
+  /** Whether the line in hand has been read ahead, and is the next row. */
+  private boolean ahead;
 
   /**
-   * Reads the header. The result offers what the shared driver uses: labels, {@code next} and
-   * {@code getString} by position.
+   * Reads the header. {@code expectsTotals} says that the statement ends its result with totals.
    */
-  ResultSet asResultSet() throws SQLException {
-    names = header();
-    forms = header().stream().map(CellText::of).toList();
-    if (forms.size() != names.size()) {
+  TabSeparated(InputStream in, boolean expectsTotals, Lease lease) {
+    this.in = in;
+    this.expectsTotals = expectsTotals;
+    this.lease = lease;
+    List<String> names = header();
+    List<String> types = header();
+    if (types.size() != names.size()) {
       throw failure();
     }
-    return (ResultSet)
-        Proxy.newProxyInstance(
-            TabSeparated.class.getClassLoader(),
-            new Class<?>[] {ResultSet.class, ResultSetMetaData.class},
-            (self, method, arguments) ->
-                switch (method.getName()) {
-                  case "getString" -> cells[(int) arguments[0] - 1];
-                  case "next" -> next();
-                  case "getMetaData" -> self;
-                  case "getColumnCount" -> names.size();
-                  case "getColumnLabel" -> names.get((int) arguments[0] - 1);
-                  default -> throw new UnsupportedOperationException(method.getName());
-                });
+    forms = types.stream().map(CellText::of).toList();
+    for (int i = 0; i < names.size(); i++) {
+      columns.add(new ResultColumn(names.get(i), CellText.type(types.get(i))));
+    }
   }
 
-  private List<String> header() throws SQLException {
+  @Override
+  public List<ResultColumn> columns() {
+    return columns;
+  }
+
+  private List<String> header() {
     List<String> texts = new ArrayList<>();
     if (readLine()) {
       for (int start = 0; start <= length; start = cellEnd(start) + 1) {
@@ -82,13 +80,24 @@ final class TabSeparated {
     return texts;
   }
 
-  private boolean next() throws SQLException {
-    if (!readLine()) {
-      return false;
+  @Override
+  public @Nullable String @Nullable [] next() {
+    lease.checkActive();
+    if (!ahead && !readLine()) {
+      return null;
     }
+    ahead = false;
+    // An empty line comes before the totals. In a lone text column it may also be an empty string.
     if (length == 0 && (forms.size() > 1 || forms.get(0) == CellText.NUMBER)) {
       totals = true;
       return next();
+    }
+    if (length == 0 && expectsTotals && readLine()) {
+      totals = position == filled && !fill();
+      if (!totals) {
+        ahead = true;
+        return new String[] {""};
+      }
     }
     if (received > SERVER_BUFFER
         && position == filled
@@ -96,7 +105,7 @@ final class TabSeparated {
         && !fill()) {
       throw failure();
     }
-    cells = new String[forms.size()];
+    @Nullable String[] cells = new String[forms.size()];
     int start = 0;
     for (int i = 0; i < cells.length; i++) {
       int end = cellEnd(start);
@@ -107,7 +116,7 @@ final class TabSeparated {
       cells[i] = isNull ? null : forms.get(i).read(line, start, end);
       start = end + 1;
     }
-    return true;
+    return cells;
   }
 
   private int cellEnd(int start) {
@@ -118,7 +127,7 @@ final class TabSeparated {
     return end;
   }
 
-  private boolean readLine() throws SQLException {
+  private boolean readLine() {
     length = 0;
     while (position < filled || fill()) {
       int start = position;
@@ -153,7 +162,7 @@ final class TabSeparated {
     length = needed;
   }
 
-  private boolean fill() throws SQLException {
+  private boolean fill() {
     try {
       int count = ended ? -1 : in.read(buffer);
       ended = count < 0;
@@ -162,22 +171,22 @@ final class TabSeparated {
       received += filled;
       return !ended;
     } catch (IOException e) {
-      throw ClickhouseFailures.of(e);
+      throw new UncheckedSqlException(ClickhouseFailures.of(e));
     }
   }
 
   /** The error that stands in the current line and after it. */
-  private SQLException failure() {
+  private UncheckedSqlException failure() {
     StringBuilder text = new StringBuilder(text()).append('\n');
     try {
       while (text.length() < 2 * MOST_ERROR_BYTES && (position < filled || fill())) {
         text.append(new String(buffer, position, filled - position, UTF_8));
         position = filled;
       }
-    } catch (SQLException e) {
+    } catch (UncheckedSqlException e) {
       // The server breaks the response off on purpose.
     }
-    return ClickhouseFailures.inBody(text.toString());
+    return new UncheckedSqlException(ClickhouseFailures.inBody(text.toString()));
   }
 
   private String text() {
@@ -196,7 +205,7 @@ final class TabSeparated {
   boolean finish() {
     try {
       return ended || (position == filled && length < buffer.length && !fill());
-    } catch (SQLException e) {
+    } catch (UncheckedSqlException e) {
       return false;
     }
   }

@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
-import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.Row;
 import mcpdb.validation.sql.FunctionUse;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlSyntax;
@@ -69,9 +69,9 @@ final class UserFunctions {
 
   List<Read> checks(Set<FunctionUse> uses) {
     Known last = known;
-    return last != null && uses.stream().map(UserFunctions::name).allMatch(last::isBuiltIn)
+    return uses.stream().allMatch(use -> last != null && last.isBuiltIn(name(use)))
         ? List.of()
-        : List.of(Read.of(query, List.of(), rows -> check(uses, rows)));
+        : List.of(Read.catalog(query, List.of(), rows -> check(uses, rows.toList())));
   }
 
   private void check(Set<FunctionUse> uses, Iterable<Row> rows) {

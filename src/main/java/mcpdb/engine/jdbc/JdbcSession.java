@@ -1,17 +1,30 @@
 package mcpdb.engine.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.engine.sql.Batch;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.SqlSession;
+import mcpdb.engine.sql.UncheckedSqlException;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
-/** A connection lent to one call. All that is sent through it is traced and can be cancelled. */
-public final class JdbcSession implements Lease.Running {
+/** A session on a JDBC connection. All that is sent through it is traced and can be cancelled. */
+public abstract class JdbcSession implements SqlSession {
   /** Takes the results of a statement that has been executed. */
   public interface Results {
     void take(Statement statement) throws SQLException;
@@ -23,70 +36,117 @@ public final class JdbcSession implements Lease.Running {
   }
 
   private final Connection connection;
-  private final JdbcDialect dialect;
-  private final Lease lease;
-  private final boolean rowByRow;
   private volatile @Nullable Statement running;
+  private @Nullable Lease lease;
   private @Nullable Read current;
-  private boolean discarded;
+  private List<Integer> timeLimits = List.of();
+  private volatile boolean discarded;
 
-  JdbcSession(Connection connection, JdbcDialect dialect, Lease lease, boolean rowByRow) {
-    this.rowByRow = rowByRow;
+  protected JdbcSession(Connection connection) {
     this.connection = connection;
-    this.dialect = dialect;
-    this.lease = lease;
   }
 
-  public Connection connection() {
+  /** Runs before a session's first read, and whenever a lease brings other limits than the last. */
+  protected abstract void limit(int statementMillis, int lockMillis) throws SQLException;
+
+  /** As {@link #run}, for at least one read. */
+  protected abstract void transact(Batch batch) throws SQLException;
+
+  protected abstract ColumnReader reader(ResultSet rows, int column) throws SQLException;
+
+  /**
+   * Keeps the engine's code, position and hint. An unknown name becomes an {@link
+   * UnknownNameException}.
+   */
+  protected abstract ToolException word(SQLException failure);
+
+  /** Whether the failure means that the connection is dead. */
+  protected boolean isBroken(SQLException failure) {
+    return failure.getSQLState() != null && failure.getSQLState().startsWith("08");
+  }
+
+  /** Sets a statement up to stream, and to stop after the read's rows. */
+  protected void configure(Statement statement, Read read) throws SQLException {}
+
+  @Override
+  public final void run(Lease borrower, Batch batch) throws IOException {
+    lease = borrower;
+    current = null;
+    try {
+      List<Integer> wanted =
+          List.of(borrower.limits().queryTimeoutMillis(), borrower.lockTimeoutMillis());
+      if (!wanted.equals(timeLimits)) {
+        timeLimits = List.of();
+        limit(wanted.get(0), wanted.get(1));
+        timeLimits = wanted;
+      }
+      if (!batch.reads().isEmpty()) {
+        transact(batch);
+      }
+    } catch (UncheckedSqlException e) {
+      throw failure(e.failure());
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private ToolException failure(SQLException cause) throws IOException {
+    lease().checkActive();
+    if (isBroken(cause)) {
+      throw new IOException(cause);
+    }
+    ToolException worded = word(cause);
+    worded.addSuppressed(cause);
+    return worded;
+  }
+
+  public final Connection connection() {
     return connection;
   }
 
-  public Lease lease() {
-    return lease;
+  final boolean isNew() {
+    return lease == null;
   }
 
-  /** Whether a first attempt proved too large, so that rows must be fetched one at a time. */
-  public boolean isRowByRow() {
-    return rowByRow;
+  public final Lease lease() {
+    return requireNonNull(lease);
   }
 
-  /** The text of the read that was sent last, for placing an error. */
-  public String currentSql() {
-    return current == null ? "" : current.sql();
-  }
-
-  @Nullable Read current() {
+  @Override
+  public final @Nullable Read current() {
     return current;
   }
 
-  /** Closes the connection after this call, where its state is in doubt. */
-  public void discard() {
+  /** The text of the read that was sent last. */
+  public final String currentSql() {
+    return current == null ? "" : current.sql();
+  }
+
+  /** Closes the connection after this use, where its state is in doubt. */
+  public final void discard() {
     discarded = true;
   }
 
-  boolean isDiscarded() {
-    return discarded;
+  @Override
+  public final boolean isReusable() {
+    return !discarded;
   }
 
   /** Runs a statement that has no result. */
-  public void execute(String sql) throws SQLException {
+  public final void execute(String sql) throws SQLException {
     send(sql, List.of(), null, statement -> {});
-  }
-
-  public void read(Read read) throws SQLException {
-    send(read.sql(), read.binds(), read, statement -> deliver(statement, read));
   }
 
   /**
    * Runs {@code work}, then {@code end} even if the work failed. A connection on which the end
    * fails is discarded.
    */
-  public void thenAlways(Work work, Work end) throws SQLException {
+  protected final void thenAlways(Work work, Work end) throws SQLException {
     try {
       work.run();
     } finally {
       try {
-        if (!discarded && !lease.isStopped()) {
+        if (!discarded && !lease().isStopped()) {
           end.run();
         }
       } catch (SQLException e) {
@@ -96,17 +156,17 @@ public final class JdbcSession implements Lease.Running {
   }
 
   /** Sends a text that may hold more than {@code read}, which gives the statement its settings. */
-  public void send(String sql, List<String> binds, @Nullable Read read, Results results)
+  protected final void send(String sql, List<String> binds, @Nullable Read read, Results results)
       throws SQLException {
     long start = System.nanoTime();
     try (Statement statement =
         binds.isEmpty() ? connection.createStatement() : connection.prepareStatement(sql)) {
       if (read != null) {
         current = read;
-        dialect.configure(this, statement, read);
+        configure(statement, read);
       }
       running = statement;
-      lease.checkActive();
+      lease().checkActive();
       if (statement instanceof PreparedStatement prepared) {
         for (int i = 0; i < binds.size(); i++) {
           prepared.setString(i + 1, binds.get(i));
@@ -119,32 +179,31 @@ public final class JdbcSession implements Lease.Running {
       results.take(statement);
     } finally {
       running = null;
-      lease.trace(binds.isEmpty() ? sql : sql + "\n-- " + Json.write(binds), start);
+      lease().trace(binds.isEmpty() ? sql : sql + "\n-- " + Json.write(binds), start);
     }
   }
 
-  /**
-   * Traces a read that {@code work} sends without a JDBC statement. The work tells the call how to
-   * cancel it.
-   */
-  public void sendOtherwise(Read read, String sent, Work work) throws SQLException {
-    long start = System.nanoTime();
-    current = read;
-    try {
-      work.run();
-    } finally {
-      lease.trace(sent, start);
+  /** Hands a result to its read. Returns false if that left rows unread. */
+  protected final boolean deliver(ResultSet rows, Read read) throws SQLException {
+    ResultSetMetaData header = rows.getMetaData();
+    List<ResultColumn> columns = new ArrayList<>();
+    List<ColumnReader> readers = new ArrayList<>();
+    for (int i = 1; i <= header.getColumnCount(); i++) {
+      ColumnReader reader =
+          read.purpose() == Read.Purpose.CATALOG
+              ? ColumnReader.plain(ResultColumn.Type.TEXT)
+              : reader(rows, i);
+      readers.add(reader);
+      columns.add(new ResultColumn(header.getColumnLabel(i), reader.type()));
     }
+    return read.handler().take(new JdbcCursor(rows, columns, readers, lease()));
   }
 
-  /** Hands the statement's current result to the read. */
-  public void deliver(Statement statement, Read read) throws SQLException {
-    ResultSet rows = statement.getResultSet();
-    if (rows != null && !read.handler().take(rows)) {
-      dialect.abandon(this, statement);
-    }
-    if (!discarded) {
-      dialect.warnings(statement, read);
+  protected static void passWarnings(Statement statement, Read read) throws SQLException {
+    for (SQLWarning warning = statement.getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      read.warnings().accept(String.valueOf(warning.getMessage()));
     }
   }
 
@@ -152,12 +211,21 @@ public final class JdbcSession implements Lease.Running {
   public void cancel() throws SQLException {
     Statement statement = running;
     if (statement != null) {
-      dialect.cancel(connection, statement);
+      statement.cancel();
     }
   }
 
   @Override
   public void abort() throws SQLException {
-    dialect.abort(connection);
+    connection.abort(Runnable::run);
+  }
+
+  @Override
+  public final void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      // The connection is gone either way.
+    }
   }
 }

@@ -1,6 +1,6 @@
 package mcpdb.engine.mysql;
 
-import mcpdb.engine.jdbc.SqlResources;
+import mcpdb.engine.sql.SqlResources;
 
 /** The two servers that speak this protocol, and the statements of each. */
 enum Flavour {

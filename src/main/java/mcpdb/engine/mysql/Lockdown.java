@@ -8,7 +8,6 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +21,10 @@ import mcpdb.engine.jdbc.JdbcSession;
  */
 final class Lockdown {
   static final String NO_LIMIT = "18446744073709551615";
+
+  /** START TRANSACTION READ ONLY would let TRUNCATE and CREATE through, which commit it first. */
+  private static final String READ_ONLY =
+      "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY";
 
   private static final int STATUS_STATE_CHANGED = 0x4000;
 
@@ -40,45 +43,25 @@ final class Lockdown {
   private final Flavour flavour;
   private final String identity;
   private final List<String> serverModes;
-  private final List<String> statements;
+  private final String modes;
   private final Set<String> nativeFunctions = new HashSet<>();
   private final boolean reportsChanges;
+  private String timeLimits = "";
   private int rowLimit = Limits.DEFAULT_ROWS + 1;
 
-  Lockdown(JdbcConnection connection, int timeoutMillis, int lockTimeoutMillis)
-      throws SQLException {
+  Lockdown(JdbcConnection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       ResultSet server =
           statement.executeQuery(
-              "SELECT VERSION(), @@sql_mode, " + MysqlConnector.IDENTITY + " LIMIT 1");
+              "SELECT VERSION(), @@sql_mode, CONCAT_WS(':', @@hostname, @@port, @@server_id) LIMIT 1");
       server.next();
       flavour = server.getString(1).contains("MariaDB") ? Flavour.MARIADB : Flavour.MYSQL;
       serverModes = List.of(server.getString(2).split(",", -1));
       identity = server.getString(3);
-      String modes =
+      modes =
           serverModes.stream()
               .filter(mode -> mode.matches("\\w+") && !QUOTING_MODES.contains(mode))
               .collect(joining(","));
-      int lockSeconds = (lockTimeoutMillis + 999) / 1000;
-      statements =
-          new ArrayList<>(
-              List.of(
-                  "SET SESSION sql_mode='"
-                      + modes
-                      + "', character_set_client=utf8mb4, character_set_results=utf8mb4, autocommit=1"
-                      + ", lock_wait_timeout="
-                      + lockSeconds
-                      + ", innodb_lock_wait_timeout="
-                      + lockSeconds
-                      + (flavour == Flavour.MARIADB
-                          ? ", max_statement_time=" + BigDecimal.valueOf(timeoutMillis, 3)
-                          : ", max_execution_time=" + timeoutMillis),
-                  // START TRANSACTION READ ONLY would let TRUNCATE and CREATE through, which commit
-                  // it first.
-                  "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"));
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
       // The driver escapes bound values by the modes that it saw at login.
       state(connection).getServerVariables().put("sql_mode", modes);
       boolean tracks = optional(statement, "SET SESSION session_track_state_change=ON");
@@ -86,7 +69,7 @@ final class Lockdown {
         // Row counts and auto-increment values are otherwise up to a day old.
         optional(statement, "SET SESSION information_schema_stats_expiry=0");
       }
-      statement.execute(limitStatement());
+      statement.execute(READ_ONLY);
       reportsChanges = tracks && isChanged(connection);
     }
   }
@@ -105,6 +88,7 @@ final class Lockdown {
     return flavour;
   }
 
+  /** Tells apart the servers behind one address. */
   String identity() {
     return identity;
   }
@@ -128,25 +112,40 @@ final class Lockdown {
     return (state(connection).getStatusFlags() & STATUS_STATE_CHANGED) != 0;
   }
 
+  void limitTime(JdbcSession session, int statementMillis, int lockMillis) throws SQLException {
+    int lockSeconds = (lockMillis + 999) / 1000;
+    timeLimits =
+        "lock_wait_timeout="
+            + lockSeconds
+            + ", innodb_lock_wait_timeout="
+            + lockSeconds
+            + (flavour == Flavour.MARIADB
+                ? ", max_statement_time=" + BigDecimal.valueOf(statementMillis, 3)
+                : ", max_execution_time=" + statementMillis);
+    session.execute(settings());
+  }
+
   void restore(JdbcSession session) throws SQLException {
-    session.execute(
-        statements.get(0)
-            + ", sql_select_limit="
-            + limit()
-            + (reportsChanges ? ", session_track_state_change=ON" : ""));
-    session.execute(statements.get(1));
+    session.execute(settings());
+    session.execute(READ_ONLY);
+  }
+
+  private String settings() {
+    return "SET SESSION sql_mode='"
+        + modes
+        + "', character_set_client=utf8mb4, character_set_results=utf8mb4, autocommit=1, "
+        + timeLimits
+        + ", sql_select_limit="
+        + limit()
+        + (reportsChanges ? ", session_track_state_change=ON" : "");
   }
 
   /** Makes a SELECT without a LIMIT of its own stop after so many rows; 0 for all. */
   void limitRows(JdbcSession session, int rows) throws SQLException {
     if (rows != rowLimit) {
       rowLimit = rows;
-      session.execute(limitStatement());
+      session.execute("SET SESSION sql_select_limit=" + limit());
     }
-  }
-
-  private String limitStatement() {
-    return "SET SESSION sql_select_limit=" + limit();
   }
 
   private String limit() {

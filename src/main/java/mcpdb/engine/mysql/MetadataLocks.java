@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.Row;
 
 /**
  * Links the waiters in {@code performance_schema.metadata_locks} to their blockers, which the
@@ -42,7 +42,7 @@ final class MetadataLocks {
   }
 
   /** {@code stuck} holds every session that waits for a lock on a table or more. */
-  Optional<MysqlSessions.Wait> waitOf(String id, Set<String> stuck) {
+  Optional<MysqlActivity.Wait> waitOf(String id, Set<String> stuck) {
     List<Row> own = bySession.getOrDefault(id, List.of());
     for (Row wanted : own) {
       if (!wanted.flag("is_granted")) {
@@ -63,7 +63,7 @@ final class MetadataLocks {
         .findFirst();
   }
 
-  private Optional<MysqlSessions.Wait> wait(Row wanted, String kind, Predicate<Row> blocks) {
+  private Optional<MysqlActivity.Wait> wait(Row wanted, String kind, Predicate<Row> blocks) {
     List<String> blockers =
         byObject.getOrDefault(object(wanted), List.of()).stream()
             .filter(other -> !other.text("id").equals(wanted.text("id")) && blocks.test(other))
@@ -72,7 +72,7 @@ final class MetadataLocks {
             .toList();
     return blockers.isEmpty()
         ? Optional.empty()
-        : Optional.of(new MysqlSessions.Wait(blockers, kind + object(wanted)));
+        : Optional.of(new MysqlActivity.Wait(blockers, kind + object(wanted)));
   }
 
   private static boolean conflict(Row first, Row second) {

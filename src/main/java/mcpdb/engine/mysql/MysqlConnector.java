@@ -3,46 +3,70 @@ package mcpdb.engine.mysql;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.Optional;
 import java.util.Properties;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.driver.ConnectionPool;
 import mcpdb.driver.DriverSettings;
+import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.jdbc.SessionFactory;
+import mcpdb.engine.jdbc.Sockets;
+import org.jspecify.annotations.Nullable;
 
-/** Opens Connector/J's connections, and ends statements from a second one. */
-final class MysqlConnector {
+/** Opens Connector/J's connections. */
+final class MysqlConnector implements SessionFactory<MysqlSession> {
   /**
    * Connector/J bounds each packet and not their sum, so only a row that fits one packet is
    * bounded.
    */
   static final int MAX_ROW_BYTES = (1 << 24) - 2;
 
-  /** Tells apart the servers behind one address. */
-  static final String IDENTITY = "CONCAT_WS(':', @@hostname, @@port, @@server_id)";
+  private final ConnectionTarget target;
+  private final DriverSettings settings;
+  private final ConnectionPool<MysqlSession> pool;
+  private volatile @Nullable Flavour flavour;
 
-  static {
-    System.setProperty("com.mysql.cj.disableAbandonedConnectionCleanup", "true");
+  MysqlConnector(ConnectionTarget target, DriverSettings settings) {
+    this.target = target;
+    this.settings = settings;
+    this.pool = HikariSessions.pool(target, settings, this);
   }
 
-  private final ConnectionTarget target;
-  private final int timeoutMillis;
+  ConnectionPool<MysqlSession> pool() {
+    return pool;
+  }
 
-  MysqlConnector(ConnectionTarget target, int timeoutMillis) {
-    this.target = target;
-    this.timeoutMillis = timeoutMillis;
+  /** Known once there has been a connection. */
+  Optional<Flavour> flavour() {
+    return Optional.ofNullable(flavour);
+  }
+
+  @Override
+  public MysqlSession open() throws SQLException {
+    JdbcConnection connection = connect();
+    try {
+      Lockdown lockdown = new Lockdown(connection);
+      connection.setNetworkTimeout(Runnable::run, 0);
+      flavour = lockdown.flavour();
+      return new MysqlSession(connection, lockdown, pool, target, settings.allowedFunctions());
+    } catch (SQLException e) {
+      connection.abortInternal();
+      throw e;
+    }
   }
 
   /** Until the caller lifts it, every wait for the server ends soon after the connect limit. */
-  JdbcConnection open(String database) throws SQLException {
+  private JdbcConnection connect() throws SQLException {
+    int timeoutMillis = settings.connectTimeoutMillis();
     Properties properties = new Properties();
     // Without TLS, a first login by caching_sha2_password needs the server's key.
     properties.setProperty("allowPublicKeyRetrieval", "true");
     properties.putAll(target.options());
     properties.setProperty("user", target.user());
     properties.setProperty("password", target.credential().current().reveal());
-    properties.setProperty("dbname", database);
+    properties.setProperty("dbname", target.database());
     properties.setProperty("connectionAttributes", "program_name:" + DriverSettings.CLIENT_NAME);
     properties.setProperty("connectTimeout", String.valueOf(timeoutMillis + 1000L));
     properties.setProperty("socketTimeout", String.valueOf(timeoutMillis + 1000L));
@@ -60,7 +84,13 @@ final class MysqlConnector {
     TlsSockets.configure(properties, target.tls());
     JdbcConnection connection =
         (JdbcConnection)
-            new NonRegisteringDriver().connect("jdbc:mysql://" + target.address(), properties);
+            new Sockets(target)
+                .connect(
+                    key -> {
+                      properties.setProperty(TlsSockets.KEY, key);
+                      return new NonRegisteringDriver()
+                          .connect("jdbc:mysql://" + target.address(), properties);
+                    });
     connection
         .getPropertySet()
         .getIntegerProperty(PropertyKey.maxAllowedPacket)
@@ -68,20 +98,8 @@ final class MysqlConnector {
     return connection;
   }
 
-  /**
-   * Sends KILL QUERY or KILL CONNECTION, which the driver does not while rows are streaming. Behind
-   * a load balancer the second connection may reach another server, where the id is someone else's;
-   * then nothing is sent, and false returned.
-   */
-  boolean kill(String what, long id, String identity) throws SQLException {
-    try (Connection second = open("");
-        Statement statement = second.createStatement()) {
-      ResultSet server = statement.executeQuery("SELECT " + IDENTITY + " LIMIT 1");
-      if (!server.next() || !identity.equals(server.getString(1))) {
-        return false;
-      }
-      statement.execute("KILL " + what + " " + id);
-      return true;
-    }
+  @Override
+  public ToolException failure(SQLException cause) {
+    return MysqlFailures.connecting(cause, target);
   }
 }

@@ -1,67 +1,30 @@
 package mcpdb.engine.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.mysql.cj.MysqlType;
-import com.mysql.cj.jdbc.JdbcConnection;
-import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
-import com.mysql.cj.result.Field;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
-import mcpdb.domain.error.ToolException;
-import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.driver.DriverSettings;
-import mcpdb.engine.jdbc.CellReader;
-import mcpdb.engine.jdbc.JdbcDialect;
-import mcpdb.engine.jdbc.JdbcSession;
-import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.SqlResources;
-import mcpdb.validation.sql.FunctionUse;
+import mcpdb.engine.sql.SqlDialect;
+import mcpdb.engine.sql.SqlResources;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;
-import org.jspecify.annotations.Nullable;
 
-/** Connects to MySQL or MariaDB and reads from it. */
-final class MysqlDialect implements JdbcDialect {
-  private static final int BINARY_COLLATION = 63;
+/** The SQL of MySQL and MariaDB. */
+final class MysqlDialect implements SqlDialect {
   private static final int SLICES = 20;
   private static final Pattern INTEGER = Pattern.compile("(tiny|small|medium|big)?int");
 
-  /** The driver's getString would parse and reprint dates, times and floats. */
-  private static final CellReader AS_SENT =
-      (rows, column) -> {
-        byte[] text = rows.getBytes(column);
-        return text == null ? null : new String(text, UTF_8);
-      };
-
-  private final ConnectionTarget target;
-  private final DriverSettings settings;
-  private final Map<Connection, Lockdown> lockdowns =
-      Collections.synchronizedMap(new WeakHashMap<>());
   private final MysqlConnector connector;
-  private volatile @Nullable Flavour flavour;
 
-  MysqlDialect(ConnectionTarget target, DriverSettings settings) {
-    this.target = target;
-    this.settings = settings;
-    this.connector = new MysqlConnector(target, settings.connectTimeoutMillis());
+  MysqlDialect(MysqlConnector connector) {
+    this.connector = connector;
   }
 
   @Override
@@ -76,45 +39,12 @@ final class MysqlDialect implements JdbcDialect {
 
   @Override
   public boolean knowsServer() {
-    return flavour != null;
+    return connector.flavour().isPresent();
   }
 
   /** Known once there has been a connection. */
   Flavour flavour() {
-    return requireNonNull(flavour);
-  }
-
-  @Override
-  public Connection connect(int lockTimeoutMillis) throws SQLException {
-    JdbcConnection connection = connector.open(target.database());
-    try {
-      Lockdown lockdown =
-          new Lockdown(connection, Limits.DEFAULT.queryTimeoutMillis(), lockTimeoutMillis);
-      connection.setNetworkTimeout(Runnable::run, 0);
-      lockdowns.put(connection, lockdown);
-      flavour = lockdown.flavour();
-      return connection;
-    } catch (SQLException e) {
-      connection.abortInternal();
-      throw e;
-    }
-  }
-
-  @Override
-  public void run(JdbcSession session, List<Read> reads) throws SQLException {
-    new MysqlReads(session, requireNonNull(lockdowns.get(session.connection())), connector)
-        .run(reads);
-  }
-
-  @Override
-  public List<Read> functionChecks(Set<FunctionUse> functions) {
-    return List.of(StoredFunctions.check(functions, settings.allowedFunctions()));
-  }
-
-  /** This size asks for a stream. setMaxRows would send a statement of its own. */
-  @Override
-  public void configure(JdbcSession session, Statement statement, Read read) throws SQLException {
-    statement.setFetchSize(Integer.MIN_VALUE);
+    return connector.flavour().orElseThrow();
   }
 
   /**
@@ -143,36 +73,6 @@ final class MysqlDialect implements JdbcDialect {
         + statement.text().substring(count.end() - start);
   }
 
-  @Override
-  public CellReader cellReader(ResultSet rows, int column) {
-    Field field = ((ResultSetInternalMethods) rows).getColumnDefinition().getFields()[column - 1];
-    return switch (field.getMysqlTypeId()) {
-      case MysqlType.FIELD_TYPE_BIT, MysqlType.FIELD_TYPE_GEOMETRY, MysqlType.FIELD_TYPE_VECTOR ->
-          CellReader.BINARY;
-      case MysqlType.FIELD_TYPE_STRING,
-          MysqlType.FIELD_TYPE_VAR_STRING,
-          MysqlType.FIELD_TYPE_VARCHAR,
-          MysqlType.FIELD_TYPE_TINY_BLOB,
-          MysqlType.FIELD_TYPE_BLOB,
-          MysqlType.FIELD_TYPE_MEDIUM_BLOB,
-          MysqlType.FIELD_TYPE_LONG_BLOB ->
-          field.getCollationIndex() == BINARY_COLLATION ? CellReader.BINARY : AS_SENT;
-      default -> AS_SENT;
-    };
-  }
-
-  /**
-   * The connection of a stopped call is never used again, and KILL QUERY could overtake the
-   * statement or end only one SLEEP.
-   */
-  @Override
-  public void cancel(Connection connection, Statement statement) throws SQLException {
-    connector.kill(
-        "CONNECTION",
-        ((JdbcConnection) connection).getId(),
-        requireNonNull(lockdowns.get(connection)).identity());
-  }
-
   /** There is no TABLESAMPLE, but an integer primary key can be entered at even steps. */
   @Override
   public String sample(Table table, int rows, boolean spread) {
@@ -184,7 +84,7 @@ final class MysqlDialect implements JdbcDialect {
             .filter(column -> INTEGER.matcher(column.type()).lookingAt())
             .map(column -> syntax().quote(column.name()));
     if (!spread || key.isEmpty() || table.estimatedRows() <= 2L * rows) {
-      return JdbcDialect.super.sample(table, rows, spread);
+      return SqlDialect.super.sample(table, rows, spread);
     }
     String from = " FROM " + table.name().render(syntax()::quote);
     // In decimals, since the span of two bigints may not be one.
@@ -220,21 +120,5 @@ final class MysqlDialect implements JdbcDialect {
                     + Math.max(1, rows / SLICES)
                     + ")")
         .collect(joining("\nUNION ALL ", "", " LIMIT " + rows));
-  }
-
-  @Override
-  public boolean isBroken(SQLException failure) {
-    return !MysqlFailures.isTooLarge(failure)
-        && (JdbcDialect.super.isBroken(failure) || MysqlFailures.isClosed(failure));
-  }
-
-  @Override
-  public ToolException connectFailure(SQLException failure) {
-    return MysqlFailures.connecting(failure, target);
-  }
-
-  @Override
-  public ToolException queryFailure(SQLException failure, JdbcSession session) {
-    return MysqlFailures.querying(failure, session, target);
   }
 }

@@ -10,7 +10,8 @@ import mcpdb.driver.Engine;
 import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
-import mcpdb.engine.jdbc.JdbcDriver;
+import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** The descriptor of MySQL and MariaDB. */
@@ -105,8 +106,9 @@ public final class MysqlEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    MysqlDialect dialect = new MysqlDialect(target, settings);
-    return new JdbcDriver(
-        target, settings, dialect, reader -> new MysqlInsights(reader, dialect, target));
+    MysqlConnector connector = new MysqlConnector(target, settings);
+    MysqlDialect dialect = new MysqlDialect(connector);
+    SqlReader reader = new SqlReader(dialect, connector.pool());
+    return new SqlEngineDriver(settings, reader, new MysqlInsights(reader, dialect, target));
   }
 }

@@ -4,11 +4,9 @@ import com.mysql.cj.exceptions.CJPacketTooBigException;
 import com.mysql.cj.jdbc.exceptions.PacketTooBigException;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
@@ -27,7 +25,7 @@ final class MysqlFailures {
 
   static boolean isTooLarge(SQLException failure) {
     return failure instanceof PacketTooBigException
-        || hasCause(failure, CJPacketTooBigException.class);
+        || Connecting.hasCause(failure, CJPacketTooBigException.class);
   }
 
   /**
@@ -36,12 +34,7 @@ final class MysqlFailures {
    */
   static boolean isClosed(SQLException failure) {
     return Set.of(1053, 1927, 4031).contains(failure.getErrorCode())
-        || hasCause(failure, IOException.class);
-  }
-
-  private static boolean hasCause(Throwable failure, Class<? extends Throwable> type) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(type::isInstance);
+        || Connecting.hasCause(failure, IOException.class);
   }
 
   static ToolException connecting(SQLException failure, ConnectionTarget target) {

@@ -27,16 +27,16 @@ import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
-import mcpdb.engine.jdbc.HealthRows;
-import mcpdb.engine.jdbc.JdbcInsights;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.HealthRows;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlInsights;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 import org.jspecify.annotations.Nullable;
 
 /** The plans, health and accounts of MySQL and MariaDB. */
-final class MysqlInsights implements JdbcInsights {
+final class MysqlInsights implements SqlInsights {
   static final String GRANT_STATISTICS = "GRANT SELECT ON performance_schema.* TO <this account>;";
 
   static final String ENABLE_STATISTICS =
@@ -53,11 +53,11 @@ final class MysqlInsights implements JdbcInsights {
 
   private static final int MOST_SEQUENCES = 200;
 
-  private final JdbcReader reader;
+  private final SqlReader reader;
   private final MysqlDialect dialect;
   private final ConnectionTarget target;
 
-  MysqlInsights(JdbcReader reader, MysqlDialect dialect, ConnectionTarget target) {
+  MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget target) {
     this.reader = reader;
     this.dialect = dialect;
     this.target = target;
@@ -117,7 +117,7 @@ final class MysqlInsights implements JdbcInsights {
     List<Row> plan = new ArrayList<>();
     List<Row> before = new ArrayList<>();
     List<Row> after = new ArrayList<>();
-    Read explain = JdbcReader.collecting(prefix + statement.text(), List.of(), plan);
+    Read explain = Read.collecting(Read.Purpose.PLAN, prefix + statement.text(), plan);
     // Only the session's counters tell that a sort or grouping went to disk.
     String counters = reader.resources(lease).get("spills");
     reader.guarded(
@@ -125,9 +125,9 @@ final class MysqlInsights implements JdbcInsights {
         List.of(statement),
         analyze
             ? List.of(
-                JdbcReader.collecting(counters, List.of(), before),
+                Read.collecting(Read.Purpose.CATALOG, counters, before),
                 explain,
-                JdbcReader.collecting(counters, List.of(), after))
+                Read.collecting(Read.Purpose.CATALOG, counters, after))
             : List.of(explain));
     List<Finding> findings = new ArrayList<>();
     for (int i = 0; i < after.size(); i++) {
@@ -170,7 +170,7 @@ final class MysqlInsights implements JdbcInsights {
 
   @Override
   public Observed<Session> locks(Lease lease) {
-    return new MysqlSessions(reader, lease).observe();
+    return new MysqlActivity(reader, lease).observe();
   }
 
   @Override
@@ -232,7 +232,7 @@ final class MysqlInsights implements JdbcInsights {
         .and(
             Observed.attempt(
                 "old row versions",
-                MysqlSessions.GRANT_PROCESS,
+                MysqlActivity.GRANT_PROCESS,
                 () -> HealthRows.findings(reader.resource(lease, "history"))));
   }
 

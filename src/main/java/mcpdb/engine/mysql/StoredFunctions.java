@@ -1,6 +1,5 @@
 package mcpdb.engine.mysql;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -8,14 +7,15 @@ import java.util.Locale;
 import java.util.Set;
 import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcSession;
-import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.Row;
 import mcpdb.validation.sql.FunctionUse;
 
 /**
  * Refuses stored and loadable functions. The server is asked on every call; only that a name is its
  * own is remembered, for the life of a connection.
  */
-final class StoredFunctions implements Read.Handler {
+final class StoredFunctions {
   private static final String STORED =
       "is a stored function, so it may have effects that a read-only session does not stop";
 
@@ -25,27 +25,26 @@ final class StoredFunctions implements Read.Handler {
   private final List<String> names;
   private final Set<String> allowed;
 
-  private StoredFunctions(List<String> names, Set<String> allowed) {
-    this.names = names;
-    this.allowed = allowed;
-  }
-
-  /** A read of the catalog, to be sent if its handler {@link #needCatalog needs it}. */
-  static Read check(Set<FunctionUse> uses, Set<String> allowed) {
+  StoredFunctions(Set<FunctionUse> uses, Set<String> allowed) {
     for (FunctionUse use : uses) {
       // Only stored functions, and those of MariaDB's packages, are called like this.
       if (!use.schema().isEmpty()) {
         throw FunctionUse.refusal(use.schema() + "." + use.name(), STORED);
       }
     }
-    List<String> names = uses.stream().map(FunctionUse::name).toList();
+    this.names = uses.stream().map(FunctionUse::name).toList();
+    this.allowed = allowed;
+  }
+
+  /** A read of the catalog, to be sent if it is {@link #needCatalog needed}. */
+  Read check() {
     // The column's collation compares names as the server does when it calls one: without case and
     // accents.
     String sql =
         "SELECT routine_schema, routine_name FROM information_schema.routines WHERE routine_schema = DATABASE() AND routine_type = 'FUNCTION' AND routine_name IN ("
             + String.join(",", Collections.nCopies(names.size(), "?"))
             + ")";
-    return new Read(sql, names, 0, new StoredFunctions(names, allowed), warning -> {});
+    return Read.catalog(sql, names, rows -> rows.forEach(this::requireAllowed));
   }
 
   /**
@@ -86,14 +85,10 @@ final class StoredFunctions implements Read.Handler {
         name, "is a loadable function, whose code can do anything on the server");
   }
 
-  @Override
-  public boolean take(ResultSet rows) throws SQLException {
-    while (rows.next()) {
-      if (!allowed.contains(
-          (rows.getString(1) + "." + rows.getString(2)).toLowerCase(Locale.ROOT))) {
-        throw FunctionUse.refusal(rows.getString(2), STORED);
-      }
+  private void requireAllowed(Row row) {
+    if (!allowed.contains(
+        (row.first() + "." + row.text("routine_name")).toLowerCase(Locale.ROOT))) {
+      throw FunctionUse.refusal(row.text("routine_name"), STORED);
     }
-    return true;
   }
 }

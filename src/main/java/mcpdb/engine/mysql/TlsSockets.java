@@ -8,19 +8,22 @@ import com.mysql.cj.protocol.SocketConnection;
 import com.mysql.cj.protocol.StandardSocketFactory;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.Properties;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
 import mcpdb.driver.TlsContexts;
+import mcpdb.engine.jdbc.Sockets;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Starts TLS with a PEM authority, which Connector/J cannot read. It makes this class by name, so
- * the settings travel in its properties.
- */
+/** Takes the target's route, and starts TLS with a PEM authority, which Connector/J cannot read. */
 public final class TlsSockets extends StandardSocketFactory {
+  /** The property that holds the key to the connection's {@link Sockets}. */
+  static final String KEY = "sockets";
+
   static void configure(Properties properties, Tls tls) {
     properties.setProperty("socketFactory", TlsSockets.class.getName());
     properties.setProperty(
@@ -32,11 +35,25 @@ public final class TlsSockets extends StandardSocketFactory {
           case VERIFY_CA -> "VERIFY_CA";
           case VERIFY_FULL -> "VERIFY_IDENTITY";
         });
-    if (tls.mode().verifiesAuthority() && tls.rootCertificate() != null) {
-      // An unreadable file is named here, and not from inside the driver's handshake.
-      TlsContexts.trustManager(tls);
-      properties.setProperty("trustCertificateKeyStoreUrl", tls.rootCertificate().toString());
-    }
+    // An unreadable file is named here, and not from inside the driver's handshake.
+    TlsContexts.trustManager(tls);
+  }
+
+  private static ConnectionTarget target(PropertySet properties) {
+    return new Sockets(properties.getStringProperty(KEY).getValue()).target();
+  }
+
+  @Override
+  @SuppressWarnings("TypeParameterUnusedInFormals") // The signature is the driver's.
+  public <T extends Closeable> T connect(
+      String name, int namedPort, PropertySet properties, int loginTimeout) throws IOException {
+    ConnectionTarget target = target(properties);
+    Optional<InetSocketAddress> via = target.route().via(target.endpoints().get(0));
+    return super.connect(
+        via.map(address -> address.getAddress().getHostAddress()).orElse(name),
+        via.map(InetSocketAddress::getPort).orElse(namedPort),
+        properties,
+        loginTimeout);
   }
 
   @Override
@@ -44,17 +61,10 @@ public final class TlsSockets extends StandardSocketFactory {
   public <T extends Closeable> T performTlsHandshake(
       SocketConnection connection, ServerSession session, @Nullable Log log) throws IOException {
     PropertySet properties = connection.getPropertySet();
-    Tls.Mode mode =
-        switch (properties.getProperty(PropertyKey.sslMode).getValue().toString()) {
-          case "PREFERRED", "REQUIRED" -> Tls.Mode.REQUIRE;
-          case "VERIFY_CA" -> Tls.Mode.VERIFY_CA;
-          default -> Tls.Mode.VERIFY_FULL;
-        };
-    String authority =
-        properties.getStringProperty(PropertyKey.trustCertificateKeyStoreUrl).getValue();
+    Tls tls = target(properties).tls();
     SSLSocket socket =
         (SSLSocket)
-            TlsContexts.context(new Tls(mode, authority == null ? null : Path.of(authority)))
+            TlsContexts.context(tls)
                 .getSocketFactory()
                 .createSocket(
                     rawSocket,
@@ -62,7 +72,7 @@ public final class TlsSockets extends StandardSocketFactory {
                     connection.getPort(),
                     true);
     SSLParameters parameters = socket.getSSLParameters();
-    if (mode == Tls.Mode.VERIFY_FULL) {
+    if (tls.mode() == Tls.Mode.VERIFY_FULL) {
       parameters.setEndpointIdentificationAlgorithm("HTTPS");
     }
     String versions = properties.getStringProperty(PropertyKey.tlsVersions).getValue();

@@ -12,7 +12,9 @@ import mcpdb.driver.Engine;
 import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
-import mcpdb.engine.jdbc.JdbcDriver;
+import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlReader;
 
 /** PostgreSQL's descriptor. */
 public final class PostgresEngine implements Engine {
@@ -127,11 +129,11 @@ public final class PostgresEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    PostgresDialect dialect = new PostgresDialect(target, settings);
-    return new JdbcDriver(
-        target,
-        settings,
-        dialect,
-        reader -> new PostgresInsights(reader, dialect.syntax(), target));
+    SqlReader reader =
+        new SqlReader(
+            new PostgresDialect(),
+            HikariSessions.pool(target, settings, new PostgresConnector(target, settings)));
+    return new SqlEngineDriver(
+        settings, reader, new PostgresInsights(reader, PostgresSyntax.SYNTAX, target));
   }
 }

@@ -22,9 +22,9 @@ final class PostgresFailures {
 
   private PostgresFailures() {}
 
-  static boolean isTooLarge(SQLException failure) {
+  static boolean isTooLarge(Exception failure) {
     return String.valueOf(failure.getMessage()).contains("maxResultBuffer")
-        || failure.getCause() instanceof OutOfMemoryError;
+        || Connecting.hasCause(failure, OutOfMemoryError.class);
   }
 
   static ToolException connecting(SQLException failure, ConnectionTarget target) {

@@ -13,22 +13,22 @@ import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.engine.jdbc.HealthRows;
-import mcpdb.engine.jdbc.JdbcInsights;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.HealthRows;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlInsights;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** PostgreSQL's plans, health and accounts. */
-final class PostgresInsights implements JdbcInsights {
+final class PostgresInsights implements SqlInsights {
   private static final String GRANT_STATISTICS = "GRANT pg_read_all_stats TO <this account>;";
 
-  private final JdbcReader reader;
+  private final SqlReader reader;
   private final SqlSyntax syntax;
   private final ConnectionTarget target;
 
-  PostgresInsights(JdbcReader reader, SqlSyntax syntax, ConnectionTarget target) {
+  PostgresInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget target) {
     this.reader = reader;
     this.syntax = syntax;
     this.target = target;

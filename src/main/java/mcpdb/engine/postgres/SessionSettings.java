@@ -10,29 +10,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.engine.jdbc.SqlResources;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /**
- * The time limits, zone and search path of one connection. A session that is ours alone takes them
- * once, and since every transaction is rolled back, no statement can change them for the next.
- * Behind a pooler the session is shared with others, so each transaction sets them for itself.
+ * What each transaction must set, besides its limits. Nothing is set for the session, which behind
+ * a pooler is shared with others.
  *
- * @param local the assignments that each transaction must make
+ * @param direct whether the session is ours alone, so that statements can stay prepared
  */
 record SessionSettings(boolean direct, List<String> local) {
-  static SessionSettings apply(
-      Connection connection,
-      SqlResources resources,
-      ConnectionTarget target,
-      int statementMillis,
-      int lockMillis)
-      throws SQLException {
+  static SessionSettings read(Connection connection, ConnectionTarget target) throws SQLException {
     PGConnection driver = (PGConnection) connection;
-    List<String> settings =
-        new ArrayList<>(
-            List.of("statement_timeout=" + statementMillis, "lock_timeout=" + lockMillis));
+    List<String> settings = new ArrayList<>();
     String path = target.options().get(PostgresEngine.SEARCH_PATH);
     if (path != null) {
       settings.add(
@@ -42,7 +32,7 @@ record SessionSettings(boolean direct, List<String> local) {
                   .collect(joining(",")));
     }
     try (Statement statement = connection.createStatement()) {
-      ResultSet server = statement.executeQuery(resources.get("server"));
+      ResultSet server = statement.executeQuery(PostgresDialect.RESOURCES.get("server"));
       server.next();
       // The driver puts every session into the JVM's zone, which would shift timestamptz values and
       // current_date.
@@ -51,12 +41,8 @@ record SessionSettings(boolean direct, List<String> local) {
         settings.add("TimeZone=" + PostgresSyntax.literal(zone));
       }
       // A pooler makes up the process id that it gives at login.
-      if (server.getInt("pid") != driver.getBackendPID()) {
-        return new SessionSettings(false, List.copyOf(settings));
-      }
-      statement.setEscapeProcessing(false);
-      statement.execute("SET " + String.join(";SET ", settings));
-      return new SessionSettings(true, List.of());
+      return new SessionSettings(
+          server.getInt("pid") == driver.getBackendPID(), List.copyOf(settings));
     }
   }
 

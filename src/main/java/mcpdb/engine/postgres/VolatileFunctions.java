@@ -2,21 +2,18 @@ package mcpdb.engine.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
 import mcpdb.engine.jdbc.JdbcSession;
-import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.SqlResources;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.SqlResources;
 import mcpdb.validation.sql.FunctionUse;
 import mcpdb.validation.sql.SqlSyntax;
 
@@ -55,8 +52,7 @@ final class VolatileFunctions {
 
   private final String query;
   private final String allowed;
-  private final Set<Connection> prepared =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private boolean prepared;
 
   VolatileFunctions(SqlResources resources, Set<String> allowed) {
     this.query = resources.get("volatile_functions");
@@ -67,7 +63,11 @@ final class VolatileFunctions {
    * Planning the check takes longer than most reads, so a session that is ours alone keeps it
    * prepared.
    */
-  Read check(Set<FunctionUse> uses, boolean ownSession) {
+  Read check(Set<FunctionUse> uses, JdbcSession session, boolean ownSession) throws SQLException {
+    if (ownSession && !prepared) {
+      session.execute("PREPARE " + NAME + " AS " + query);
+      prepared = true;
+    }
     List<String> arguments =
         List.of(
             names(uses, use -> true),
@@ -85,15 +85,7 @@ final class VolatileFunctions {
                     parameter ->
                         Matcher.quoteReplacement(
                             arguments.get(Integer.parseInt(parameter.group(1)) - 1)));
-    return Read.of(sql, List.of(), rows -> {});
-  }
-
-  /** Prepares the check on this connection, if the reads start with it and need that. */
-  void prepareFor(JdbcSession session, List<Read> reads) throws SQLException {
-    if (reads.get(0).sql().startsWith(EXECUTE) && !prepared.contains(session.connection())) {
-      session.execute("PREPARE " + NAME + " AS " + query);
-      prepared.add(session.connection());
-    }
+    return Read.catalog(sql, List.of(), rows -> {});
   }
 
   /** The refusal, if this is the message with which the check fails. */

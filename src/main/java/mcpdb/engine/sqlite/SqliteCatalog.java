@@ -16,8 +16,8 @@ import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.json.Json;
 
 /** Completes a catalog with what only the CREATE statements tell, and with counts of rows. */
@@ -35,7 +35,7 @@ final class SqliteCatalog {
 
   private SqliteCatalog() {}
 
-  static Catalog complete(JdbcReader reader, Lease lease, CatalogRequest request, Catalog raw) {
+  static Catalog complete(SqlReader reader, Lease lease, CatalogRequest request, Catalog raw) {
     SqliteCatalog catalog = new SqliteCatalog();
     String names = Json.write(request.names().stream().map(TableName::name).toList());
     for (Row row : reader.rows(lease, reader.resources(lease).get("definitions"), names)) {
@@ -111,7 +111,7 @@ final class SqliteCatalog {
    * Beyond the bound, the span of row ids stands in for the count where the file could hold that
    * many rows.
    */
-  private Map<String, Long> count(JdbcReader reader, Lease lease, List<Table> tables) {
+  private Map<String, Long> count(SqlReader reader, Lease lease, List<Table> tables) {
     List<String> stored =
         tables.stream()
             .filter(table -> table.kind().equals("table"))

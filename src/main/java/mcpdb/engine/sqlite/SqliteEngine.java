@@ -12,7 +12,9 @@ import mcpdb.driver.Engine;
 import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
-import mcpdb.engine.jdbc.JdbcDriver;
+import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlReader;
 
 /** SQLite's descriptor. */
 public final class SqliteEngine implements Engine {
@@ -74,7 +76,8 @@ public final class SqliteEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    return new JdbcDriver(
-        target, settings, new SqliteDialect(target), reader -> new SqliteInsights(reader, target));
+    SqliteFile file = new SqliteFile(target);
+    SqlReader reader = new SqlReader(file, HikariSessions.pool(target, settings, file));
+    return new SqlEngineDriver(settings, reader, new SqliteInsights(reader, target));
   }
 }

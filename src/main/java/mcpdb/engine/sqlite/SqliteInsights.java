@@ -1,6 +1,5 @@
 package mcpdb.engine.sqlite;
 
-
 import java.util.List;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
@@ -20,22 +19,22 @@ import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
-import mcpdb.engine.jdbc.HealthRows;
-import mcpdb.engine.jdbc.JdbcInsights;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.HealthRows;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlInsights;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 
 /** SQLite's plans and health. It has no server, so most topics do not exist. */
-final class SqliteInsights implements JdbcInsights {
+final class SqliteInsights implements SqlInsights {
 
   /** Sizing each table reads the whole file. */
   private static final long MOST_BYTES_SIZED = 500L << 20;
 
-  private final JdbcReader reader;
+  private final SqlReader reader;
   private final ConnectionTarget target;
 
-  SqliteInsights(JdbcReader reader, ConnectionTarget target) {
+  SqliteInsights(SqlReader reader, ConnectionTarget target) {
     this.reader = reader;
     this.target = target;
   }

@@ -2,7 +2,7 @@ package mcpdb.engine.sqlserver;
 
 import java.util.List;
 import java.util.Set;
-import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.sql.Read;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.Token;
 

@@ -17,7 +17,9 @@ import java.util.Locale;
 import java.util.Objects;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
-import mcpdb.engine.jdbc.CellReader;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.engine.jdbc.ColumnReader;
+import mcpdb.engine.jdbc.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +35,20 @@ final class SqlServerCells {
   /** The most that a type other than text, xml or a {@code (max)} one can hold. */
   private static final int SHORT_VALUE = 8000;
 
-  private SqlServerCells() {}
+  private final Sockets sockets;
 
-  static CellReader reader(ResultSetMetaData header, int column) throws SQLException {
+  SqlServerCells(Sockets sockets) {
+    this.sockets = sockets;
+  }
+
+  ColumnReader reader(ResultSetMetaData header, int column) throws SQLException {
+    return new ColumnReader(
+        ColumnReader.typeOf(header.getColumnType(column)), cell(header, column));
+  }
+
+  private ColumnReader.Cell cell(ResultSetMetaData header, int column) throws SQLException {
     if (header.getColumnCount() == 1 && header.getColumnLabel(column).endsWith(DOCUMENT)) {
-      return SqlServerCells::document;
+      return this::document;
     }
     int scale = header.getScale(column);
     String time = "HH:mm:ss" + (scale > 0 && scale < 10 ? "." + "S".repeat(scale) : "");
@@ -51,16 +62,17 @@ final class SqlServerCells {
           microsoft.sql.Types.GEOGRAPHY,
           Types.VARBINARY,
           Types.LONGVARBINARY ->
-          SqlServerCells::binary;
+          this::binary;
       case Types.VARCHAR, Types.NVARCHAR ->
-          header.getPrecision(column) > SHORT_VALUE ? SqlServerCells::longText : CellReader.TEXT;
+          header.getPrecision(column) > SHORT_VALUE ? this::longText : ResultSet::getString;
       case Types.LONGVARCHAR, Types.LONGNVARCHAR, Types.SQLXML, microsoft.sql.Types.JSON ->
-          SqlServerCells::longText;
-      default -> CellReader.TEXT;
+          this::longText;
+      default -> ResultSet::getString;
     };
   }
 
-  private static CellReader temporal(Class<? extends TemporalAccessor> type, String pattern) {
+  private static ColumnReader.Cell temporal(
+      Class<? extends TemporalAccessor> type, String pattern) {
     DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
     return (rows, column) -> {
       TemporalAccessor value = rows.getObject(column, type);
@@ -76,30 +88,30 @@ final class SqlServerCells {
     if (value instanceof Boolean bit) {
       return bit ? "1" : "0";
     }
-    return value instanceof byte[] bytes ? CellReader.hex(bytes) : Objects.toString(value, null);
+    return value instanceof byte[] bytes ? ResultColumn.hex(bytes) : Objects.toString(value, null);
   }
 
-  private static @Nullable String binary(ResultSet rows, int column) throws SQLException {
+  private @Nullable String binary(ResultSet rows, int column) throws SQLException {
     try (InputStream in = rows.getBinaryStream(column)) {
       if (in == null) {
         return null;
       }
       byte[] bytes = in.readNBytes(Limits.MAX_BUFFERED_BYTES + 1);
       if (bytes.length > Limits.MAX_BUFFERED_BYTES) {
-        throw tooLarge(rows);
+        throw tooLarge();
       }
-      return CellReader.hex(bytes);
+      return ResultColumn.hex(bytes);
     } catch (IOException e) {
       throw broken(e);
     }
   }
 
-  private static @Nullable String longText(ResultSet rows, int column) throws SQLException {
+  private @Nullable String longText(ResultSet rows, int column) throws SQLException {
     StringBuilder text = new StringBuilder();
     return append(rows, column, text) ? text.toString() : null;
   }
 
-  private static @Nullable String document(ResultSet rows, int column) throws SQLException {
+  private @Nullable String document(ResultSet rows, int column) throws SQLException {
     StringBuilder text = new StringBuilder();
     boolean present = false;
     do {
@@ -109,8 +121,7 @@ final class SqlServerCells {
   }
 
   /** Returns false for NULL. */
-  private static boolean append(ResultSet rows, int column, StringBuilder text)
-      throws SQLException {
+  private boolean append(ResultSet rows, int column, StringBuilder text) throws SQLException {
     try (Reader in = rows.getCharacterStream(column)) {
       if (in == null) {
         return false;
@@ -118,7 +129,7 @@ final class SqlServerCells {
       char[] piece = new char[1024];
       for (int count = in.read(piece); count >= 0; count = in.read(piece)) {
         if (text.append(piece, 0, count).length() > Limits.MAX_BUFFERED_BYTES) {
-          throw tooLarge(rows);
+          throw tooLarge();
         }
       }
       return true;
@@ -128,8 +139,8 @@ final class SqlServerCells {
   }
 
   /** Cuts the link first, since closing the value's stream would read the rest of it. */
-  private static ToolException tooLarge(ResultSet rows) throws SQLException {
-    Sockets.cut(rows.getStatement().getConnection());
+  private ToolException tooLarge() throws SQLException {
+    sockets.cut();
     return ToolException.tooLarge("one value");
   }
 

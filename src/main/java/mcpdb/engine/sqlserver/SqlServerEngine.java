@@ -14,7 +14,9 @@ import mcpdb.driver.Engine;
 import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
-import mcpdb.engine.jdbc.JdbcDriver;
+import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlReader;
 
 /** SQL Server's descriptor. */
 public final class SqlServerEngine implements Engine {
@@ -172,11 +174,9 @@ public final class SqlServerEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    SqlServerLogin login = new SqlServerLogin(target, settings.connectTimeoutMillis());
-    return new JdbcDriver(
-        target,
-        settings,
-        new SqlServerDialect(target, login),
-        reader -> new SqlServerInsights(reader, login));
+    SqlServerConnector login = new SqlServerConnector(target, settings.connectTimeoutMillis());
+    SqlReader reader =
+        new SqlReader(new SqlServerDialect(), HikariSessions.pool(target, settings, login));
+    return new SqlEngineDriver(settings, reader, new SqlServerInsights(reader, login));
   }
 }

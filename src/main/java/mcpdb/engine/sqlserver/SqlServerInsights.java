@@ -13,38 +13,40 @@ import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
-import mcpdb.engine.jdbc.HealthRows;
-import mcpdb.engine.jdbc.JdbcInsights;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.HealthRows;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlInsights;
+import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 
 /** SQL Server's plans, health and accounts. */
-final class SqlServerInsights implements JdbcInsights {
+final class SqlServerInsights implements SqlInsights {
   private static final String GRANT_STATE =
       "In master (on Azure SQL Database, VIEW DATABASE STATE in this database):\nGRANT VIEW SERVER STATE TO <this login>;";
   private static final String GRANT_DEFINITION = "GRANT VIEW DEFINITION TO <this account>;";
 
-  private final JdbcReader reader;
-  private final SqlServerLogin login;
+  private final SqlReader reader;
+  private final SqlServerConnector login;
 
-  SqlServerInsights(JdbcReader reader, SqlServerLogin login) {
+  SqlServerInsights(SqlReader reader, SqlServerConnector login) {
     this.login = login;
     this.reader = reader;
   }
 
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
-    Showplan plan = new Showplan(lease, analyze);
+    Showplan plan = new Showplan(analyze);
     reader.guarded(
         lease,
         List.of(statement),
-        List.of(new Read(statement.text(), List.of(), 0, plan, warning -> {})));
+        List.of(
+            Read.whole(
+                analyze ? Read.Purpose.ANALYSIS : Read.Purpose.PLAN, statement.text(), plan)));
     if (plan.xml().isEmpty()) {
       throw ToolException.failed(
           "the server sent no plan for "
-              + plan.option()
+              + (analyze ? "STATISTICS XML" : "SHOWPLAN_XML")
               + ". A statement that reads no table has none.");
     }
     return SqlServerPlans.read(plan.xml(), shape);

@@ -16,7 +16,7 @@ import mcpdb.contract.TestDatabase;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.health.Account;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.engine.jdbc.PastLayerOne;
+import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
@@ -407,5 +407,16 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
       server.restart();
       assertThat(client.query("select 2").cell()).isEqualTo("2");
     }
+  }
+
+  @Test
+  void theTotalsOfALoneTextColumnAreMarkedAndAnEmptyStringStaysARow() {
+    Answer answer =
+        client()
+            .query(
+                "select max(s) from (select number as k, if(number = 1, '', toString(number)) as s from numbers(3)) group by k with totals order by k");
+    assertThat(answer.rows())
+        .containsExactly(List.of("0"), List.of(""), List.of("2"), List.of("2"));
+    assertThat(answer.status()).startsWith("4 rows").contains("the last row holds the totals");
   }
 }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import mcpdb.domain.rows.RowCursor;
+import mcpdb.engine.sql.UncheckedSqlException;
+import mcpdb.testing.Calls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,12 +18,17 @@ class TabSeparatedTest {
       "Code: 241. DB::Exception: Memory limit exceeded. (MEMORY_LIMIT_EXCEEDED) (version 24.3.1.1)\n";
 
   private static int count(String body) throws SQLException {
-    ResultSet rows = new TabSeparated(new ByteArrayInputStream(body.getBytes(UTF_8))).asResultSet();
-    int count = 0;
-    while (rows.next()) {
-      count++;
+    try {
+      RowCursor rows =
+          new TabSeparated(new ByteArrayInputStream(body.getBytes(UTF_8)), false, Calls.started());
+      int count = 0;
+      while (rows.next() != null) {
+        count++;
+      }
+      return count;
+    } catch (UncheckedSqlException e) {
+      throw e.failure();
     }
-    return count;
   }
 
   @ParameterizedTest

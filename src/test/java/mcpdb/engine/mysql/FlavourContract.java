@@ -90,8 +90,10 @@ abstract class FlavourContract extends EngineContract
         "create temporary table t3 (a int)"
       })
   void theServerItselfAndNotTheDriversCheckStopsAWrite(String sql) throws SQLException {
-    MysqlDialect dialect = new MysqlDialect(Urls.target(database().url()), Calls.settings());
-    try (Connection connection = dialect.connect(1000);
+    try (Connection connection =
+            new MysqlConnector(Urls.target(database().url()), Calls.settings())
+                .open()
+                .connection();
         Statement statement = connection.createStatement()) {
       assertThat(connection.isReadOnly()).as("the driver's own check").isFalse();
       assertThatThrownBy(() -> statement.execute(sql))

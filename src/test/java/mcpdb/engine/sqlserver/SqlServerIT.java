@@ -14,7 +14,7 @@ import mcpdb.contract.SqlDatabase;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.health.Account;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.engine.jdbc.PastLayerOne;
+import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
-import mcpdb.engine.jdbc.PastLayerOne;
+import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
 import mcpdb.testing.TestAuthority;

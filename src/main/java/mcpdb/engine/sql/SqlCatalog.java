@@ -1,4 +1,4 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -38,7 +39,7 @@ import mcpdb.domain.catalog.TableName;
  *   <li>{@code version} gives one value, and {@code databases}: name, is_system, detail
  * </ul>
  */
-final class JdbcCatalog {
+final class SqlCatalog {
   private static final Set<String> DEFAULT_ACTIONS = Set.of("", "no action", "restrict");
 
   private String defaultSchema = "";
@@ -48,11 +49,11 @@ final class JdbcCatalog {
   private Map<TableName, List<Row>> foreignKeys = Map.of();
   private Map<TableName, List<Row>> details = Map.of();
 
-  private JdbcCatalog() {}
+  private SqlCatalog() {}
 
-  static Catalog read(JdbcReader reader, Lease lease, CatalogRequest request) {
+  static Catalog read(SqlReader reader, Lease lease, CatalogRequest request) {
     SqlResources resources = reader.resources(lease);
-    JdbcCatalog catalog = new JdbcCatalog();
+    SqlCatalog catalog = new SqlCatalog();
     List<Read> reads =
         new ArrayList<>(
             List.of(CatalogFilters.read(resources.get("tables"), request, catalog::tables)));
@@ -69,31 +70,33 @@ final class JdbcCatalog {
     return catalog.build();
   }
 
-  private void tables(Iterable<Row> rows) {
+  private void tables(Stream<Row> rows) {
     tables.clear();
-    for (Row row : rows) {
-      defaultSchema = row.text("default_schema");
-      tables.add(
-          Table.summary(
-              tableOf(row), row.text("kind"), row.count("estimated_rows"), row.text("comment")));
-    }
+    rows.forEach(
+        row -> {
+          defaultSchema = row.text("default_schema");
+          tables.add(
+              Table.summary(
+                  tableOf(row),
+                  row.text("kind"),
+                  row.count("estimated_rows"),
+                  row.text("comment")));
+        });
   }
 
-  private void take(Part part, Iterable<Row> rows) {
+  private void take(Part part, Stream<Row> rows) {
     switch (part) {
-      case COLUMNS -> columns = byTable(rows, JdbcCatalog::column);
+      case COLUMNS -> columns = byTable(rows, SqlCatalog::column);
       case INDEXES -> indexes = byTable(rows, row -> row);
       case FOREIGN_KEYS -> foreignKeys = byTable(rows, row -> row);
       case DETAILS -> details = byTable(rows, row -> row);
     }
   }
 
-  private <T> Map<TableName, List<T>> byTable(Iterable<Row> rows, Function<Row, T> mapper) {
-    Map<TableName, List<T>> grouped = new LinkedHashMap<>();
-    for (Row row : rows) {
-      grouped.computeIfAbsent(tableOf(row), name -> new ArrayList<>()).add(mapper.apply(row));
-    }
-    return grouped;
+  private <T> Map<TableName, List<T>> byTable(Stream<Row> rows, Function<Row, T> mapper) {
+    return rows.collect(
+        Collectors.groupingBy(
+            this::tableOf, LinkedHashMap::new, Collectors.mapping(mapper, Collectors.toList())));
   }
 
   private Catalog build() {
@@ -124,7 +127,7 @@ final class JdbcCatalog {
         table.comment(),
         columns.getOrDefault(name, List.of()),
         byName(indexes.getOrDefault(name, List.of())).stream()
-            .map(JdbcCatalog::index)
+            .map(SqlCatalog::index)
             .sorted(Comparator.comparing(Index::kind))
             .toList(),
         checks,

@@ -1,4 +1,4 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import java.util.Optional;
 import mcpdb.domain.call.Lease;
@@ -13,14 +13,14 @@ import mcpdb.driver.Explainer;
 import mcpdb.validation.sql.SqlStatement;
 
 /** What one SQL engine can tell about its plans, its health and the account in use. */
-public interface JdbcInsights extends Diagnostics {
+public interface SqlInsights extends Diagnostics {
   /** Adds to a catalog what the engine's statements cannot give. */
   default Catalog complete(Lease lease, CatalogRequest request, Catalog raw) {
     return raw;
   }
 
   /**
-   * The plan of a validated statement. It reaches the engine through {@link JdbcReader#guarded}
+   * The plan of a validated statement. It reaches the engine through {@link SqlReader#guarded}
    * alone.
    */
   Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze);

@@ -1,16 +1,12 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
@@ -22,36 +18,29 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.plan.Plan;
-import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
-import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SqlDriver;
 import mcpdb.validation.sql.QueryShapes;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlStatement;
-import org.jspecify.annotations.Nullable;
 
 /** The driver of every SQL engine. */
-public final class JdbcDriver implements SqlDriver {
+public final class SqlEngineDriver implements SqlDriver {
   /** Enough for the JIT to compile what they run. */
   private static final int WARM_UP_ROUNDS = 250;
 
-  private final JdbcDialect dialect;
+  private final SqlDialect dialect;
   private final ReadOnlyQueryValidator validator;
-  private final JdbcReader reader;
-  private final JdbcInsights insights;
+  private final SqlReader reader;
+  private final SqlInsights insights;
 
-  public JdbcDriver(
-      ConnectionTarget target,
-      DriverSettings settings,
-      JdbcDialect dialect,
-      Function<JdbcReader, JdbcInsights> insights) {
-    this.dialect = dialect;
+  public SqlEngineDriver(DriverSettings settings, SqlReader reader, SqlInsights insights) {
+    this.dialect = reader.dialect();
     this.validator = new ReadOnlyQueryValidator(dialect.syntax(), settings.allowedFunctions());
-    this.reader = new JdbcReader(target, dialect);
-    this.insights = insights.apply(reader);
+    this.reader = reader;
+    this.insights = insights;
   }
 
   @Override
@@ -64,51 +53,31 @@ public final class JdbcDriver implements SqlDriver {
     List<Read> reads = new ArrayList<>();
     for (SqlStatement statement : statements) {
       RowSink sink = sinks.get();
-      reads.add(into(sink, dialect.withLimit(statement, sink.maxRows() + 1), lease));
+      int rows = sink.rowsToFetch();
+      reads.add(
+          into(
+              sink, rows == 0 ? statement.text() : dialect.withLimit(statement, rows), sink::take));
     }
     reader.guarded(lease, statements, reads);
   }
 
   @Override
   public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
-    String sql = dialect.sample(table, sink.maxRows() + 1, spread);
-    boolean unspread = spread && sql.equals(dialect.sample(table, sink.maxRows() + 1, false));
+    String sql = dialect.sample(table, sink.rowsToFetch(), spread);
+    boolean unspread = spread && sql.equals(dialect.sample(table, sink.rowsToFetch(), false));
     Read.Handler handler =
         rows -> {
-          boolean whole = copy(rows, sink, lease);
+          boolean whole = sink.take(rows);
           if (!whole && unspread) {
             sink.note("the sample is the first rows as stored, so later values may differ");
           }
           return whole;
         };
-    reader.run(lease, List.of(new Read(sql, List.of(), sink.maxRows() + 1, handler, sink::note)));
+    reader.run(lease, List.of(into(sink, sql, handler)));
   }
 
-  private Read into(RowSink sink, String sql, Lease lease) {
-    return new Read(
-        sql, List.of(), sink.maxRows() + 1, rows -> copy(rows, sink, lease), sink::note);
-  }
-
-  private boolean copy(ResultSet rows, RowSink sink, Lease lease) throws SQLException {
-    ResultSetMetaData header = rows.getMetaData();
-    CellReader[] readers = new CellReader[header.getColumnCount()];
-    List<String> names = new ArrayList<>(readers.length);
-    for (int i = 0; i < readers.length; i++) {
-      names.add(header.getColumnLabel(i + 1));
-      readers[i] = dialect.cellReader(rows, i + 1);
-    }
-    sink.columns(ResultColumn.texts(names));
-    while (rows.next()) {
-      lease.checkActive();
-      @Nullable String[] cells = new String[readers.length];
-      for (int i = 0; i < cells.length; i++) {
-        cells[i] = readers[i].read(rows, i + 1);
-      }
-      if (!sink.row(cells)) {
-        return false;
-      }
-    }
-    return true;
+  private static Read into(RowSink sink, String sql, Read.Handler handler) {
+    return new Read(Read.Purpose.ROWS, sql, List.of(), sink.rowsToFetch(), handler, sink::note);
   }
 
   @Override
@@ -160,7 +129,7 @@ public final class JdbcDriver implements SqlDriver {
 
   @Override
   public Catalog catalog(Lease lease, CatalogRequest request) {
-    return insights.complete(lease, request, JdbcCatalog.read(reader, lease, request));
+    return insights.complete(lease, request, SqlCatalog.read(reader, lease, request));
   }
 
   @Override
@@ -181,7 +150,7 @@ public final class JdbcDriver implements SqlDriver {
   @Override
   public void warmUp(Lease lease) {
     for (int i = 0; i < WARM_UP_ROUNDS; i++) {
-      reader.connect(lease);
+      reader.run(lease, List.of());
       // A new alias makes a new shape, which takes the statement through the parser.
       validator.validate(
           "select a.b, sum(c) as x"

@@ -1,4 +1,4 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -16,21 +16,21 @@ import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.text.Texts;
-import mcpdb.engine.jdbc.JdbcReader;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlReader;
 
 /**
  * Puts sessions together from views that each need another right, so that one missing view costs
  * only its part.
  */
-final class MysqlSessions {
+final class MysqlActivity {
   static final String GRANT_PROCESS = "GRANT PROCESS ON *.* TO <this account>;";
 
   private static final Pattern LOCK_WAIT = Pattern.compile("Waiting for .*(lock|flush)|User lock");
   private static final String ENABLE_LOCKS =
       "With performance_schema=ON, run this; it shows the locks taken from then on:\nUPDATE performance_schema.setup_instruments SET enabled = 'YES' WHERE name = 'wait/lock/metadata/sql/mdl';";
 
-  private final JdbcReader reader;
+  private final SqlReader reader;
   private final Lease lease;
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Map<String, Double> transactionAges = new HashMap<>();
@@ -39,7 +39,7 @@ final class MysqlSessions {
   /** Whom a session waits for, and for what. */
   record Wait(List<String> blockers, String lock) {}
 
-  MysqlSessions(JdbcReader reader, Lease lease) {
+  MysqlActivity(SqlReader reader, Lease lease) {
     this.reader = reader;
     this.lease = lease;
   }

@@ -1,22 +1,27 @@
 package mcpdb.engine.mysql;
 
 import com.mysql.cj.jdbc.JdbcConnection;
+import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.driver.ConnectionPool;
+import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
-import mcpdb.engine.jdbc.Read;
+import mcpdb.engine.sql.Batch;
+import mcpdb.engine.sql.Read;
 
-/** Layer two: one call's reads on a session that the server holds read-only. */
-final class MysqlReads {
+/** Layer two: a session that the server holds read-only. */
+final class MysqlSession extends JdbcSession {
   private static final String WORD_END = "(?![\\w$\\P{ASCII}])";
 
   /**
@@ -41,56 +46,66 @@ final class MysqlReads {
   private static final int REWRITTEN_QUERY = 1003;
   private static final int VALUE_DROPPED = 1301;
 
-  private final JdbcSession session;
   private final JdbcConnection connection;
   private final Lockdown lockdown;
-  private final MysqlConnector connector;
+  private final ConnectionPool<MysqlSession> pool;
+  private final ConnectionTarget target;
+  private final Set<String> allowedFunctions;
   private boolean inDoubt;
   private boolean tainted;
 
-  MysqlReads(JdbcSession session, Lockdown lockdown, MysqlConnector connector) {
-    this.connector = connector;
-    this.session = session;
-    this.connection = (JdbcConnection) session.connection();
+  MysqlSession(
+      JdbcConnection connection,
+      Lockdown lockdown,
+      ConnectionPool<MysqlSession> pool,
+      ConnectionTarget target,
+      Set<String> allowedFunctions) {
+    super(connection);
+    this.connection = connection;
     this.lockdown = lockdown;
+    this.pool = pool;
+    this.target = target;
+    this.allowedFunctions = allowedFunctions;
   }
 
-  void run(List<Read> reads) throws SQLException {
-    boolean snapshot = reads.stream().filter(read -> read.maxRows() > 0).count() > 1;
-    session.thenAlways(
+  @Override
+  protected void limit(int statementMillis, int lockMillis) throws SQLException {
+    lockdown.limitTime(this, statementMillis, lockMillis);
+  }
+
+  @Override
+  protected void transact(Batch batch) throws SQLException {
+    boolean snapshot = batch.count(Read.Purpose.ROWS) > 1;
+    StoredFunctions functions = new StoredFunctions(batch.functions(), allowedFunctions);
+    thenAlways(
         () -> {
           if (snapshot) {
-            session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+            execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
           }
-          for (Read read : reads) {
+          if (functions.needCatalog(this, lockdown.nativeFunctions())) {
+            send(functions.check());
+          }
+          for (Read read : batch.reads()) {
             restoreIfInDoubt();
-            if (!(read.handler() instanceof StoredFunctions functions)
-                || functions.needCatalog(session, lockdown.nativeFunctions())) {
-              send(read);
-            }
+            send(read);
           }
         },
         () -> {
           if (snapshot) {
-            session.execute("ROLLBACK AND NO CHAIN NO RELEASE");
+            execute("ROLLBACK AND NO CHAIN NO RELEASE");
           }
           // More may have changed than what a restore covers, such as the time zone.
           if (tainted) {
-            session.discard();
+            discard();
           } else {
             restoreIfInDoubt();
           }
         });
   }
 
-  /** For what does not go through the session, which traces the rest. */
-  private void trace(String sent, long start) {
-    session.lease().trace(sent, start);
-  }
-
   private void restoreIfInDoubt() throws SQLException {
     if (inDoubt) {
-      lockdown.restore(session);
+      lockdown.restore(this);
       inDoubt = false;
     }
   }
@@ -104,10 +119,10 @@ final class MysqlReads {
     requireNoFile(read.sql());
     String sql = limited(read, start.group("rows") != null);
     inDoubt = true;
-    session.send(sql, read.binds(), read, statement -> take(statement, read));
+    send(sql, read.binds(), read, statement -> take(statement, read));
     // MySQL's time limit ends SLEEP, BENCHMARK and EXPLAIN ANALYZE with an answer that looks whole.
-    if (session.lease().isOverdue()) {
-      throw session.lease().timedOut();
+    if (lease().isOverdue()) {
+      throw lease().timedOut();
     }
   }
 
@@ -120,7 +135,7 @@ final class MysqlReads {
     if (lower.contains("into") && (lower.contains("outfile") || lower.contains("dumpfile"))) {
       long start = System.nanoTime();
       try (PreparedStatement prepared = connection.serverPrepareStatement(sql)) {
-        trace("-- prepare, without running\n" + sql, start);
+        lease().trace("-- prepare, without running\n" + sql, start);
         if (prepared.getMetaData() == null) {
           throw ToolException.refused(
               "the server would not send this statement's rows back. Leave INTO out.");
@@ -139,32 +154,32 @@ final class MysqlReads {
         && OWN_LIMIT.matcher(sql).region(Math.max(0, sql.length() - 30), sql.length()).find()) {
       return sql;
     }
-    if (givesRows && read.maxRows() == 0) {
+    if (givesRows && read.purpose() == Read.Purpose.CATALOG) {
       return sql + "\nLIMIT " + Lockdown.NO_LIMIT;
     }
     // A limit would show in a plan, and change it.
-    lockdown.limitRows(session, givesRows ? read.maxRows() : 0);
+    lockdown.limitRows(this, givesRows ? read.maxRows() : 0);
     return sql;
   }
 
   private void take(Statement statement, Read read) throws SQLException {
     ResultSet rows = statement.getResultSet();
-    if (rows != null && !read.handler().take(rows) && !skipRest(rows)) {
+    if (rows != null && !deliver(rows, read) && !skipRest(rows)) {
       return;
     }
     inDoubt = !lockdown.isIntact(connection);
     tainted |= Lockdown.isChanged(connection);
-    if (read.maxRows() > 0) {
-      passWarnings(statement, read);
+    if (read.purpose() == Read.Purpose.ROWS) {
+      reportWarnings(statement, read);
     }
   }
 
-  private void passWarnings(Statement statement, Read read) throws SQLException {
+  private void reportWarnings(Statement statement, Read read) throws SQLException {
     // The driver asks for them only if the answer counted some.
     long start = System.nanoTime();
     SQLWarning first = statement.getWarnings();
     if (first != null) {
-      trace("SHOW WARNINGS", start);
+      lease().trace("SHOW WARNINGS", start);
     }
     for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
       if (warning.getErrorCode() == VALUE_DROPPED) {
@@ -204,10 +219,10 @@ final class MysqlReads {
   private void stop(ResultSet rows) {
     long start = System.nanoTime();
     try {
-      if (connector.kill("QUERY", connection.getId(), lockdown.identity())) {
-        trace("KILL QUERY " + connection.getId(), start);
+      if (kill("QUERY")) {
+        lease().trace("KILL QUERY " + connection.getId(), start);
         while (rows.next()) {
-          session.lease().checkActive();
+          lease().checkActive();
         }
         return;
       }
@@ -215,9 +230,65 @@ final class MysqlReads {
       if (e.getErrorCode() == MysqlFailures.INTERRUPTED) {
         return;
       }
+    } catch (ToolException e) {
+      lease().checkActive();
     }
     // Without a second connection, closing this one is what stops the server.
-    session.discard();
+    discard();
     connection.getSession().forceClose();
+  }
+
+  /**
+   * Sends KILL from another session, which the driver does not while rows are streaming. Behind a
+   * load balancer that one may be on another server, where the id is someone else's; then nothing
+   * is sent, and false returned.
+   */
+  private boolean kill(String what) {
+    return pool.useToCancel(
+        other -> {
+          if (!other.lockdown.identity().equals(lockdown.identity())) {
+            return false;
+          }
+          try (Statement statement = other.connection.createStatement()) {
+            statement.execute("KILL " + what + " " + connection.getId());
+            return true;
+          } catch (SQLException e) {
+            if (other.isBroken(e)) {
+              throw new IOException(e);
+            }
+            return false;
+          }
+        });
+  }
+
+  /**
+   * The session of a stopped call is never used again, and KILL QUERY could overtake the statement
+   * or end only one SLEEP.
+   */
+  @Override
+  public void cancel() {
+    kill("CONNECTION");
+  }
+
+  /** This size asks for a stream. setMaxRows would send a statement of its own. */
+  @Override
+  protected void configure(Statement statement, Read read) throws SQLException {
+    statement.setFetchSize(Integer.MIN_VALUE);
+  }
+
+  @Override
+  protected ColumnReader reader(ResultSet rows, int column) {
+    return MysqlCells.reader(rows, column);
+  }
+
+  @Override
+  protected boolean isBroken(SQLException failure) {
+    return !MysqlFailures.isTooLarge(failure)
+        && (super.isBroken(failure) || MysqlFailures.isClosed(failure));
+  }
+
+  @Override
+  protected ToolException word(SQLException failure) {
+    return MysqlFailures.querying(failure, this, target);
   }
 }

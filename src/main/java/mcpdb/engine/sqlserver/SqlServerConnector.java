@@ -1,11 +1,10 @@
 package mcpdb.engine.sqlserver;
 
-import static java.util.Objects.requireNonNull;
-
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -13,18 +12,22 @@ import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.target.Tls;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.TlsContexts;
+import mcpdb.engine.jdbc.SessionFactory;
+import mcpdb.engine.jdbc.Sockets;
 
 /** Opens connections. Every value goes to the driver as a property, so none can change the URL. */
-final class SqlServerLogin {
+final class SqlServerConnector implements SessionFactory<SqlServerSession> {
   /** Held, because the JDK forgets the level of a logger that nothing refers to. */
   private static final Logger DRIVER_LOG = Logger.getLogger("com.microsoft.sqlserver");
 
@@ -36,17 +39,16 @@ final class SqlServerLogin {
   private final int connectMillis;
   private volatile boolean fellBack;
 
-  SqlServerLogin(ConnectionTarget target, int connectMillis) {
+  SqlServerConnector(ConnectionTarget target, int connectMillis) {
     this.target = target;
     this.connectMillis = connectMillis;
   }
 
-  Connection open() throws SQLException {
+  @Override
+  public SqlServerSession open() throws SQLException, IOException {
     Tls tls = target.tls();
     Properties properties = properties();
     try {
-      // The driver reports an unknown host as a failed connection, without its cause.
-      InetAddress.getAllByName(target.endpoints().get(0).host());
       if (tls.mode().verifiesAuthority()) {
         // Names an unreadable sslrootcert before anything is sent.
         TlsContexts.trustManager(tls);
@@ -54,7 +56,7 @@ final class SqlServerLogin {
       return tls.mode() == Tls.Mode.VERIFY_FULL && tls.rootCertificate() != null
           ? trusting(tls.rootCertificate(), properties)
           : connect(properties);
-    } catch (IOException | GeneralSecurityException e) {
+    } catch (GeneralSecurityException e) {
       throw new SQLException(e);
     } catch (SQLException e) {
       if (tls.mode() != Tls.Mode.PREFER || !SqlServerFailures.isTls(e)) {
@@ -66,15 +68,28 @@ final class SqlServerLogin {
     }
   }
 
+  @Override
+  public ToolException failure(SQLException cause) {
+    return SqlServerFailures.connecting(cause, target);
+  }
+
   boolean isEncrypted() {
     return target.tls().mode() != Tls.Mode.DISABLE && !fellBack;
   }
 
-  private Properties properties() {
+  private Properties properties() throws IOException {
     Endpoint server = target.endpoints().get(0);
     Properties properties = new Properties();
     properties.setProperty("applicationName", DriverSettings.CLIENT_NAME);
     properties.putAll(target.options());
+    // The driver looks the name up itself, so it is given the route's address.
+    Optional<InetSocketAddress> via = target.route().via(server);
+    if (via.isPresent()) {
+      properties.putIfAbsent("hostNameInCertificate", server.host());
+      server = new Endpoint(via.get().getAddress().getHostAddress(), via.get().getPort());
+    }
+    // It reports an unknown host as a failed connection, without its cause.
+    InetAddress.getAllByName(server.host());
     properties.setProperty("serverName", server.host());
     if (server.port() != 0) {
       properties.setProperty("portNumber", String.valueOf(server.port()));
@@ -109,7 +124,7 @@ final class SqlServerLogin {
   }
 
   /** The driver checks the host name only against a trust store in a file. */
-  private static Connection trusting(Path pem, Properties properties)
+  private SqlServerSession trusting(Path pem, Properties properties)
       throws SQLException, IOException, GeneralSecurityException {
     KeyStore authorities = TlsContexts.authorities(pem);
     char[] password = UUID.randomUUID().toString().toCharArray();
@@ -127,8 +142,15 @@ final class SqlServerLogin {
     }
   }
 
-  private static Connection connect(Properties properties) throws SQLException {
-    return Sockets.track(
-        () -> requireNonNull(new SQLServerDriver().connect("jdbc:sqlserver://", properties)));
+  private SqlServerSession connect(Properties properties) throws SQLException {
+    Sockets sockets = new Sockets(target);
+    Connection connection =
+        sockets.connect(
+            key -> {
+              properties.setProperty("socketFactoryConstructorArg", key);
+              return new SQLServerDriver().connect("jdbc:sqlserver://", properties);
+            });
+
+    return new SqlServerSession(connection, sockets);
   }
 }

@@ -1,4 +1,4 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class PastLayerOne {
     try (DatabaseDriver driver =
         ApplicationFactory.engines().of(target).open(target, Calls.settings())) {
       Results results = new Results(100, 10_000, "");
-      ((JdbcDriver) driver)
+      ((SqlEngineDriver) driver)
           .execute(
               Calls.started(),
               Arrays.stream(statements)

@@ -1,4 +1,4 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import java.util.List;
 import java.util.Locale;

@@ -3,6 +3,7 @@ package mcpdb.engine.sqlserver;
 import static java.util.stream.Collectors.joining;
 
 import com.microsoft.sqlserver.jdbc.SQLServerException;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -11,15 +12,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
-import mcpdb.engine.jdbc.JdbcDialect;
-import mcpdb.engine.jdbc.JdbcReader;
+import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
-import mcpdb.engine.jdbc.Read;
-import mcpdb.engine.jdbc.Row;
+import mcpdb.engine.jdbc.Sockets;
+import mcpdb.engine.sql.Batch;
+import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.Row;
 
 /** Layer two: a transaction that is always rolled back, and that no statement inside it can end. */
-final class SqlServerTransaction {
+final class SqlServerSession extends JdbcSession {
   /**
    * What would end the transaction, skip its rollback, hide either in a procedure or string, or act
    * outside it. KILL, BACKUP, RESTORE and RECONFIGURE fail inside a transaction.
@@ -38,25 +41,46 @@ final class SqlServerTransaction {
   private static final String BEGIN = "IF @@TRANCOUNT = 0 BEGIN TRAN;";
   private static final String END = "IF @@TRANCOUNT > 0 ROLLBACK";
 
-  private final JdbcDialect dialect;
-  private final JdbcSession session;
+  private final Sockets sockets;
+  private int lockMillis = Lease.LOCK_MILLIS;
   private boolean open;
 
-  SqlServerTransaction(JdbcDialect dialect, JdbcSession session) {
-    this.dialect = dialect;
-    this.session = session;
+  SqlServerSession(Connection connection, Sockets sockets) throws SQLException {
+    super(connection);
+    this.sockets = sockets;
+    try (Statement statement = connection.createStatement()) {
+      // In a deadlock with an application, this session is the one to give way.
+      statement.execute(
+          "SET LOCK_TIMEOUT "
+              + lockMillis
+              + ";SET DEADLOCK_PRIORITY LOW;SET QUOTED_IDENTIFIER ON;SET NOCOUNT ON");
+      connection.setNetworkTimeout(Runnable::run, 0);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
   }
 
-  void run(List<Read> reads) throws SQLException {
+  @Override
+  protected void limit(int statementMillis, int wanted) throws SQLException {
+    if (wanted != lockMillis) {
+      execute("SET LOCK_TIMEOUT " + wanted);
+      lockMillis = wanted;
+    }
+  }
+
+  @Override
+  protected void transact(Batch batch) throws SQLException {
+    List<Read> reads = batch.reads();
     for (Read read : reads) {
       if (read.binds().isEmpty()) {
         requireNoEscape(read.sql());
       }
     }
-    if (reads.get(0).handler() instanceof Showplan plan) {
-      withOption(plan.option(), () -> transact(reads));
-    } else {
-      transact(reads);
+    switch (reads.get(0).purpose()) {
+      case PLAN -> withOption("SHOWPLAN_XML", () -> rollBackAfter(reads));
+      case ANALYSIS -> withOption("STATISTICS XML", () -> rollBackAfter(reads));
+      case ROWS, CATALOG -> rollBackAfter(reads);
     }
   }
 
@@ -79,7 +103,7 @@ final class SqlServerTransaction {
         "PARSEONLY",
         () -> {
           try {
-            session.execute(probe);
+            execute(probe);
           } catch (SQLServerException e) {
             if (e.getSQLServerError() == null) {
               throw e;
@@ -93,17 +117,17 @@ final class SqlServerTransaction {
   }
 
   /** These options must be set in a batch of their own. */
-  private void withOption(String option, JdbcSession.Work work) throws SQLException {
-    session.execute("SET " + option + " ON");
-    session.thenAlways(work, () -> session.execute("SET " + option + " OFF"));
+  private void withOption(String option, Work work) throws SQLException {
+    execute("SET " + option + " ON");
+    thenAlways(work, () -> execute("SET " + option + " OFF"));
   }
 
-  private void transact(List<Read> reads) throws SQLException {
-    session.thenAlways(
+  private void rollBackAfter(List<Read> reads) throws SQLException {
+    thenAlways(
         () -> send(reads),
         () -> {
           if (open) {
-            session.execute(END);
+            execute(END);
           }
         });
   }
@@ -114,9 +138,8 @@ final class SqlServerTransaction {
    */
   private void send(List<Read> reads) throws SQLException {
     // A diagnosis must not wait behind the DDL that it reports.
-    String level =
-        LEVEL + (session.lease().isDiagnosis() ? "READ UNCOMMITTED;" : "READ COMMITTED;");
-    if (reads.size() == 1 || reads.get(0).maxRows() == 0) {
+    String level = LEVEL + (lease().isDiagnosis() ? "READ UNCOMMITTED;" : "READ COMMITTED;");
+    if (reads.size() == 1 || reads.get(0).purpose() == Read.Purpose.CATALOG) {
       batch(level, reads, true);
       return;
     }
@@ -124,8 +147,10 @@ final class SqlServerTransaction {
     batch(
         level,
         List.of(
-            JdbcReader.collecting(
-                dialect.resources().get("snapshot_allowed"), List.of(), snapshots)),
+            Read.collecting(
+                Read.Purpose.CATALOG,
+                SqlServerDialect.RESOURCES.get("snapshot_allowed"),
+                snapshots)),
         true);
     String shared = snapshots.isEmpty() ? level : LEVEL + "SNAPSHOT;";
     for (int i = 0; i < reads.size(); i++) {
@@ -139,7 +164,7 @@ final class SqlServerTransaction {
    */
   private void batch(String opening, List<Read> reads, boolean last) throws SQLException {
     open = true;
-    session.send(
+    send(
         reads.stream()
             .map(Read::sql)
             .collect(joining("\n;", opening + BEGIN, last ? "\n;" + END : "")),
@@ -147,18 +172,18 @@ final class SqlServerTransaction {
         reads.get(0),
         statement -> {
           try {
-            open = !deliver(statement, reads) || !last;
+            open = !deliverAll(statement, reads) || !last;
           } catch (ToolException | OutOfMemoryError e) {
             // Closing the statement would read all that is left of its results.
-            session.discard();
-            session.abort();
+            discard();
+            abort();
             throw e;
           }
         });
   }
 
   /** Returns whether the batch ran to its end. */
-  private boolean deliver(Statement statement, List<Read> reads) throws SQLException {
+  private boolean deliverAll(Statement statement, List<Read> reads) throws SQLException {
     Iterator<Read> waiting = reads.iterator();
     Read read = reads.get(0);
     do {
@@ -166,16 +191,39 @@ final class SqlServerTransaction {
       if (rows != null) {
         if (waiting.hasNext()) {
           read = waiting.next();
-        } else if (!(read.handler() instanceof Showplan)) {
+        } else if (read.purpose() == Read.Purpose.ROWS) {
           throw SqlServerRules.secondSelect();
         }
-        if (!read.handler().take(rows) && !RowLimit.isReached(read, rows.getRow())) {
+        if (!deliver(rows, read) && !RowLimit.isReached(read, rows.getRow())) {
           statement.cancel();
           return false;
         }
       }
     } while (statement.getMoreResults() || statement.getUpdateCount() != -1);
-    dialect.warnings(statement, read);
+    passWarnings(statement, read);
     return true;
+  }
+
+  @Override
+  protected ColumnReader reader(ResultSet rows, int column) throws SQLException {
+    return new SqlServerCells(sockets).reader(rows.getMetaData(), column);
+  }
+
+  /**
+   * The driver's own abort closes TLS first, which waits for ever behind a read on a stalled link.
+   */
+  @Override
+  public void abort() throws SQLException {
+    sockets.cut();
+  }
+
+  @Override
+  protected boolean isBroken(SQLException failure) {
+    return super.isBroken(failure) || SqlServerFailures.endsSession(failure);
+  }
+
+  @Override
+  protected ToolException word(SQLException failure) {
+    return SqlServerFailures.querying(failure, this);
   }
 }

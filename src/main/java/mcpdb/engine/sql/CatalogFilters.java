@@ -1,4 +1,4 @@
-package mcpdb.engine.jdbc;
+package mcpdb.engine.sql;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.CatalogRequest;
 
 /**
@@ -29,7 +30,7 @@ final class CatalogFilters {
 
   private CatalogFilters() {}
 
-  static Read read(String template, CatalogRequest request, Consumer<Iterable<Row>> reader) {
+  static Read read(String template, CatalogRequest request, Consumer<Stream<Row>> reader) {
     List<String> binds = new ArrayList<>();
     String sql =
         MARK.matcher(template)
@@ -37,7 +38,7 @@ final class CatalogFilters {
                 mark ->
                     Matcher.quoteReplacement(
                         condition(mark.group(1), mark.group(2), request, binds)));
-    return Read.of(sql, binds, reader);
+    return Read.catalog(sql, binds, reader);
   }
 
   private static String condition(

@@ -1,0 +1,119 @@
+package mcpdb.engine.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import javax.net.SocketFactory;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one connection's sockets along its target's route, and keeps hold of them. JDBC drivers
+ * make their socket factories by class name, with a text as the only argument, so that text is a
+ * key to the real one.
+ */
+public final class Sockets extends SocketFactory {
+  /** Opens a connection, and passes the key to its driver. */
+  public interface Opener {
+    @Nullable Connection open(String key) throws SQLException;
+  }
+
+  private static final Map<String, Sockets> OPENING = new ConcurrentHashMap<>();
+
+  private final ConnectionTarget target;
+
+  /** Several where the driver tries more than one address, or is redirected. */
+  private final Queue<Socket> made;
+
+  public Sockets(ConnectionTarget target) {
+    this.target = target;
+    this.made = new ConcurrentLinkedQueue<>();
+  }
+
+  /** For the drivers. */
+  public Sockets(String key) {
+    Sockets real = requireNonNull(OPENING.get(key));
+    this.target = real.target;
+    this.made = real.made;
+  }
+
+  public Connection connect(Opener opener) throws SQLException {
+    String key = UUID.randomUUID().toString();
+    OPENING.put(key, this);
+    try {
+      return requireNonNull(opener.open(key));
+    } finally {
+      OPENING.remove(key);
+    }
+  }
+
+  public ConnectionTarget target() {
+    return target;
+  }
+
+  /** Fails the connection's reads at once, and leaves closing it to the thread that uses it. */
+  public void cut() throws SQLException {
+    try {
+      for (Socket socket : made) {
+        socket.close();
+      }
+    } catch (IOException e) {
+      throw new SQLException(e);
+    }
+  }
+
+  @Override
+  public Socket createSocket() {
+    Socket socket =
+        new Socket() {
+          @Override
+          public void connect(SocketAddress address, int timeout) throws IOException {
+            InetSocketAddress named = (InetSocketAddress) address;
+            Endpoint server = new Endpoint(named.getHostString(), named.getPort());
+            super.connect(
+                target.endpoints().contains(server)
+                    ? target.route().via(server).orElse(named)
+                    : named,
+                timeout);
+          }
+        };
+    made.add(socket);
+    return socket;
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    Socket socket = createSocket();
+    socket.connect(new InetSocketAddress(host, port));
+    return socket;
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return createSocket(host.getHostAddress(), port);
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket(host, port);
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket(host, port);
+  }
+}

@@ -1,0 +1,29 @@
+package mcpdb.engine.sql;
+
+import mcpdb.domain.catalog.Table;
+import mcpdb.driver.DatabaseDriver;
+import mcpdb.validation.sql.SqlStatement;
+import mcpdb.validation.sql.SqlSyntax;
+
+/** The SQL that one engine speaks. */
+public interface SqlDialect {
+  SqlSyntax syntax();
+
+  /** The engine's {@code .sql} resources; {@link SqlCatalog} lists them and their columns. */
+  SqlResources resources();
+
+  /** False until a connection has shown which variant of the resources the server needs. */
+  default boolean knowsServer() {
+    return true;
+  }
+
+  /** The text to send for a user's statement of which {@code rows} rows are wanted. */
+  default String withLimit(SqlStatement statement, int rows) {
+    return statement.sortsWithoutLimit() ? statement.text() + " LIMIT " + rows : statement.text();
+  }
+
+  /** The statement behind {@link DatabaseDriver#sample}. */
+  default String sample(Table table, int rows, boolean spread) {
+    return "SELECT * FROM " + table.name().render(syntax()::quote) + " LIMIT " + rows;
+  }
+}
