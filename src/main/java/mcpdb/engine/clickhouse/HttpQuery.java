@@ -56,14 +56,14 @@ record HttpQuery(
     List<Token> tokens = ClickhouseSyntax.SYNTAX.tokens(sql);
     List<String> notes = new ArrayList<>();
     boolean totals = false;
-    int depth = 0;
+
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       Token next = Token.at(tokens, i + 1);
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+
       if (token.is("with") && next.is("totals") && !Token.at(tokens, i + 2).is("as")) {
-        totals |= depth == 0;
-        if (depth > 0) {
+        totals |= token.depth() == 0;
+        if (token.depth() > 0) {
           notes.add("a subquery has WITH TOTALS, so the last row may hold its totals");
         }
       }
@@ -119,14 +119,14 @@ record HttpQuery(
         || tokens.get(tokens.size() - 1).isAny(UNFINISHED)) {
       return statement.text();
     }
-    int depth = 0;
+
     int end = 0;
     boolean readsSource = false;
     boolean inLastClauses = false;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (depth == 0) {
+
+      if (token.depth() == 0) {
         if (token.isAny(LIMITED)) {
           return statement.text();
         }

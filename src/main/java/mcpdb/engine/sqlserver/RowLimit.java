@@ -21,15 +21,15 @@ final class RowLimit {
     List<Token> tokens = statement.tokens();
     Token last = Token.NONE;
     boolean combined = false;
-    int depth = 0;
+
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (depth == 0 && token.isAny(OWN_LIMIT)) {
+
+      if (token.depth() == 0 && token.isAny(OWN_LIMIT)) {
         return statement.text();
       }
-      combined |= depth == 0 && token.isAny(SqlServerRules.SET_OPERATORS);
-      if (depth == 0 && token.is("select")) {
+      combined |= token.depth() == 0 && token.isAny(SqlServerRules.SET_OPERATORS);
+      if (token.depth() == 0 && token.is("select")) {
         Token next = Token.at(tokens, i + 1);
         last = next.is("distinct") || next.is("all") ? next : token;
       }
