@@ -27,7 +27,7 @@ final class JoinGraph {
    * The exact search takes 3ⁿ steps a table, for n groups of wanted tables that no direct link
    * joins.
    */
-  static final int MAX_GROUPS = 7;
+  private static final int MAX_GROUPS = 7;
 
   private static final int FAR = Integer.MAX_VALUE / 2;
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks tables and columns by how well their names and comments match a phrase. */
 public final class SchemaSearch {
-  public static final int MAX_TERMS = 40;
+  private static final int MAX_TERMS = 40;
 
   private static final Set<String> FILLERS =
       Set.of(

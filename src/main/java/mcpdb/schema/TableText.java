@@ -83,23 +83,15 @@ public final class TableText {
             .collect(joining(",", " enum(", ")"));
   }
 
-  public String index(Table table, Index index, boolean named) {
+  String index(Table table, Index index, boolean named) {
     String title =
         switch (index.kind()) {
           case PRIMARY -> "primary key";
           case UNIQUE -> "unique";
           case PLAIN -> "index";
         };
-    // A key that is no column's name is an expression, and stands as it is.
-    String keys =
-        index.keys().stream()
-            .map(
-                key ->
-                    (table.column(key.column()).isPresent()
-                            ? quote.apply(key.column())
-                            : key.column())
-                        + (key.descending() ? " desc" : ""))
-            .collect(joining(", "));
+
+    String keys = index.keys().stream().map(key -> key(table, key)).collect(joining(", "));
     return title
         + (named && index.kind() != Index.Kind.PRIMARY ? " " + quote.apply(index.name()) : "")
         + " ("
@@ -109,6 +101,12 @@ public final class TableText {
         + part(" ", index.extra())
         + part(" where ", index.predicate())
         + (index.valid() ? "" : " INVALID");
+  }
+
+  /** A key that is no column's name is an expression, and stands as it is. */
+  private String key(Table table, Index.Key key) {
+    String text = table.column(key.column()).isPresent() ? quote.apply(key.column()) : key.column();
+    return text + (key.descending() ? " desc" : "");
   }
 
   String foreignKey(ForeignKey key) {
@@ -124,7 +122,7 @@ public final class TableText {
     return name.render(quote);
   }
 
-  public String names(List<String> columns) {
+  private String names(List<String> columns) {
     return columns.stream().map(quote).collect(joining(", ", "(", ")"));
   }
 

@@ -24,14 +24,7 @@ public final class ReadOnlyQueryValidator {
 
   /** The statements of the text, at least one. */
   public List<SqlStatement> validate(String sql) {
-    if (sql.length() > MAX_CHARACTERS) {
-      throw ToolException.refused(
-          "the query has "
-              + sql.length()
-              + " characters; the limit is "
-              + MAX_CHARACTERS
-              + ". Split it over several calls.");
-    }
+    requireAtMost(MAX_CHARACTERS, sql.length(), "characters");
     List<SqlStatement> statements = new ArrayList<>();
     for (List<Token> tokens : split(syntax.tokens(sql))) {
       TokenRules.check(tokens, syntax);
@@ -73,15 +66,15 @@ public final class ReadOnlyQueryValidator {
                 + " deep. Flatten the query, as with WITH.");
       }
     }
-    if (statements.size() > MAX_STATEMENTS) {
-      throw ToolException.refused(
-          "the query has "
-              + statements.size()
-              + " statements; the limit is "
-              + MAX_STATEMENTS
-              + ". Split it over several calls.");
-    }
+    requireAtMost(MAX_STATEMENTS, statements.size(), "statements");
     return statements;
+  }
+
+  private static void requireAtMost(int limit, int count, String things) {
+    if (count > limit) {
+      String excess = "the query has " + count + " " + things + "; the limit is " + limit;
+      throw ToolException.refused(excess + ". Split it over several calls.");
+    }
   }
 
   private void checkFunction(FunctionUse use) {
