@@ -105,15 +105,12 @@ public final class PostgresDatabase extends HostedSqlDatabase {
         "update t set v = 0", "cannot execute UPDATE in a read-only transaction [25006]",
         "create table t2 (a int)", "[25006]",
         "select nextval('s')", "[25006]",
+        // The first statement runs, and is undone before the second can commit it.
+        "explain analyze select * into t2 from t ;; commit", "[25P01]\nThis was statement 2 of 2",
         "select 1; commit; begin read write; update t set v = 0; commit", "Refused",
         "commit ;; update t set v = 0", "[25P01]",
         "set transaction read write ;; update t set v = 0 ;; commit", "[25001]",
         "select 1 /*", "Refused");
-  }
-
-  @Override
-  protected List<String> writesThatAreRolledBack() {
-    return List.of("explain analyze select * into t2 from t ;; commit");
   }
 
   @Override
