@@ -24,6 +24,8 @@ public final class Main {
     // silently is checked.
     System.setProperty("com.zaxxer.hikari.aliveBypassWindowMs", "30000");
     System.setProperty("com.mysql.cj.disableAbandonedConnectionCleanup", "true");
+    // Lettuce would otherwise start the flight recorder's machinery, which is slow to load.
+    System.setProperty("io.lettuce.core.jfr", "false");
     System.exit(
         new Cli(
                 ApplicationFactory::create,

@@ -1,16 +1,12 @@
 package mcpdb.engine.redis;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
@@ -34,95 +30,75 @@ final class Clients {
   static Observed<Session> read(Lease lease, Node node, String where) {
     List<Response> responses =
         node.send(lease, List.of(Command.of("INFO"), Command.of("CLIENT", "LIST")));
-    List<Gauge> gauges = new ArrayList<>();
+    return responses
+        .get(0)
+        .observe("connections", "+info", info -> connections(info.info(), where))
+        .and(
+            responses.get(1).observe("clients", "+client|list", list -> judge(list.text(), where)));
+  }
+
+  private static Observed<Session> connections(Info info, String where) {
+    Gauge gauge =
+        new Gauge(
+            Gauge.Kind.CONNECTIONS,
+            "connections" + where,
+            (double) info.number("connected_clients"),
+            (double) info.number("maxclients"),
+            "Find the client that leaks connections, or raise maxclients.");
     List<Finding> findings = new ArrayList<>();
-    if (responses.get(0).failed()) {
-      findings.add(RedisDiagnostics.denied("connections", responses.get(0), "+info"));
-    } else {
-      Info info = responses.get(0).info();
-      gauges.add(
-          new Gauge(
-              Gauge.Kind.CONNECTIONS,
-              "connections" + where,
-              (double) info.number("connected_clients"),
-              (double) info.number("maxclients"),
-              "Find the client that leaks connections, or raise maxclients."));
+
+    findings.add(
+        Finding.info(
+            info.number("instantaneous_ops_per_sec")
+                + " commands a second"
+                + where
+                + ", up for "
+                + info.uptime()));
+    long rejected = info.number("rejected_connections");
+    if (rejected > 0) {
       findings.add(
-          Finding.info(
-              info.number("instantaneous_ops_per_sec")
-                  + " commands a second"
-                  + where
-                  + ", up for "
-                  + Texts.duration((double) info.number("uptime_in_seconds"))));
-      if (info.number("rejected_connections") > 0) {
-        findings.add(
-            Finding.warning(
-                Texts.count(info.number("rejected_connections"), "connection")
-                    + " rejected"
-                    + where
-                    + " since the start",
-                "Pool the clients' connections, or raise maxclients."));
-      }
+          Finding.warning(
+              Texts.count(rejected, "connection") + " rejected" + where + " since the start",
+              "Pool the clients' connections, or raise maxclients."));
     }
-    if (responses.get(1).failed()) {
-      findings.add(RedisDiagnostics.denied("clients", responses.get(1), "+client|list"));
-    } else {
-      findings.addAll(
-          judge(
-              responses
-                  .get(1)
-                  .text()
-                  .lines()
-                  .map(Clients::client)
-                  .filter(client -> !client.text("name").equals(DriverSettings.CLIENT_NAME))
-                  .toList(),
-              where));
-    }
-    return new Observed<>(List.of(), gauges, findings);
+    return new Observed<>(List.of(), List.of(gauge), findings);
   }
 
-  /** Only what is judged is kept, since there can be tens of thousands. */
-  private static Info client(String line) {
-    Info client = Info.of(Stream.of(line.split(" ", -1)), '=');
-    Map<String, String> kept = new HashMap<>(client.fields());
-    kept.keySet().retainAll(Set.of("id", "addr", "name", "user", "flags", "cmd", "omem", "idle"));
-    return new Info(Map.copyOf(kept));
-  }
-
-  private static List<Finding> judge(List<Info> clients, String where) {
+  /** Only the tallies are kept, since there can be tens of thousands of clients. */
+  private static Observed<Session> judge(String list, String where) {
     List<Finding> findings = new ArrayList<>();
-    for (Info client : clients) {
+    Map<String, Map<String, Long>> tallies = new LinkedHashMap<>();
+    BiConsumer<String, String> count =
+        (title, label) ->
+            tallies.computeIfAbsent(title, unused -> new TreeMap<>()).merge(label, 1L, Long::sum);
+    for (String line : list.lines().toList()) {
+      Info client = Info.of(Stream.of(line.split(" ", -1)), "=");
+      if (client.text("name").equals(DriverSettings.CLIENT_NAME)) {
+        continue;
+      }
+      String flags = client.text("flags");
       String who = "client " + client.text("id") + " (" + origin(client) + ")" + where;
       String end = "To end it:\nCLIENT KILL ID " + client.text("id");
-      if (client.text("flags").contains("O")) {
+      if (flags.contains("O")) {
         findings.add(Finding.warning(who + " runs MONITOR, which slows every command", end));
-      } else if (client.number("omem") >= LARGE_BUFFER && !client.text("flags").contains("S")) {
+      } else if (client.number("omem") >= LARGE_BUFFER && !flags.contains("S")) {
+        String unread = Texts.bytes((double) client.number("omem"));
         findings.add(
             Finding.warning(
-                who
-                    + " has "
-                    + Texts.bytes((double) client.number("omem"))
-                    + " of unread replies, after "
-                    + client.text("cmd"),
-                end));
+                who + " has " + unread + " of unread replies, after " + client.text("cmd"), end));
+      }
+      count.accept("clients", origin(client));
+      if (flags.contains("b")) {
+        count.accept(
+            "waiting", client.text("cmd").toUpperCase(Locale.ROOT) + " from " + origin(client));
+      }
+      if (flags.contains("x")) {
+        count.accept("inside MULTI", origin(client));
       }
     }
-    tally("clients" + where, clients.stream().map(Clients::origin)).ifPresent(findings::add);
-    tally(
-            "waiting" + where,
-            clients.stream()
-                .filter(client -> client.text("flags").contains("b"))
-                .map(
-                    client ->
-                        client.text("cmd").toUpperCase(Locale.ROOT) + " from " + origin(client)))
-        .ifPresent(findings::add);
-    tally(
-            "inside MULTI" + where,
-            clients.stream()
-                .filter(client -> client.text("flags").contains("x"))
-                .map(Clients::origin))
-        .ifPresent(findings::add);
-    return findings;
+    tallies.forEach(
+        (title, counts) -> findings.add(Finding.info(title + where + ": " + commonest(counts))));
+    return new Observed<>(List.of(), List.of(), findings);
   }
 
   private static String origin(Info client) {
@@ -133,22 +109,12 @@ final class Clients {
         .strip();
   }
 
-  private static Optional<Finding> tally(String title, Stream<String> labels) {
-    Map<String, Long> counts =
-        labels.collect(Collectors.groupingBy(label -> label, TreeMap::new, Collectors.counting()));
-    return counts.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Finding.info(
-                title
-                    + ": "
-                    + counts.entrySet().stream()
-                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                        .limit(MOST_LISTED)
-                        .map(entry -> entry.getValue() + " × " + entry.getKey())
-                        .collect(joining(", "))
-                    + (counts.size() > MOST_LISTED
-                        ? " and " + (counts.size() - MOST_LISTED) + " more kinds"
-                        : "")));
+  private static String commonest(Map<String, Long> counts) {
+    return Texts.some(
+        counts.entrySet().stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .map(entry -> entry.getValue() + " × " + entry.getKey())
+            .toList(),
+        MOST_LISTED);
   }
 }

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
-import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -31,10 +30,10 @@ final class CommandFlags {
               + "|ACL (WHOAMI|CAT|USERS)|(FUNCTION|MODULE) (LIST|STATS)|SCRIPT EXISTS"
               + "|CLUSTER (INFO|NODES|SLOTS|SHARDS|LINKS|MYID|MYSHARDID|REPLICAS|KEYSLOT|(COUNT|GET)KEYSINSLOT|SLOT-STATS)");
 
-  private record Approval(long generation, boolean keyed) {}
-
   private final Nodes nodes;
-  private final Map<String, Approval> approved = new ConcurrentHashMap<>();
+
+  /** The {@link Nodes#openedConnections} at which each command was approved. */
+  private final Map<String, Long> approved = new ConcurrentHashMap<>();
 
   CommandFlags(Nodes nodes) {
     this.nodes = nodes;
@@ -44,26 +43,22 @@ final class CommandFlags {
     return REPORTS.matcher(command.name()).matches();
   }
 
-  /** Throws unless the command reads. Returns whether it names a key at a fixed position. */
-  boolean approve(Lease lease, Command command) {
+  /** Throws unless the command reads. */
+  void approve(Lease lease, Command command) {
     String name = command.name();
-    Approval known = approved.get(name);
-    if (known == null || known.generation() != nodes.generation()) {
-      List<?> entry = entry(lease, command);
-      List<?> flags = Json.list(entry.get(2));
-      if (flags.stream().anyMatch(flag -> FORBIDDEN.contains(Json.text(flag)))
+    if (approved.getOrDefault(name, -1L) != nodes.openedConnections()) {
+      List<String> flags = flags(lease, command);
+      if (flags.stream().anyMatch(FORBIDDEN::contains)
           || !(flags.contains("readonly") || isReport(command))) {
         throw ToolException.refused(
             "the server does not mark " + name + " as read-only (its flags are " + flags + ").");
       }
-      known = new Approval(nodes.generation(), Json.figure(entry.get(3)) > 0);
-      approved.put(name, known);
+      approved.put(name, nodes.openedConnections());
     }
-    return known.keyed();
   }
 
-  /** The subcommand's own entry where the server has one, as it does from version 7. */
-  private List<?> entry(Lease lease, Command command) {
+  /** The subcommand's own where the server has them, as it does from version 7. */
+  private List<String> flags(Lease lease, Command command) {
     Response response = nodes.ask(lease, Command.of("COMMAND", "INFO", command.word(0)));
     if (response.is("NOPERM") || response.is("ERR")) {
       throw ToolException.refused(
@@ -73,26 +68,23 @@ final class CommandFlags {
               + Texts.brief(response.error(), 200)
               + ". An administrator can grant +command|info with ACL SETUSER; sample_table works without it.");
     }
-    List<?> entry =
-        response.orThrow().list().isEmpty() ? List.of() : Json.list(response.list().get(0));
-    if (entry.size() > 9 && !Json.list(entry.get(9)).isEmpty()) {
+    Response entry = response.orThrow().at(0);
+    if (!entry.at(9).list().isEmpty()) {
+      String suffix = "|" + command.keyword(1).toLowerCase(Locale.ROOT);
       entry =
-          Json.list(entry.get(9)).stream()
-              .<List<?>>map(Json::list)
-              .filter(
-                  each ->
-                      Json.text(each.get(0))
-                          .toUpperCase(Locale.ROOT)
-                          .endsWith("|" + command.keyword(1)))
+          entry
+              .at(9)
+              .elements()
+              .filter(each -> each.at(0).text().endsWith(suffix))
               .findFirst()
-              .orElse(List.of());
+              .orElse(new Response(null));
     }
-    if (entry.size() < 4) {
+    if (entry.value() == null) {
       throw ToolException.refused(
           "this server has no command "
               + command.name()
               + ". It may need a module (MODULE LIST) or a later version.");
     }
-    return entry;
+    return entry.at(2).texts();
   }
 }

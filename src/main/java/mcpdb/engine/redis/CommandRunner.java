@@ -1,6 +1,5 @@
 package mcpdb.engine.redis;
 
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,27 +20,24 @@ final class CommandRunner {
 
   void run(Lease lease, Command asked, RowSink sink) {
     boolean cluster = nodes.isCluster(lease);
-    boolean keyed = flags.approve(lease, asked);
+    flags.approve(lease, asked);
     if (ScanPage.handles(asked)) {
       new ScanPage(nodes, lease, asked, sink).read();
       return;
     }
     Command command = ReadBounds.apply(nodes, lease, asked, sink.maxRows());
+    boolean keyed = command.size() > 1 && !CommandFlags.isReport(command);
     Response response =
         (cluster ? acrossCluster(lease, command) : Optional.<Response>empty())
             .orElseGet(() -> keyed ? nodes.read(lease, command) : nodes.ask(lease, command));
-    offer(Replies.items(command, response.orThrow().value()), sink);
+    offer(Replies.items(command, response.orThrow()), sink);
     if (cluster && CommandFlags.isReport(command)) {
       sink.note("from node " + nodes.home());
     }
   }
 
   static void offer(Stream<String> items, RowSink sink) {
-    Iterator<String> each = items.iterator();
-    boolean room = true;
-    while (room && each.hasNext()) {
-      room = sink.item(each.next());
-    }
+    boolean unused = items.allMatch(sink::item);
   }
 
   /**
@@ -68,10 +64,10 @@ final class CommandRunner {
         name.equals("EXISTS")
             ? sum(parts)
             : new Response(
-                parts.stream().flatMap(part -> part.orThrow().list().stream()).toList(), ""));
+                parts.stream().flatMap(part -> part.orThrow().list().stream()).toList()));
   }
 
   private static Response sum(List<Response> parts) {
-    return new Response(parts.stream().mapToLong(part -> part.orThrow().number()).sum(), "");
+    return new Response(parts.stream().mapToLong(part -> part.orThrow().number()).sum());
   }
 }

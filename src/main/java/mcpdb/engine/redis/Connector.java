@@ -1,7 +1,6 @@
 package mcpdb.engine.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
@@ -12,29 +11,35 @@ import io.lettuce.core.SslOptions;
 import io.lettuce.core.SslVerifyMode;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.NettyCustomizer;
+import io.lettuce.core.resource.SocketAddressResolver;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.ssl.NotSslRecordException;
-import io.netty.handler.ssl.SslHandler;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Secret;
 import mcpdb.domain.target.Tls;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
@@ -44,19 +49,17 @@ import mcpdb.validation.keyvalue.Command;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens links and logs them in. All of a driver's links share one I/O thread and one timer, made on
- * first use.
+ * Opens connections and logs them in. All of a driver's connections share one I/O thread and one
+ * timer, made on first use.
  */
 final class Connector implements AutoCloseable {
-  static {
-    // Lettuce would otherwise start the flight recorder's machinery, which is slow to load.
-    System.setProperty("io.lettuce.core.jfr", "false");
-  }
-
   private final ConnectionTarget target;
 
-  /** Why a node turned a connection away, where Lettuce may report only that it is closed. */
-  private final Map<Endpoint, ToolException> farewells = new ConcurrentHashMap<>();
+  /** The address that the route last gave for each node. Other nodes are dialled directly. */
+  private final Map<Endpoint, InetSocketAddress> routed = new ConcurrentHashMap<>();
+
+  /** Why each {@link #peer} last turned a connection away. */
+  private final Map<Endpoint, Throwable> rejections = new ConcurrentHashMap<>();
 
   private @Nullable RedisClient client;
   private boolean closed;
@@ -65,70 +68,65 @@ final class Connector implements AutoCloseable {
     this.target = target;
   }
 
-  /** The target, narrowed to one node, for the wording of its failures. */
-  ConnectionTarget at(Endpoint node) {
-    return target.at(node);
-  }
-
   NodeConnection open(Lease lease, Endpoint node) {
-    ConnectionTarget here = at(node);
+    ConnectionTarget here = target.at(node);
     if (!target.database().isEmpty() && !RedisEngine.isDatabase(target.database())) {
       throw Connecting.unknownDatabase(here).withHint("A database is a number here.");
     }
     Duration limit = Duration.ofMillis(lease.limits().connectTimeoutMillis());
     return Connecting.open(
-        lease,
-        here,
-        () -> {
-          farewells.remove(node);
-          NodeConnection link =
-              new NodeConnection(client(limit).connect(ByteArrayCodec.INSTANCE, uri(node, limit)));
-          try {
-            logIn(link, here, limit);
-            return link;
-          } catch (ExecutionException
-              | TimeoutException
-              | InterruptedException
-              | RuntimeException e) {
-            link.close();
-            throw e.getCause() instanceof ToolException worded ? worded : e;
-          }
-        },
-        failure -> worded(node, failure));
+        lease, here, () -> connect(here, node, limit), failure -> worded(node, failure));
   }
 
-  private ToolException worded(Endpoint node, Throwable failure) {
-    return requireNonNullElse(farewells.get(node), Connecting.network(at(node), failure));
-  }
-
-  private void hearTlsFailure(Channel channel) {
-    SslHandler tls = channel.pipeline().get(SslHandler.class);
-    if (tls != null) {
-      Endpoint node = new Endpoint(tls.engine().getPeerHost(), tls.engine().getPeerPort());
-      Object unused =
-          tls.handshakeFuture()
-              .addListener(
-                  handshake -> {
-                    // Netty's own message for a plain port is a hex dump of whatever came back.
-                    if (handshake.cause() instanceof NotSslRecordException) {
-                      farewells.put(node, Connecting.tls(at(node), "the port does not speak TLS"));
-                    } else if (handshake.cause() instanceof SSLException e) {
-                      farewells.put(node, Connecting.network(at(node), e));
-                    }
-                  });
+  private NodeConnection connect(ConnectionTarget here, Endpoint node, Duration limit)
+      throws IOException, TimeoutException {
+    Secret password = here.credential().current();
+    Optional<InetSocketAddress> via = here.route().via(node);
+    if (via.isPresent()) {
+      // TLS verifies the name that the address carries, which must stay the node's own.
+      InetAddress named =
+          InetAddress.getByAddress(node.host(), via.get().getAddress().getAddress());
+      routed.put(node, new InetSocketAddress(named, via.get().getPort()));
+    } else {
+      routed.remove(node);
+    }
+    rejections.remove(peer(node));
+    NodeConnection connection =
+        new NodeConnection(client(limit).connect(ByteArrayCodec.INSTANCE, uri(node, limit)));
+    try {
+      logIn(connection, here, password, limit);
+      return connection;
+    } catch (IOException | TimeoutException | RuntimeException e) {
+      connection.close();
+      throw e;
     }
   }
 
+  /** A node as its socket knows it: by its own name, and the port that was dialled. */
+  private Endpoint peer(Endpoint node) {
+    InetSocketAddress address = routed.get(node);
+    return address == null ? node : new Endpoint(node.host(), address.getPort());
+  }
+
+  private ToolException worded(Endpoint node, Throwable failure) {
+    Throwable reason = rejections.getOrDefault(peer(node), failure);
+    if (reason instanceof NotSslRecordException) {
+      // Netty's own message for a plain port is a hex dump of whatever came back.
+      return Connecting.tls(target.at(node), "the port does not speak TLS");
+    }
+    return reason instanceof ToolException worded
+        ? worded
+        : Connecting.network(target.at(node), reason);
+  }
+
   /** One round trip, in which only the login and the database have to succeed. */
-  private static void logIn(NodeConnection link, ConnectionTarget here, Duration limit)
-      throws ExecutionException, TimeoutException, InterruptedException {
+  private static void logIn(
+      NodeConnection connection, ConnectionTarget here, Secret password, Duration limit)
+      throws IOException, TimeoutException {
     List<Command> commands = new ArrayList<>();
-    if (!here.credential().current().isEmpty()) {
-      commands.add(
-          here.user().isEmpty()
-              ? Command.of("AUTH", spelt(here.credential().current().reveal()))
-              : Command.of(
-                  "AUTH", spelt(here.user()), spelt(here.credential().current().reveal())));
+    if (!password.isEmpty()) {
+      Command auth = Command.of("AUTH", argument(password.reveal()));
+      commands.add(here.user().isEmpty() ? auth : auth.insert(1, argument(here.user())));
     }
     if (!here.database().matches("0*")) {
       commands.add(Command.of("SELECT", Integer.valueOf(here.database())));
@@ -137,7 +135,7 @@ final class Connector implements AutoCloseable {
     commands.add(Command.of("CLIENT", "SETNAME", DriverSettings.CLIENT_NAME));
     // Looking at a key must not save it from eviction.
     commands.add(Command.of("CLIENT", "NO-TOUCH", "ON"));
-    List<Response> responses = link.send(commands).get(2 * limit.toMillis(), TimeUnit.MILLISECONDS);
+    List<Response> responses = connection.send(commands, 2 * limit.toMillis());
     for (int i = 0; i < responses.size(); i++) {
       Response response = responses.get(i);
       if (response.is("NOAUTH") || (response.failed() && commands.get(i).word(0).equals("AUTH"))) {
@@ -149,7 +147,7 @@ final class Connector implements AutoCloseable {
     }
   }
 
-  private static String spelt(String text) {
+  private static String argument(String text) {
     return BinaryText.of(text.getBytes(UTF_8));
   }
 
@@ -209,17 +207,21 @@ final class Connector implements AutoCloseable {
         .eventExecutorGroup(ImmediateEventExecutor.INSTANCE)
         // The system's resolver, which knows of VPNs and search domains as Netty's does not.
         .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+        .socketAddressResolver(
+            new SocketAddressResolver() {
+              @Override
+              public SocketAddress resolve(RedisURI uri) {
+                SocketAddress address = routed.get(new Endpoint(uri.getHost(), uri.getPort()));
+                return address == null ? super.resolve(uri) : address;
+              }
+            })
         .nettyCustomizer(
             new NettyCustomizer() {
               @Override
               public void afterChannelInitialized(Channel channel) {
-                channel
-                    .pipeline()
-                    .addFirst(
-                        new SocketLimit(),
-                        new DisconnectReason(
-                            (node, error) -> farewells.put(node, DisconnectReason.worded(error))));
-                hearTlsFailure(channel);
+                ChannelPipeline pipeline = channel.pipeline().addFirst(new SocketLimit());
+                String decoder = pipeline.context(CommandHandler.class).name();
+                pipeline.addBefore(decoder, null, new DisconnectReason(rejections));
               }
             })
         .build();

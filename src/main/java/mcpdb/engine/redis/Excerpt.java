@@ -5,8 +5,10 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.BinaryText;
@@ -24,7 +26,7 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
   static final String JSON = "ReJSON-RL";
 
   /** Keys whose excerpts travel together. */
-  private static final int BATCH = 100;
+  static final int BATCH = 100;
 
   /**
    * Reads up to {@code elements} of each key, and fewer where those would take more than about
@@ -32,51 +34,41 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
    */
   static List<Excerpt> read(Nodes nodes, Lease lease, List<Key> keys, int elements, int bytes) {
     List<Excerpt> excerpts = new ArrayList<>();
-    for (int from = 0; from < keys.size(); from += BATCH) {
-      List<Key> batch = keys.subList(from, Math.min(keys.size(), from + BATCH));
-      List<Optional<Command>> commands =
-          batch.stream().map(key -> command(key, elements, bytes)).toList();
+    for (List<Key> batch : Nodes.batches(keys, BATCH)) {
       Iterator<Response> responses =
-          nodes.read(lease, commands.stream().flatMap(Optional::stream).toList()).iterator();
-      for (int i = 0; i < batch.size(); i++) {
-        Response response = commands.get(i).isPresent() ? responses.next() : null;
-        excerpts.add(
-            response == null || response.failed()
-                ? new Excerpt(batch.get(i), null, false)
-                : of(batch.get(i), response, elements));
-      }
+          nodes.readEach(lease, batch, key -> command(key, elements, bytes)).iterator();
+      batch.forEach(key -> excerpts.add(of(key, responses.next(), elements)));
     }
     return excerpts;
   }
 
-  private static Optional<Command> command(Key key, int elements, int bytes) {
+  private static @Nullable Command command(Key key, int elements, int bytes) {
     String name = key.name();
     if (key.type().equals("string")) {
-      return Optional.of(Command.of("GETRANGE", name, 0, Math.min(bytes, 1 << 16) - 1));
+      return Command.of("GETRANGE", name, 0, Math.min(bytes, 1 << 16) - 1);
     }
     long count = Math.min(elements, bytes / Math.max(1, key.bytes() / Math.max(1, key.length())));
-    return Optional.ofNullable(
-        count == 0
-            ? null
-            : switch (key.type()) {
-              case "hash" ->
-                  Command.of("HSCAN", name, 0, "COUNT", count < elements ? count : 2 * count);
-              case "set" -> Command.of("SSCAN", name, 0, "COUNT", count);
-              case "list" -> Command.of("LRANGE", name, 0, count - 1);
-              case "zset" -> Command.of("ZRANGE", name, 0, count - 1, "WITHSCORES");
-              case "stream" -> Command.of("XRANGE", name, "-", "+", "COUNT", count);
-              case "vectorset" -> Command.of("VRANDMEMBER", name, count);
-              case "array" -> Command.of("ARLASTITEMS", name, count);
-              case JSON -> Command.of("JSON.GET", name);
-              default -> null;
-            });
+    if (count == 0) {
+      return null;
+    }
+    return switch (key.type()) {
+      case "hash" -> Command.of("HSCAN", name, 0, "COUNT", count < elements ? count : 2 * count);
+      case "set" -> Command.of("SSCAN", name, 0, "COUNT", count);
+      case "list" -> Command.of("LRANGE", name, 0, count - 1);
+      case "zset" -> Command.of("ZRANGE", name, 0, count - 1, "WITHSCORES");
+      case "stream" -> Command.of("XRANGE", name, "-", "+", "COUNT", count);
+      case "vectorset" -> Command.of("VRANDMEMBER", name, count);
+      case "array" -> Command.of("ARLASTITEMS", name, count);
+      case JSON -> Command.of("JSON.GET", name);
+      default -> null;
+    };
   }
 
   private static Excerpt of(Key key, Response response, int elements) {
-    List<?> list =
-        key.type().equals("hash") || key.type().equals("set")
-            ? Json.list(response.list().get(1))
-            : response.list();
+    if (response.value() == null) {
+      return new Excerpt(key, null, false);
+    }
+    Response list = Set.of("hash", "set").contains(key.type()) ? response.at(1) : response;
     return switch (key.type()) {
       case "string" -> {
         boolean whole = BinaryText.bytes(response.text()).length >= key.length();
@@ -86,18 +78,23 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
       case JSON -> new Excerpt(key, Replies.document(response.text()), true);
       case "hash", "zset" -> {
         Map<String, Object> pairs =
-            Response.pairs(list.subList(0, Math.min(list.size(), 2 * elements)));
+            new Response(list.list().stream().limit(2L * elements).toList()).pairs();
         yield new Excerpt(key, pairs, pairs.size() >= key.length());
       }
       default -> {
-        List<?> first =
-            list.stream()
-                .limit(elements)
-                .map(each -> key.type().equals("stream") ? Replies.entry(null, each) : each)
-                .toList();
+        Function<Response, Object> item =
+            key.type().equals("stream") ? each -> Replies.entry(null, each) : Response::text;
+        List<?> first = list.elements().limit(elements).map(item).toList();
         yield new Excerpt(key, first, first.size() >= key.length());
       }
     };
+  }
+
+  /** The maps whose names are fields: one for each entry of a stream, else the value itself. */
+  Stream<Map<String, Object>> records() {
+    return key.type().equals("stream")
+        ? Json.list(value).stream().map(entry -> Json.map(Json.at(entry, "fields")))
+        : Stream.ofNullable(value).map(Json::map);
   }
 
   /** Text that was cut inside a character would otherwise come out as bytes. */

@@ -7,10 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.text.Texts;
-import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.BinaryText;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +20,7 @@ final class Fields {
   private Fields() {}
 
   static List<Column> of(List<Excerpt> excerpts) {
-    List<Map<String, Object>> records =
-        excerpts.stream()
-            .filter(excerpt -> excerpt.value() != null)
-            .flatMap(
-                excerpt ->
-                    excerpt.key().type().equals("stream")
-                        ? Json.list(excerpt.value()).stream()
-                            .map(entry -> Json.map(Json.at(entry, "fields")))
-                        : Stream.of(Json.map(excerpt.value())))
-            .toList();
+    List<Map<String, Object>> records = excerpts.stream().flatMap(Excerpt::records).toList();
     Map<String, List<String>> types = new LinkedHashMap<>();
     records.forEach(
         each ->

@@ -1,22 +1,19 @@
 package mcpdb.engine.redis;
 
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import mcpdb.domain.text.Texts;
 
 /** Named figures, as {@code INFO} and {@code CLIENT LIST} give them. */
 record Info(Map<String, String> fields) {
-  static Info of(Stream<String> entries, char separator) {
-    Map<String, String> fields = new LinkedHashMap<>();
-    entries.forEach(
-        entry -> {
-          int at = entry.indexOf(separator);
-          if (at > 0) {
-            fields.put(entry.substring(0, at), entry.substring(at + 1));
-          }
-        });
-    return new Info(fields);
+  static Info of(Stream<String> entries, String separator) {
+    return new Info(
+        entries
+            .map(entry -> entry.split(separator, 2))
+            .filter(pair -> pair.length == 2)
+            .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, last) -> last)));
   }
 
   /** Empty if absent. */
@@ -27,6 +24,10 @@ record Info(Map<String, String> fields) {
   /** 0 if absent. */
   long number(String name) {
     return text(name).matches("-?\\d{1,18}") ? Long.parseLong(text(name)) : 0;
+  }
+
+  String uptime() {
+    return Texts.duration((double) number("uptime_in_seconds"));
   }
 
   /**
@@ -40,7 +41,7 @@ record Info(Map<String, String> fields) {
           if (name.startsWith(prefix) && name.substring(prefix.length()).matches("\\d{1,9}")) {
             found.put(
                 Integer.valueOf(name.substring(prefix.length())),
-                of(Stream.of(value.split(",", -1)), '='));
+                of(Stream.of(value.split(",", -1)), "="));
           }
         });
     return found;

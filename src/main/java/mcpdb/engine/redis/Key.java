@@ -1,15 +1,11 @@
 package mcpdb.engine.redis;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.validation.keyvalue.Command;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the server says about one key without reading its value.
@@ -22,64 +18,39 @@ record Key(String name, String type, long length, long bytes, long ttlMillis) {
   /** The type of a key whose name the account may see, and nothing else. */
   static final String FORBIDDEN = "no access";
 
-  private static final Map<String, String> LENGTHS =
-      Map.of(
-          "string",
-          "STRLEN",
-          "hash",
-          "HLEN",
-          "list",
-          "LLEN",
-          "set",
-          "SCARD",
-          "zset",
-          "ZCARD",
-          "stream",
-          "XLEN",
-          "vectorset",
-          "VCARD",
-          "array",
-          "ARCOUNT");
-
   /** In two round trips. A key that does not exist has the type {@code none}. */
   static List<Key> inspect(Nodes nodes, Lease lease, List<String> names) {
-    List<Response> facts =
-        nodes.read(
-            lease,
-            names.stream()
-                .flatMap(
-                    name ->
-                        Stream.of(
-                            Command.of("TYPE", name),
-                            Command.of("MEMORY", "USAGE", name),
-                            Command.of("PTTL", name)))
-                .toList());
-    List<String> types =
-        IntStream.range(0, names.size())
-            .mapToObj(i -> facts.get(3 * i))
-            .map(type -> type.is("NOPERM") ? FORBIDDEN : type.orThrow().text())
-            .toList();
-    Iterator<Response> lengths =
-        nodes
-            .read(
-                lease,
-                IntStream.range(0, names.size())
-                    .filter(i -> LENGTHS.containsKey(types.get(i)))
-                    .mapToObj(
-                        i -> Command.of(requireNonNull(LENGTHS.get(types.get(i))), names.get(i)))
-                    .toList())
-            .iterator();
-    List<Key> keys = new ArrayList<>();
-    for (int i = 0; i < names.size(); i++) {
-      keys.add(
-          new Key(
-              names.get(i),
-              types.get(i),
-              LENGTHS.containsKey(types.get(i)) ? lengths.next().number() : -1,
-              facts.get(3 * i + 1).number(),
-              facts.get(3 * i + 2).number()));
+    List<Command> questions = new ArrayList<>();
+    for (String name : names) {
+      questions.add(Command.of("TYPE", name));
+      questions.add(Command.of("MEMORY", "USAGE", name));
+      questions.add(Command.of("PTTL", name));
     }
+    Iterator<Response> facts = nodes.read(lease, questions).iterator();
+    List<Key> keys = new ArrayList<>();
+    for (String name : names) {
+      Response answer = facts.next();
+      String type = answer.is("NOPERM") ? FORBIDDEN : answer.orThrow().text();
+      keys.add(new Key(name, type, -1, facts.next().number(), facts.next().number()));
+    }
+    Iterator<Response> lengths = nodes.readEach(lease, keys, Key::lengthCommand).iterator();
+    keys.replaceAll(
+        key -> new Key(key.name, key.type, lengths.next().number(), key.bytes, key.ttlMillis));
     return keys;
+  }
+
+  private @Nullable Command lengthCommand() {
+    return switch (type) {
+      case "string" -> Command.of("STRLEN", name);
+      case "hash" -> Command.of("HLEN", name);
+      case "list" -> Command.of("LLEN", name);
+      case "set" -> Command.of("SCARD", name);
+      case "zset" -> Command.of("ZCARD", name);
+      case "stream" -> Command.of("XLEN", name);
+      case "vectorset" -> Command.of("VCARD", name);
+      case "array" -> Command.of("ARCOUNT", name);
+      default -> null;
+    };
   }
 
   boolean exists() {

@@ -32,6 +32,7 @@ final class KeyCatalog {
   private static final int MOST_SAMPLED_IN_ALL = 2000;
   private static final int MOST_FIELDS = 100;
   private static final int BYTES_FOR_FIELDS = 16 << 20;
+  private static final Set<String> STRUCTURED = Set.of("hash", "stream", Excerpt.JSON);
 
   /** A key, or a group with the keys of it that were found. */
   private record Entry(String name, boolean group, long count, List<String> keys) {}
@@ -55,21 +56,17 @@ final class KeyCatalog {
             nodes,
             lease,
             entries.stream().flatMap(entry -> entry.keys().stream().limit(each)).toList());
+    List<Key> structured =
+        inspected.stream()
+            .filter(
+                key ->
+                    request.wants(CatalogRequest.Part.COLUMNS) && STRUCTURED.contains(key.type()))
+            .limit(MOST_SAMPLED_IN_ALL)
+            .toList();
+    int bytes = BYTES_FOR_FIELDS / Math.max(4, structured.size());
     Map<Key, Excerpt> excerpts = new HashMap<>();
-    if (request.wants(CatalogRequest.Part.COLUMNS)) {
-      List<Key> structured =
-          inspected.stream()
-              .filter(key -> Set.of("hash", "stream", Excerpt.JSON).contains(key.type()))
-              .limit(MOST_SAMPLED_IN_ALL)
-              .toList();
-      Excerpt.read(
-              nodes,
-              lease,
-              structured,
-              MOST_FIELDS,
-              BYTES_FOR_FIELDS / Math.max(4, structured.size()))
-          .forEach(excerpt -> excerpts.put(excerpt.key(), excerpt));
-    }
+    Excerpt.read(nodes, lease, structured, MOST_FIELDS, bytes)
+        .forEach(excerpt -> excerpts.put(excerpt.key(), excerpt));
     List<Table> tables = new ArrayList<>();
     int from = 0;
     for (Entry entry : entries) {
@@ -77,12 +74,9 @@ final class KeyCatalog {
       List<Key> keys = inspected.subList(from, to).stream().filter(Key::exists).toList();
       from = to;
       if (!keys.isEmpty()) {
-        tables.add(
-            table(
-                entry,
-                keys,
-                keys.stream().filter(excerpts::containsKey).map(excerpts::get).toList(),
-                request.wants(CatalogRequest.Part.DETAILS)));
+        List<Excerpt> read =
+            keys.stream().filter(excerpts::containsKey).map(excerpts::get).toList();
+        tables.add(table(entry, keys, read, request.wants(CatalogRequest.Part.DETAILS)));
       }
     }
     return Catalog.of(tables, List.copyOf(notes));

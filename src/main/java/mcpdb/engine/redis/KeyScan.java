@@ -4,12 +4,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.error.ToolException;
-import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.text.Texts;
-import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -17,9 +16,9 @@ import mcpdb.validation.keyvalue.Command;
  *
  * @param share how much of the keyspace was looked at, from 0 to 1
  * @param total the keys in the database, whether they match or not
- * @param unreachable the nodes that did not answer
+ * @param unreachable a note for each node that did not answer
  */
-record KeyScan(List<String> keys, double share, long total, List<Endpoint> unreachable) {
+record KeyScan(List<String> keys, double share, long total, List<String> unreachable) {
   static final int MOST_KEYS = 20_000;
   private static final int COUNT = 1000;
   private static final int MOST_ROUNDS = 1000;
@@ -34,49 +33,39 @@ record KeyScan(List<String> keys, double share, long total, List<Endpoint> unrea
     List<Node> primaries = nodes.primaries(lease);
     long millis = Math.min(MOST_MILLIS, lease.remainingMillis() / 4) / primaries.size();
     Set<String> keys = new LinkedHashSet<>();
-    List<Endpoint> unreachable = new ArrayList<>();
-    long total = 0;
-    long seen = 0;
-    for (Node node : primaries) {
-      try {
-        long size = Math.max(0, node.send(lease, Command.of("DBSIZE")).number());
-        long end = lease.remainingMillis() - millis;
-        int most = keys.size() + Math.max(1, wanted / primaries.size());
-        long characters = 0;
-        long visited = 0;
-        String cursor = "0";
-        do {
-          List<?> page =
-              node.send(lease, Command.of("SCAN", cursor, "MATCH", glob, "COUNT", COUNT))
-                  .orThrow()
-                  .list();
-          cursor = Json.text(page.get(0));
-          visited += glob.equals("*") ? Json.list(page.get(1)).size() : COUNT;
-          for (Object key : Json.list(page.get(1))) {
-            characters +=
-                filter.test(Json.text(key)) && keys.add(Json.text(key))
-                    ? Json.text(key).length()
-                    : 0;
-          }
-        } while (!cursor.equals("0")
-            && keys.size() < most
-            && visited < (long) COUNT * MOST_ROUNDS / primaries.size()
-            && characters < MOST_CHARACTERS / primaries.size()
-            && lease.remainingMillis() > end);
-        total += cursor.equals("0") ? size : Math.max(size, visited + 1);
-        seen += cursor.equals("0") ? size : visited;
-      } catch (ToolException e) {
-        if (!Nodes.isUnreachable(e) || primaries.size() == 1) {
-          throw e;
-        }
-        unreachable.add(node.endpoint());
-      }
-    }
-    return new KeyScan(
-        List.copyOf(keys),
-        seen == total ? 1 : (double) Math.max(1, seen) / total,
-        total,
-        unreachable);
+    AtomicLong total = new AtomicLong();
+    AtomicLong seen = new AtomicLong();
+    Consumer<Node> scan =
+        node -> {
+          long size = Math.max(0, node.send(lease, Command.of("DBSIZE")).number());
+          long end = lease.remainingMillis() - millis;
+          int most = keys.size() + Math.max(1, wanted / primaries.size());
+          long characters = 0;
+          long visited = 0;
+          String cursor = "0";
+          do {
+            Response page =
+                node.send(lease, Command.of("SCAN", cursor, "MATCH", glob, "COUNT", COUNT))
+                    .orThrow();
+            cursor = page.at(0).text();
+            visited += glob.equals("*") ? page.at(1).list().size() : COUNT;
+            for (String key : page.at(1).texts()) {
+              characters += filter.test(key) && keys.add(key) ? key.length() : 0;
+            }
+          } while (!cursor.equals("0")
+              && keys.size() < most
+              && visited < (long) COUNT * MOST_ROUNDS / primaries.size()
+              && characters < MOST_CHARACTERS / primaries.size()
+              && lease.remainingMillis() > end);
+          total.addAndGet(cursor.equals("0") ? size : Math.max(size, visited + 1));
+          seen.addAndGet(cursor.equals("0") ? size : visited);
+        };
+    List<String> unreachable =
+        Nodes.visit(primaries, scan).stream()
+            .map(node -> "node " + node + " did not answer, so its keys are missing")
+            .toList();
+    double share = seen.get() == total.get() ? 1 : (double) Math.max(1, seen.get()) / total.get();
+    return new KeyScan(List.copyOf(keys), share, total.get(), unreachable);
   }
 
   /** How many keys in the database {@code count} of those found stand for. */
@@ -95,13 +84,7 @@ record KeyScan(List<String> keys, double share, long total, List<Endpoint> unrea
               + total
               + " keys, so counts are estimates and rare keys may be missing; a narrower pattern looks further");
     }
-    notes.addAll(unreachableNotes());
+    notes.addAll(unreachable);
     return notes;
-  }
-
-  List<String> unreachableNotes() {
-    return unreachable.stream()
-        .map(node -> "node " + node + " did not answer, so its keys are missing")
-        .toList();
   }
 }

@@ -5,15 +5,20 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
 import mcpdb.driver.EngineConnection;
 import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One connection, which one call uses at a time, so that a stalled or oversized answer costs no
@@ -37,60 +42,54 @@ final class NodeConnection implements EngineConnection {
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
   private final AtomicLong held = new AtomicLong();
-  private volatile @Nullable CompletableFuture<List<Response>> pending;
+  private volatile List<AsyncCommand<byte[], byte[], Response>> pending = List.of();
 
   NodeConnection(StatefulRedisConnection<byte[], byte[]> connection) {
     this.connection = connection;
   }
 
-  /** Sends the commands in one round trip. After a failed future the link is of no further use. */
-  CompletableFuture<List<Response>> send(List<Command> commands) {
-    CompletableFuture<List<Response>> answered = new CompletableFuture<>();
-    List<AsyncCommand<byte[], byte[], Response>> sent = new ArrayList<>();
-    held.set(0);
-    pending = answered;
-    for (Command command : commands) {
-      CommandArgs<byte[], byte[]> arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
-      command
-          .words()
-          .subList(1, command.size())
-          .forEach(word -> arguments.add(BinaryText.bytes(word)));
-      ResponseOutput output =
-          new ResponseOutput(
-              bytes -> {
-                boolean room = held.addAndGet(bytes) <= Limits.MAX_BUFFERED_BYTES;
-                if (!room && !answered.isDone()) {
-                  answered.completeExceptionally(SocketLimit.exceeded());
-                }
-                return room;
-              });
-      sent.add(
-          new AsyncCommand<>(
-              new io.lettuce.core.protocol.Command<>(
-                  new Name(command.word(0)), output, arguments)) {
-            /** The server's error is an answer like any other. */
-            @Override
-            protected void completeResult() {
-              complete(output.get());
-            }
-          });
+  /** One round trip. After any failure the connection is of no further use. */
+  List<Response> send(List<Command> commands, long timeoutMillis)
+      throws IOException, TimeoutException {
+    try {
+      List<Response> responses = new ArrayList<>();
+      long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+      held.set(0);
+      pending = commands.stream().map(this::encode).toList();
+      connection.dispatch(pending);
+      for (Future<Response> answer : pending) {
+        responses.add(answer.get(end - System.nanoTime(), TimeUnit.NANOSECONDS));
+      }
+      if (held.get() > Limits.MAX_BUFFERED_BYTES) {
+        throw SocketLimit.exceeded();
+      }
+      return responses;
+    } catch (ExecutionException | CancellationException e) {
+      if (e.getCause() instanceof ToolException worded) {
+        throw worded;
+      }
+      throw new IOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw ToolException.failed("the call was interrupted.");
+    } finally {
+      // An idle connection must not hold on to its last answer.
+      pending = List.of();
     }
-    List<Response> responses = new ArrayList<>();
-    sent.forEach(
-        command ->
-            command.onComplete(
-                (response, failure) -> {
-                  if (failure != null) {
-                    answered.completeExceptionally(failure);
-                  } else if (responses.add(response) && responses.size() == sent.size()) {
-                    pending = null;
-                    answered.complete(responses);
-                  } else if (DisconnectReason.is(response.error())) {
-                    answered.completeExceptionally(DisconnectReason.worded(response.error()));
-                  }
-                }));
-    connection.dispatch(sent);
-    return answered;
+  }
+
+  private AsyncCommand<byte[], byte[], Response> encode(Command command) {
+    CommandArgs<byte[], byte[]> arguments = new CommandArgs<>(ByteArrayCodec.INSTANCE);
+    command.words().stream().skip(1).map(BinaryText::bytes).forEach(arguments::add);
+    ResponseOutput output = new ResponseOutput(held);
+    return new AsyncCommand<>(
+        new io.lettuce.core.protocol.Command<>(new Name(command.word(0)), output, arguments)) {
+      /** The server's error is an answer like any other. */
+      @Override
+      protected void completeResult() {
+        complete(output.get());
+      }
+    };
   }
 
   @Override
@@ -103,10 +102,7 @@ final class NodeConnection implements EngineConnection {
    */
   @Override
   public void close() {
-    CompletableFuture<List<Response>> answered = pending;
-    if (answered != null) {
-      answered.cancel(false);
-    }
+    pending.forEach(AsyncCommand::cancel);
     Object unused = connection.closeAsync();
   }
 }

@@ -11,13 +11,17 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -25,7 +29,9 @@ import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.driver.Connecting;
+import mcpdb.driver.ConnectionPool;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.IdleConnections;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
@@ -52,8 +58,8 @@ final class Nodes implements AutoCloseable {
   private final Connector connector;
   private final DriverSettings settings;
   private final Map<Endpoint, Node> nodes = new ConcurrentHashMap<>();
-  private final List<Endpoint> seeds;
-  private final AtomicLong generation = new AtomicLong();
+  private final ConnectionTarget target;
+  private final AtomicLong openedConnections = new AtomicLong();
   private final AtomicBoolean stale = new AtomicBoolean();
   private volatile Endpoint home;
   private volatile @Nullable Layout layout;
@@ -61,21 +67,28 @@ final class Nodes implements AutoCloseable {
   Nodes(ConnectionTarget target, DriverSettings settings) {
     this.settings = settings;
     connector = new Connector(target);
-    seeds = target.endpoints();
-    home = seeds.get(0);
+    this.target = target;
+    home = target.endpoints().get(0);
   }
 
-  /**
-   * Changes whenever a link is opened, after which nothing that was learnt from the server should
-   * be relied on.
-   */
-  long generation() {
-    return generation.get();
+  /** When this changes, the process behind an address may have become another. */
+  long openedConnections() {
+    return openedConnections.get();
   }
 
   private Node node(Endpoint endpoint) {
+    Function<Lease, NodeConnection> opener =
+        lease -> {
+          NodeConnection connection = connector.open(lease, endpoint);
+          openedConnections.incrementAndGet();
+          return connection;
+        };
     return nodes.computeIfAbsent(
-        endpoint, key -> new Node(connector, settings, key, generation::incrementAndGet));
+        endpoint,
+        key ->
+            new Node(
+                key,
+                new ConnectionPool<>(target.at(key), settings, new IdleConnections<>(opener))));
   }
 
   Endpoint home() {
@@ -87,7 +100,7 @@ final class Nodes implements AutoCloseable {
     Layout known = layout;
     ToolException first = null;
     Set<Endpoint> candidates = new LinkedHashSet<>(List.of(home));
-    candidates.addAll(seeds);
+    candidates.addAll(target.endpoints());
     if (known != null) {
       known.owners().values().forEach(node -> candidates.add(node.endpoint()));
     }
@@ -106,7 +119,7 @@ final class Nodes implements AutoCloseable {
     throw requireNonNull(first);
   }
 
-  static boolean isUnreachable(ToolException failure) {
+  private static boolean isUnreachable(ToolException failure) {
     return failure.kind() == ErrorKind.CANNOT_CONNECT && !(failure instanceof UnknownNameException);
   }
 
@@ -123,7 +136,7 @@ final class Nodes implements AutoCloseable {
     Layout known = layout;
     // HELLO needs no permission. Servers before 6 lack it, and have no permissions either.
     Response hello = known != null && known.cluster() ? null : ask(lease, Command.of("HELLO", 2));
-    String mode = hello == null ? "cluster" : Json.text(Response.pairs(hello.list()).get("mode"));
+    String mode = hello == null ? "cluster" : Json.text(hello.pairs().get("mode"));
     if (mode.equals("sentinel")) {
       throw Connecting.cannotConnect(
           home
@@ -131,11 +144,11 @@ final class Nodes implements AutoCloseable {
     }
     NavigableMap<Integer, Node> owners = new TreeMap<>();
     if (!mode.equals("standalone")) {
-      for (Object range : ask(lease, Command.of("CLUSTER", "SLOTS")).list()) {
-        List<?> primary = Json.list(Json.list(range).get(2));
+      for (Response range : ask(lease, Command.of("CLUSTER", "SLOTS")).elements().toList()) {
+        Response primary = range.at(2);
         owners.put(
-            (int) Json.figure(Json.list(range).get(0)),
-            announced(Json.text(primary.get(0)), (int) Json.figure(primary.get(1)), home));
+            (int) range.at(0).number(),
+            announced(primary.at(0).text(), (int) primary.at(1).number(), home));
       }
     }
     Layout found = new Layout(mode.equals("cluster") || !owners.isEmpty(), owners);
@@ -161,6 +174,34 @@ final class Nodes implements AutoCloseable {
     return primaries;
   }
 
+  /** Visits each node, and returns those that are down. A lone node that is down is a failure. */
+  static List<Endpoint> visit(List<Node> nodes, Consumer<Node> visitor) {
+    List<Endpoint> unreachable = new ArrayList<>();
+    for (Node node : nodes) {
+      try {
+        visitor.accept(node);
+      } catch (ToolException e) {
+        if (!isUnreachable(e) || nodes.size() == 1) {
+          throw e;
+        }
+        unreachable.add(node.endpoint());
+      }
+    }
+    return unreachable;
+  }
+
+  /** The answer to each subject's command; nil for a subject that has none. */
+  <T> List<Response> readEach(
+      Lease lease, List<T> subjects, Function<T, @Nullable Command> command) {
+    List<Optional<Command>> commands =
+        subjects.stream().map(each -> Optional.ofNullable(command.apply(each))).toList();
+    Iterator<Response> answers =
+        read(lease, commands.stream().flatMap(Optional::stream).toList()).iterator();
+    return commands.stream()
+        .map(each -> each.isPresent() ? answers.next() : new Response(null))
+        .toList();
+  }
+
   Response read(Lease lease, Command command) {
     return read(lease, List.of(command)).get(0);
   }
@@ -175,7 +216,7 @@ final class Nodes implements AutoCloseable {
       return route(lease, commands, known);
     } catch (ToolException e) {
       // A replica, or another of the URL's hosts, may have taken over.
-      if (!isUnreachable(e) || (!known.cluster() && seeds.size() == 1)) {
+      if (!isUnreachable(e) || (!known.cluster() && target.endpoints().size() == 1)) {
         throw e;
       }
       return route(lease, commands, discover(lease));
@@ -190,20 +231,24 @@ final class Nodes implements AutoCloseable {
     Response[] responses = new Response[commands.size()];
     shares.forEach(
         (node, positions) -> {
-          for (int from = 0; from < positions.size(); from += PIPELINE) {
-            List<Integer> batch =
-                positions.subList(from, Math.min(positions.size(), from + PIPELINE));
+          for (List<Integer> batch : batches(positions, PIPELINE)) {
             Iterator<Response> answers =
                 node.send(lease, batch.stream().map(commands::get).toList()).iterator();
-            batch.forEach(
-                i ->
-                    responses[i] = follow(lease, commands.get(i), answers.next(), node.endpoint()));
+            for (int i : batch) {
+              responses[i] = follow(lease, commands.get(i), answers.next(), node.endpoint());
+            }
           }
         });
     if (known.cluster() && !known.owners().isEmpty() && stale.getAndSet(false)) {
       discover(lease);
     }
     return List.of(responses);
+  }
+
+  static <T> List<List<T>> batches(List<T> all, int size) {
+    return IntStream.iterate(0, from -> from < all.size(), from -> from + size)
+        .mapToObj(from -> all.subList(from, Math.min(all.size(), from + size)))
+        .toList();
   }
 
   /** A wrong guess at the key costs only a redirection. */
@@ -237,7 +282,7 @@ final class Nodes implements AutoCloseable {
 
   @Override
   public void close() {
-    nodes.values().forEach(Node::close);
+    nodes.values().forEach(node -> node.pool().close());
     connector.close();
   }
 }

@@ -90,8 +90,7 @@ final class ReadBounds {
   }
 
   private Command strings(List<String> keys) {
-    List<Response> lengths =
-        nodes.read(lease, keys.stream().map(each -> Command.of("STRLEN", each)).toList());
+    List<Response> lengths = nodes.readEach(lease, keys, each -> Command.of("STRLEN", each));
     long total = 0;
     for (int i = 0; i < keys.size(); i++) {
       if (lengths.get(i).number() > MOST_STRING_BYTES) {
@@ -155,7 +154,7 @@ final class ReadBounds {
     return WHOLE_RANGES.contains(command.keyword(2) + " " + command.keyword(3));
   }
 
-  private record Span(long first, long last, long ofLength) {}
+  private record Span(long first, long ofLength) {}
 
   /** The positions that the third and fourth words mean, if they are more than {@code most}. */
   private Optional<Span> excess(String lengthCommand, long most) {
@@ -170,14 +169,9 @@ final class ReadBounds {
       return Optional.empty();
     }
     long length = nodes.read(lease, Command.of(lengthCommand, key)).number();
-    return length <= 0
-        ? Optional.empty()
-        : Optional.of(
-                new Span(
-                    first < 0 ? Math.max(0, length + first) : first,
-                    last < 0 ? Math.max(-1, length + last) : Math.min(last, length - 1),
-                    length))
-            .filter(span -> span.last() - span.first() >= most);
+    long from = first < 0 ? Math.max(0, length + first) : first;
+    long to = last < 0 ? Math.max(-1, length + last) : Math.min(last, length - 1);
+    return length > 0 && to - from >= most ? Optional.of(new Span(from, length)) : Optional.empty();
   }
 
   private Command byIndex(String lengthCommand) {

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
-import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.IndexUse;
@@ -15,6 +15,7 @@ import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.validation.keyvalue.BinaryText;
@@ -33,47 +34,29 @@ final class RedisDiagnostics implements Diagnostics {
     this.nodes = nodes;
   }
 
-  static Finding denied(String what, Response response, String right) {
-    return Finding.unchecked(
-        what + ": " + Texts.brief(response.error(), 140),
-        response.is("NOPERM") ? "ACL SETUSER <user> " + right : "");
-  }
-
   /**
    * The probe is given the node, and the words that name it in a finding. A node that is down is a
    * finding too.
    */
   private <T> Observed<T> onEach(Lease lease, BiFunction<Node, String, Observed<T>> probe) {
     List<Node> primaries = nodes.primaries(lease);
-    Observed<T> all = Observed.of(List.of());
-    for (Node node : primaries) {
-      try {
-        all = all.and(probe.apply(node, primaries.size() > 1 ? " on " + node.endpoint() : ""));
-      } catch (ToolException e) {
-        if (!Nodes.isUnreachable(e) || primaries.size() == 1) {
-          throw e;
-        }
-        all =
-            all.and(
-                Observed.only(
-                    Finding.critical(
-                        "node " + node.endpoint() + " does not answer",
-                        "Check that it runs; CLUSTER NODES shows how the others see it.")));
-      }
+    List<Observed<T>> parts = new ArrayList<>();
+    Consumer<Node> observe =
+        node -> parts.add(probe.apply(node, primaries.size() > 1 ? " on " + node.endpoint() : ""));
+    String remedy = "Check that it runs; CLUSTER NODES shows how the others see it.";
+    for (Endpoint down : Nodes.visit(primaries, observe)) {
+      parts.add(Observed.only(Finding.critical("node " + down + " does not answer", remedy)));
     }
-    return all;
+    return parts.stream().reduce(Observed.of(List.of()), Observed::and);
   }
 
   private <T> Observed<T> fromInfo(
       Lease lease, String what, BiFunction<Info, String, Observed<T>> judge) {
     return onEach(
         lease,
-        (node, where) -> {
-          Response response = node.send(lease, Command.of("INFO"));
-          return response.failed()
-              ? Observed.only(denied(what, response, "+info"))
-              : judge.apply(response.info(), where);
-        });
+        (node, where) ->
+            node.send(lease, Command.of("INFO"))
+                .observe(what, "+info", response -> judge.apply(response.info(), where)));
   }
 
   @Override
@@ -100,7 +83,8 @@ final class RedisDiagnostics implements Diagnostics {
 
   @Override
   public Observed<StoredObject> storage(Lease lease) {
-    return fromInfo(lease, "memory", RedisDiagnostics::memory).and(largest(lease));
+    return fromInfo(lease, "memory", RedisDiagnostics::memory)
+        .and(Observed.attempt("large keys", "", () -> largest(lease)));
   }
 
   private static Observed<StoredObject> memory(Info info, String where) {
@@ -137,7 +121,7 @@ final class RedisDiagnostics implements Diagnostics {
                   + " evicted"
                   + where
                   + " in the "
-                  + Texts.duration((double) info.number("uptime_in_seconds"))
+                  + info.uptime()
                   + " since the start",
               "Unless this is a cache, that is lost data: raise maxmemory."));
     }
@@ -172,77 +156,60 @@ final class RedisDiagnostics implements Diagnostics {
   }
 
   private Observed<StoredObject> largest(Lease lease) {
-    try {
-      KeyScan scan = KeyScan.of(nodes, lease, "*", key -> true, KEYS_WEIGHED);
-      List<Response> sizes =
-          nodes.read(
-              lease, scan.keys().stream().map(key -> Command.of("MEMORY", "USAGE", key)).toList());
-      if (!sizes.isEmpty() && sizes.stream().allMatch(Response::failed)) {
-        return Observed.only(denied("large keys", sizes.get(0), "+memory|usage"));
-      }
-      List<Key> largest =
-          Key.inspect(
-              nodes,
-              lease,
-              IntStream.range(0, sizes.size())
-                  .boxed()
-                  .filter(i -> sizes.get(i).number() > 0)
-                  .sorted(Comparator.comparingLong(i -> -sizes.get(i).number()))
-                  .limit(LARGEST)
-                  .map(scan.keys()::get)
-                  .toList());
-      List<Finding> findings = new ArrayList<>();
-      largest.stream()
-          .filter(key -> key.bytes() >= BIG_KEY_BYTES)
-          .findFirst()
-          .ifPresent(
-              key ->
-                  findings.add(
-                      Finding.warning(
-                          "big key: the "
-                              + key.type()
-                              + " "
-                              + BinaryText.name(key.name())
-                              + " takes "
-                              + Texts.bytes((double) key.bytes()),
-                          "Reading or deleting it whole holds up every client. Split it, or remove it with UNLINK.")));
-      if (scan.share() < 1) {
-        findings.add(
-            Finding.info(
-                "the largest keys are those of a sample: "
-                    + Texts.percent(scan.share())
-                    + " of "
-                    + scan.total()));
-      }
-      return new Observed<>(
-          largest.stream()
-              .map(
-                  key ->
-                      new StoredObject(
-                          BinaryText.name(key.name()),
-                          key.bytes(),
-                          key.type().equals("string") ? -1 : key.length()))
-              .toList(),
-          List.of(),
-          findings);
-    } catch (ToolException e) {
-      if (lease.isStopped()) {
-        throw e;
-      }
-      return Observed.only(Finding.unchecked("large keys: " + e.getMessage(), ""));
+    KeyScan scan = KeyScan.of(nodes, lease, "*", key -> true, KEYS_WEIGHED);
+    List<Response> sizes =
+        nodes.readEach(lease, scan.keys(), key -> Command.of("MEMORY", "USAGE", key));
+    if (!sizes.isEmpty() && sizes.stream().allMatch(Response::failed)) {
+      return sizes.get(0).observe("large keys", "+memory|usage", unused -> Observed.of(List.of()));
     }
+    List<Key> largest =
+        Key.inspect(
+            nodes,
+            lease,
+            IntStream.range(0, sizes.size())
+                .boxed()
+                .filter(i -> sizes.get(i).number() > 0)
+                .sorted(Comparator.comparingLong(i -> -sizes.get(i).number()))
+                .limit(LARGEST)
+                .map(scan.keys()::get)
+                .toList());
+    List<Finding> findings = new ArrayList<>();
+    List<StoredObject> objects = new ArrayList<>();
+    for (Key key : largest) {
+      String name = BinaryText.name(key.name());
+      objects.add(
+          new StoredObject(name, key.bytes(), key.type().equals("string") ? -1 : key.length()));
+      if (key.bytes() >= BIG_KEY_BYTES && findings.isEmpty()) {
+        findings.add(
+            Finding.warning(
+                "big key: the "
+                    + key.type()
+                    + " "
+                    + name
+                    + " takes "
+                    + Texts.bytes((double) key.bytes()),
+                "Reading or deleting it whole holds up every client. Split it, or remove it with UNLINK."));
+      }
+    }
+    if (scan.share() < 1) {
+      String sample = Texts.percent(scan.share()) + " of " + scan.total();
+      findings.add(Finding.info("the largest keys are those of a sample: " + sample));
+    }
+    return new Observed<>(objects, List.of(), findings);
   }
 
   @Override
   public Observed<Void> replication(Lease lease) {
-    Observed<Void> links = fromInfo(lease, "replication", RedisDiagnostics::links);
+    Observed<Void> replicas = fromInfo(lease, "replication", RedisDiagnostics::replicas);
     if (!nodes.isCluster(lease)) {
-      return links;
+      return replicas;
     }
-    Response response = nodes.ask(lease, Command.of("CLUSTER", "INFO"));
-    if (response.failed()) {
-      return links.and(Observed.only(denied("the cluster's state", response, "+cluster|info")));
-    }
+    Response state = nodes.ask(lease, Command.of("CLUSTER", "INFO"));
+    return replicas.and(
+        state.observe("the cluster's state", "+cluster|info", RedisDiagnostics::cluster));
+  }
+
+  private static Observed<Void> cluster(Response response) {
     Info info = response.info();
     String state =
         "cluster state "
@@ -251,14 +218,13 @@ final class RedisDiagnostics implements Diagnostics {
             + info.number("cluster_slots_ok")
             + " of 16384 slots served, "
             + Texts.count(info.number("cluster_known_nodes"), "node");
-    return links.and(
-        Observed.only(
-            info.text("cluster_state").equals("ok") && info.number("cluster_slots_ok") == 16_384
-                ? Finding.info(state)
-                : Finding.critical(state, "CLUSTER NODES shows which nodes have failed.")));
+    return Observed.only(
+        info.text("cluster_state").equals("ok") && info.number("cluster_slots_ok") == 16_384
+            ? Finding.info(state)
+            : Finding.critical(state, "CLUSTER NODES shows which nodes have failed."));
   }
 
-  private static Observed<Void> links(Info info, String where) {
+  private static Observed<Void> replicas(Info info, String where) {
     List<Gauge> gauges = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();
     String remedy = "Check the network between them, and both servers' logs.";

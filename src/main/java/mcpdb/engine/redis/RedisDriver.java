@@ -15,7 +15,6 @@ import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.KeyValueDriver;
-import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 import mcpdb.validation.keyvalue.ReadOnlyCommandValidator;
 
@@ -42,7 +41,7 @@ final class RedisDriver implements KeyValueDriver {
   public String version(Lease lease) {
     boolean cluster = nodes.isCluster(lease);
     Response hello = nodes.ask(lease, Command.of("HELLO", 2));
-    Map<String, Object> server = Response.pairs(hello.list());
+    Map<String, Object> server = hello.pairs();
     return ("valkey".equals(server.get("server")) ? "Valkey " : "Redis ")
         + (hello.failed()
             ? nodes.ask(lease, Command.of("INFO", "server")).info().text("redis_version")
@@ -98,8 +97,6 @@ final class RedisDriver implements KeyValueDriver {
   @Override
   public void warmUp(Lease lease) {
     nodes.isCluster(lease);
-    Replies.items(ReadOnlyCommandValidator.validate(List.of("PING")), List.of(""))
-        .forEach(Json::parse);
   }
 
   @Override

@@ -30,14 +30,14 @@ final class Replies {
 
   private Replies() {}
 
-  static Stream<String> items(Command command, @Nullable Object value) {
-    if (value == null) {
+  static Stream<String> items(Command command, Response response) {
+    if (response.value() == null) {
       return Stream.of("null");
     }
-    if (value instanceof String text && isCompactJson(command, text)) {
+    if (response.value() instanceof String text && isCompactJson(command, text)) {
       return Stream.of(text);
     }
-    return shape(command, value).map(Json::write);
+    return shape(command, response).map(Json::write);
   }
 
   /**
@@ -49,53 +49,47 @@ final class Replies {
         && Stream.of("INDENT", "NEWLINE", "SPACE").allMatch(option -> command.find(option, 2) < 0);
   }
 
-  private static Stream<?> shape(Command command, Object value) {
-    List<?> list = Json.list(value);
+  private static Stream<?> shape(Command command, Response response) {
+    List<?> list = response.list();
+    Stream<Response> elements = response.elements();
     return switch (command.name()) {
       case "INFO", "CLIENT LIST", "CLUSTER INFO", "CLUSTER NODES" ->
-          Json.text(value).lines().filter(line -> !line.isBlank());
-      case "SCAN", "CLUSTER GETKEYSINSLOT" ->
-          list.stream().map(key -> BinaryText.name(Json.text(key)));
-      case "RANDOMKEY" -> Stream.of(BinaryText.name(Json.text(value)));
+          response.text().lines().filter(line -> !line.isBlank());
+      case "SCAN", "CLUSTER GETKEYSINSLOT" -> elements.map(key -> BinaryText.name(key.text()));
+      case "RANDOMKEY" -> Stream.of(BinaryText.name(response.text()));
       case "JSON.MGET" ->
           list.stream().map(each -> each instanceof String text ? document(text) : each);
-      case "CONFIG GET" ->
-          Response.pairs(list).entrySet().stream()
-              .map(
-                  setting ->
-                      Map.of(
-                          setting.getKey(),
-                          ServerSecrets.isSecretSetting(setting.getKey())
-                              ? Secrets.MASK
-                              : setting.getValue()));
-      case "SLOWLOG GET", "COMMANDLOG GET" ->
-          list.stream()
-              .map(
-                  entry ->
-                      SlowLog.Entry.of(entry)
-                          .toJson(command.keyword(3).startsWith("LARGE") ? "bytes" : "micros"));
+      case "CONFIG GET" -> response.pairs().entrySet().stream().map(Replies::setting);
+      case "SLOWLOG GET", "COMMANDLOG GET" -> {
+        String measure = command.keyword(3).startsWith("LARGE") ? "bytes" : "micros";
+        yield elements.map(entry -> SlowLog.Entry.of(entry).toJson(measure));
+      }
       case "MODULE LIST" ->
-          list.stream()
-              .map(module -> Response.pairs(Json.list(module)))
+          elements
+              .map(Response::pairs)
               .map(module -> Json.object("name", module.get("name"), "ver", module.get("ver")));
-      case "XINFO GROUPS", "XINFO CONSUMERS" ->
-          list.stream().map(each -> Response.pairs(Json.list(each)));
-      case "XRANGE", "XREVRANGE" -> list.stream().map(entry -> entry(null, entry));
+      case "XINFO GROUPS", "XINFO CONSUMERS" -> elements.map(Response::pairs);
+      case "XRANGE", "XREVRANGE" -> elements.map(entry -> entry(null, entry));
       case "XREAD" ->
-          list.stream()
-              .map(Json::list)
-              .flatMap(
-                  stream ->
-                      Json.list(stream.get(1)).stream()
-                          .map(entry -> entry(BinaryText.name(Json.text(stream.get(0))), entry)));
+          elements.flatMap(
+              stream ->
+                  stream
+                      .at(1)
+                      .elements()
+                      .map(entry -> entry(BinaryText.name(stream.at(0).text()), entry)));
       default ->
-          !(value instanceof List<?>)
-              ? Stream.of(value)
+          !(response.value() instanceof List<?>)
+              ? Stream.of(response.value())
               : isPaired(command) && list.size() % 2 == 0
                   ? IntStream.range(0, list.size() / 2)
-                      .mapToObj(i -> Response.pairs(list.subList(2 * i, 2 * i + 2)))
+                      .mapToObj(i -> new Response(list.subList(2 * i, 2 * i + 2)).pairs())
                   : list.stream();
     };
+  }
+
+  private static Map<String, Object> setting(Map.Entry<String, Object> setting) {
+    boolean secret = ServerSecrets.isSecretSetting(setting.getKey());
+    return Map.of(setting.getKey(), secret ? Secrets.MASK : setting.getValue());
   }
 
   private static boolean isPaired(Command command) {
@@ -112,16 +106,11 @@ final class Replies {
   }
 
   /** A stream's entry. Its fields stay a list if one of them occurs twice. */
-  static Map<String, Object> entry(@Nullable String stream, @Nullable Object entry) {
-    List<?> flat = Json.list(Json.list(entry).get(1));
-    Map<String, Object> fields = Response.pairs(flat);
-    return Json.object(
-        "stream",
-        stream,
-        "id",
-        Json.list(entry).get(0),
-        "fields",
-        2 * fields.size() == flat.size() ? fields : flat);
+  static Map<String, Object> entry(@Nullable String stream, Response entry) {
+    List<?> flat = entry.at(1).list();
+    Map<String, Object> pairs = entry.at(1).pairs();
+    Object fields = 2 * pairs.size() == flat.size() ? pairs : flat;
+    return Json.object("stream", stream, "id", entry.at(0).text(), "fields", fields);
   }
 
   /** A JSON value as itself, which saves the escaping of every quote. */

@@ -3,7 +3,10 @@ package mcpdb.engine.redis;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Observed;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to one command.
  *
- * @param value null, a Long, a spelt String, or a List of these
+ * @param value null, a Long, a String in its {@link mcpdb.validation.keyvalue.BinaryText}, or a
+ *     List of these
  * @param error the server's own text, or empty
  */
 record Response(@Nullable Object value, String error) {
+  Response(@Nullable Object value) {
+    this(value, "");
+  }
+
   boolean failed() {
     return !error.isEmpty();
   }
@@ -50,6 +58,19 @@ record Response(@Nullable Object value, String error) {
     return Json.list(value);
   }
 
+  Stream<Response> elements() {
+    return list().stream().map(Response::new);
+  }
+
+  /** Nil past the end. */
+  Response at(int position) {
+    return new Response(position < list().size() ? list().get(position) : null);
+  }
+
+  List<String> texts() {
+    return elements().map(Response::text).toList();
+  }
+
   /** -1 if the command failed or gave no number. */
   long number() {
     return value instanceof Long number ? number : -1;
@@ -57,15 +78,21 @@ record Response(@Nullable Object value, String error) {
 
   /** The {@code name:value} lines of {@code INFO}. */
   Info info() {
-    return Info.of(orThrow().text().lines(), ':');
+    return Info.of(orThrow().text().lines(), ":");
   }
 
-  /** Names and values in turn. */
-  static Map<String, Object> pairs(List<?> flat) {
+  /** Of names and values in turn. */
+  Map<String, Object> pairs() {
     Map<String, Object> pairs = new LinkedHashMap<>();
-    for (int i = 0; i + 1 < flat.size(); i += 2) {
-      pairs.put(Json.text(flat.get(i)), flat.get(i + 1));
+    for (int i = 0; i + 1 < list().size(); i += 2) {
+      pairs.put(at(i).text(), list().get(i + 1));
     }
     return pairs;
+  }
+
+  /** What {@code judge} makes of this, or that {@code what} went unchecked. */
+  <T> Observed<T> observe(String what, String right, Function<Response, Observed<T>> judge) {
+    return Observed.attempt(
+        what, is("NOPERM") ? "ACL SETUSER <user> " + right : "", () -> judge.apply(orThrow()));
   }
 }

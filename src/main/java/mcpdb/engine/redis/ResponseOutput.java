@@ -7,7 +7,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.LongPredicate;
+import java.util.concurrent.atomic.AtomicLong;
+import mcpdb.domain.call.Limits;
 import mcpdb.validation.keyvalue.BinaryText;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +20,17 @@ final class ResponseOutput extends CommandOutput<byte[], byte[], Response> {
   private record Open(List<@Nullable Object> elements, int size) {}
 
   private final Deque<Open> open = new ArrayDeque<>();
-  private final LongPredicate room;
+  private final AtomicLong held;
   private @Nullable Object root;
 
-  /** {@code room} takes bytes from the budget, and says whether they were there. */
-  ResponseOutput(LongPredicate room) {
+  /** {@code held} counts the bytes of all replies of one round trip. */
+  ResponseOutput(AtomicLong held) {
     super(ByteArrayCodec.INSTANCE, null);
-    this.room = room;
+    this.held = held;
+  }
+
+  private boolean take(long bytes) {
+    return held.addAndGet(bytes) <= Limits.MAX_BUFFERED_BYTES;
   }
 
   @Override
@@ -36,25 +41,25 @@ final class ResponseOutput extends CommandOutput<byte[], byte[], Response> {
   @Override
   public void set(@Nullable ByteBuffer buffer) {
     long size = buffer == null ? 0 : buffer.remaining();
-    if (room.test(OVERHEAD + size)) {
-      String spelt = buffer == null ? null : BinaryText.of(codec.decodeValue(buffer));
+    if (take(OVERHEAD + size)) {
+      String text = buffer == null ? null : BinaryText.of(codec.decodeValue(buffer));
       // Bytes take twice their size as hex.
-      if (spelt == null || room.test(Math.max(0, spelt.length() - size))) {
-        add(spelt);
+      if (text == null || take(Math.max(0, text.length() - size))) {
+        add(text);
       }
     }
   }
 
   @Override
   public void set(long number) {
-    if (room.test(OVERHEAD)) {
+    if (take(OVERHEAD)) {
       add(number);
     }
   }
 
   @Override
   public void multi(int size) {
-    if (room.test(OVERHEAD)) {
+    if (take(OVERHEAD)) {
       List<@Nullable Object> elements = new ArrayList<>();
       add(size < 0 ? null : elements);
       if (size > 0) {

@@ -19,7 +19,6 @@ final class Sampler {
   private static final int FIELDS_IN_A_GROUP = 50;
   private static final int ELEMENTS_IN_A_GROUP = 10;
   private static final int MOST_KEYS = 1000;
-  private static final int BATCH = 100;
 
   private final Nodes nodes;
   private final KeyCatalog catalog;
@@ -62,12 +61,8 @@ final class Sampler {
     Stream<?> items =
         switch (key.type()) {
           case "string", Excerpt.JSON -> Stream.of(value);
-          case "hash" ->
-              Json.map(value).entrySet().stream()
-                  .map(pair -> Json.object("field", pair.getKey(), "value", pair.getValue()));
-          case "zset" ->
-              Json.map(value).entrySet().stream()
-                  .map(pair -> Json.object("member", pair.getKey(), "score", pair.getValue()));
+          case "hash" -> pairs(value, "field", "value");
+          case "zset" -> pairs(value, "member", "score");
           default -> Json.list(value).stream();
         };
     CommandRunner.offer(items.map(Json::write), sink);
@@ -78,35 +73,36 @@ final class Sampler {
     }
   }
 
+  private static Stream<?> pairs(Object map, String name, String value) {
+    return Json.map(map).entrySet().stream()
+        .map(pair -> Json.object(name, pair.getKey(), value, pair.getValue()));
+  }
+
   private void group(Lease lease, String name, RowSink sink) {
     int most = Math.min(MOST_KEYS, sink.maxRows());
     KeyScan scan = catalog.members(lease, name, most + 1);
+    scan.unreachable().forEach(sink::note);
     List<String> names = scan.keys().stream().limit(most).toList();
-    boolean room = true;
-    for (int from = 0; room && from < names.size(); from += BATCH) {
-      List<Key> keys =
-          Key.inspect(nodes, lease, names.subList(from, Math.min(names.size(), from + BATCH)))
-              .stream()
-              .filter(Key::exists)
-              .toList();
+    for (List<String> batch : Nodes.batches(names, Excerpt.BATCH)) {
+      List<Key> keys = Key.inspect(nodes, lease, batch).stream().filter(Key::exists).toList();
       int elements =
           keys.stream().allMatch(key -> key.type().equals("hash"))
               ? FIELDS_IN_A_GROUP
               : ELEMENTS_IN_A_GROUP;
       for (Excerpt excerpt : Excerpt.read(nodes, lease, keys, elements, BYTES_IN_A_GROUP)) {
-        room =
-            room
-                && sink.item(
-                    Json.write(
-                        Json.object(
-                            "key",
-                            BinaryText.name(excerpt.key().name()),
-                            "value",
-                            excerpt.value(),
-                            "full_length",
-                            excerpt.whole() || excerpt.key().length() < 0
-                                ? null
-                                : excerpt.key().length())));
+        Key key = excerpt.key();
+        Long length = excerpt.whole() || key.length() < 0 ? null : key.length();
+        Object item =
+            Json.object(
+                "key",
+                BinaryText.name(key.name()),
+                "value",
+                excerpt.value(),
+                "full_length",
+                length);
+        if (!sink.item(Json.write(item))) {
+          return;
+        }
         if (!excerpt.whole()) {
           sink.note("large values are cut or left out: sample one key for more");
         }
@@ -115,6 +111,5 @@ final class Sampler {
     if (scan.keys().size() > most || scan.share() < 1) {
       sink.more();
     }
-    scan.unreachableNotes().forEach(sink::note);
   }
 }

@@ -1,6 +1,5 @@
 package mcpdb.engine.redis;
 
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Set;
@@ -11,7 +10,6 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
-import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -21,7 +19,7 @@ import mcpdb.validation.keyvalue.Command;
  */
 final class ScanPage {
   private static final Set<String> COMMANDS = Set.of("SCAN", "HSCAN", "SSCAN", "ZSCAN");
-  private static final Pattern CLUSTER_CURSOR = Pattern.compile("0|(\\d{1,5})-(\\d{1,20})");
+  private static final Pattern CLUSTER_CURSOR = Pattern.compile("(\\d{1,5})-(\\d{1,20})");
   private static final int DEFAULT_COUNT = 100;
   private static final int MOST_COUNT = 10_000;
   private static final int MOST_FETCHES = 100;
@@ -71,8 +69,7 @@ final class ScanPage {
       int fitting = fitting(longer);
       boolean fits = fitting == longer.size();
       if (!fits && !items.isEmpty()) {
-        answer(items, cursor);
-        return;
+        break;
       }
       if (!fits && count > 1) {
         count = Math.max(1, Math.min(count / 2, count * fitting / longer.size()));
@@ -80,58 +77,41 @@ final class ScanPage {
       }
       items = longer;
       cursor = page.next();
+      if (!fits) {
+        sink.note("the server cannot split this page: MATCH reaches whatever was cut");
+        break;
+      }
       // A filter leaves few items of each page, and every further page would cost the model a call.
-      if (!fits
-          || cursor.equals("0")
-          || fetches >= MOST_FETCHES
-          || items.size() >= (filtered ? count : 1)) {
-        answer(items, cursor);
-        if (!fits) {
-          sink.note("the server cannot split this page: MATCH reaches whatever was cut");
-        }
-        return;
+      if (cursor.equals("0") || fetches >= MOST_FETCHES || items.size() >= (filtered ? count : 1)) {
+        break;
       }
     }
-  }
-
-  private void answer(List<String> items, String next) {
     CommandRunner.offer(items.stream(), sink);
-    sink.note(next.equals("0") ? "scan complete" : "not complete: next cursor " + next);
+    sink.note(cursor.equals("0") ? "scan complete" : "not complete: next cursor " + cursor);
   }
 
   private record Page(String next, List<String> items) {}
 
   private Page fetch(List<Node> primaries, String cursor, long count) {
-    Command counted = command.with(countAt, count);
+    Command asked = command.with(countAt, count).with(cursorAt, cursor);
     if (primaries.size() < 2) {
-      Command resumed = counted.with(cursorAt, cursor);
       return page(
-          primaries.isEmpty() ? nodes.read(lease, resumed) : primaries.get(0).send(lease, resumed));
+          primaries.isEmpty() ? nodes.read(lease, asked) : primaries.get(0).send(lease, asked));
     }
-    Matcher parts = CLUSTER_CURSOR.matcher(cursor);
-    int node =
-        !parts.matches()
-            ? primaries.size()
-            : parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1));
+    Matcher parts = CLUSTER_CURSOR.matcher(cursor.equals("0") ? "0-0" : cursor);
+    int node = parts.matches() ? Integer.parseInt(parts.group(1)) : primaries.size();
     if (node >= primaries.size()) {
       throw ToolException.invalid(
           "in a cluster, the cursor is 0 or the one that the last page gave.");
     }
-    Page page =
-        page(
-            primaries
-                .get(node)
-                .send(lease, counted.with(cursorAt, requireNonNullElse(parts.group(2), "0"))));
-    String next =
-        !page.next().equals("0")
-            ? node + "-" + page.next()
-            : node + 1 < primaries.size() ? (node + 1) + "-0" : "0";
-    return new Page(next, page.items());
+    Page page = page(primaries.get(node).send(lease, asked.with(cursorAt, parts.group(2))));
+    String nextNode = node + 1 < primaries.size() ? (node + 1) + "-0" : "0";
+    return new Page(page.next().equals("0") ? nextNode : node + "-" + page.next(), page.items());
   }
 
   private Page page(Response response) {
-    List<?> parts = response.orThrow().list();
-    return new Page(Json.text(parts.get(0)), Replies.items(command, parts.get(1)).toList());
+    return new Page(
+        response.orThrow().at(0).text(), Replies.items(command, response.at(1)).toList());
   }
 
   /** How many of the items a reply can show without shortening any. */

@@ -1,7 +1,5 @@
 package mcpdb.engine.redis;
 
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +17,6 @@ import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 import mcpdb.validation.keyvalue.ServerSecrets;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a node's log of slow commands. */
 final class SlowLog {
@@ -36,15 +33,13 @@ final class SlowLog {
 
   /** One logged command, without any password. */
   record Entry(long id, Instant time, long micros, Command command, String client) {
-    static Entry of(@Nullable Object logged) {
-      List<?> parts = Json.list(logged);
+    static Entry of(Response logged) {
       return new Entry(
-          (long) Json.figure(parts.get(0)),
-          Instant.ofEpochSecond((long) Json.figure(parts.get(1))),
-          (long) Json.figure(parts.get(2)),
-          ServerSecrets.withoutPasswords(
-              new Command(Json.list(parts.get(3)).stream().map(Json::text).toList())),
-          parts.stream().skip(4).limit(2).map(Json::text).collect(joining(" ")).strip());
+          logged.at(0).number(),
+          Instant.ofEpochSecond(logged.at(1).number()),
+          logged.at(2).number(),
+          ServerSecrets.withoutPasswords(new Command(logged.at(3).texts())),
+          (logged.at(4).text() + " " + logged.at(5).text()).strip());
     }
 
     Map<String, Object> toJson(String measure) {
@@ -84,13 +79,16 @@ final class SlowLog {
             lease,
             List.of(
                 Command.of("SLOWLOG", "GET", ENTRIES), Command.of("CONFIG", "GET", "slowlog-*")));
-    if (responses.get(0).failed()) {
-      return Observed.only(
-          RedisDiagnostics.denied("slow commands", responses.get(0), "+slowlog|get"));
-    }
-    Map<String, Object> settings = Response.pairs(responses.get(1).list());
+    Map<String, Object> settings = responses.get(1).pairs();
+    return responses
+        .get(0)
+        .observe("slow commands", "+slowlog|get", log -> judge(log, settings, where));
+  }
+
+  private static Observed<StatementLoad> judge(
+      Response log, Map<String, Object> settings, String where) {
     List<Entry> entries =
-        responses.get(0).list().stream()
+        log.elements()
             .map(Entry::of)
             .sorted(Comparator.comparingLong(Entry::micros).reversed())
             .toList();

@@ -40,14 +40,14 @@ public final class BinaryText {
     }
   }
 
-  public static byte[] bytes(String spelt) {
-    return isBinary(spelt)
-        ? HexFormat.of().parseHex(spelt, OPEN.length(), spelt.length() - 1)
-        : spelt.getBytes(UTF_8);
+  public static byte[] bytes(String text) {
+    return isBinary(text)
+        ? HexFormat.of().parseHex(text, OPEN.length(), text.length() - 1)
+        : text.getBytes(UTF_8);
   }
 
-  public static boolean isBinary(String spelt) {
-    return spelt.startsWith(OPEN) && spelt.length() % 2 == 1 && BINARY.matcher(spelt).matches();
+  public static boolean isBinary(String text) {
+    return text.startsWith(OPEN) && text.length() % 2 == 1 && BINARY.matcher(text).matches();
   }
 
   /**

@@ -3,18 +3,26 @@ package mcpdb.engine.redis;
 import static mcpdb.engine.redis.RedisContract.inProcess;
 import static mcpdb.engine.redis.RedisDatabase.command;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.health.Account;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Secret;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.FaultyProxy;
@@ -121,10 +129,68 @@ interface ServerContract extends RedisContract {
   default void tlsIsVerified() throws IOException {
     TestAuthority authority = TestAuthority.get();
     int port = LocalServer.freePort();
-    try (LocalServer server =
-        new LocalServer(
-            database().name(),
-            port,
+    try (LocalServer server = tlsServer(port)) {
+      authority.assertVerifiedAt(server.url());
+      try (McpClient client = inProcess("rediss://localhost:" + port)) {
+        assertThat(client.call(command("PING")).error(ErrorKind.CANNOT_CONNECT)).contains("TLS");
+        client.call("connect", "url", "valkeys://localhost:" + port + "?ssl_cert_reqs=none").ok();
+        assertThat(client.call("connect", "url", server.url()).error(ErrorKind.CANNOT_CONNECT))
+            .contains("sslmode=require");
+      }
+    }
+  }
+
+  @Test
+  default void aRouteIsDialledWhileTlsVerifiesTheNodesOwnNameAndEachOpenAsksForOnePassword()
+      throws IOException {
+    TestAuthority authority = TestAuthority.get();
+    int port = LocalServer.freePort();
+    try (LocalServer server = tlsServer(port, "--requirepass", "s3cret")) {
+      AtomicInteger asked = new AtomicInteger();
+      Function<String, String> version =
+          host -> {
+            // Nothing listens on the URL's port, and the route's address bears the certificate's
+            // name.
+            ConnectionTarget direct =
+                Urls.target(
+                    "rediss://"
+                        + host
+                        + ":"
+                        + (port + 1)
+                        + "?sslrootcert="
+                        + authority.authority());
+            ConnectionTarget routed =
+                new ConnectionTarget(
+                    direct.engine(),
+                    direct.scheme(),
+                    direct.endpoints(),
+                    node ->
+                        Optional.of(
+                            new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port())),
+                    "",
+                    () -> {
+                      asked.incrementAndGet();
+                      return new Secret("s3cret");
+                    },
+                    direct.database(),
+                    direct.tls(),
+                    direct.options());
+            try (RedisDriver driver = new RedisDriver(routed, Calls.settings())) {
+              return driver.version(Calls.started());
+            }
+          };
+      assertThat(version.apply("localhost")).matches("(Redis|Valkey) \\d.*");
+      assertThat(asked).hasValue(1);
+      assertThatThrownBy(() -> version.apply("cache.invalid"))
+          .hasMessageContainingAll(
+              "TLS with cache.invalid:" + (port + 1), "matching cache.invalid");
+    }
+  }
+
+  private LocalServer tlsServer(int port, String... more) throws IOException {
+    TestAuthority authority = TestAuthority.get();
+    Stream<String> tls =
+        Stream.of(
             "--port",
             "0",
             "--tls-port",
@@ -134,15 +200,9 @@ interface ServerContract extends RedisContract {
             "--tls-key-file",
             authority.key().toString(),
             "--tls-auth-clients",
-            "no")) {
-      authority.assertVerifiedAt(server.url());
-      try (McpClient client = inProcess("rediss://localhost:" + port)) {
-        assertThat(client.call(command("PING")).error(ErrorKind.CANNOT_CONNECT)).contains("TLS");
-        client.call("connect", "url", "valkeys://localhost:" + port + "?ssl_cert_reqs=none").ok();
-        assertThat(client.call("connect", "url", server.url()).error(ErrorKind.CANNOT_CONNECT))
-            .contains("sslmode=require");
-      }
-    }
+            "no");
+    return new LocalServer(
+        database().name(), port, Stream.concat(tls, Stream.of(more)).toArray(String[]::new));
   }
 
   @Test
