@@ -75,6 +75,11 @@ public final class Toolbox {
 
   /** Throws if there is no such tool. */
   public Invocation prepare(String client, String name, Map<String, Object> arguments) {
+    return new Invocation(named(name), arguments, observer.started(client, name, arguments));
+  }
+
+  /** Throws, with the closest names, if there is no such tool. */
+  public BaseTool named(String name) {
     BaseTool tool = tools.get(name);
     if (tool == null) {
       throw ToolException.notFound(
@@ -83,7 +88,7 @@ public final class Toolbox {
               + ". "
               + CloseNames.hintOrAll(name, tools.keySet()));
     }
-    return new Invocation(tool, arguments, observer.started(client, name, arguments));
+    return tool;
   }
 
   /** The same tools, for calls that are no client's and so stay out of the log. */
