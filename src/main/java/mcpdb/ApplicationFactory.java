@@ -90,6 +90,8 @@ public final class ApplicationFactory {
             .load(environment, envFile, fallbackFile);
     if (settings.debug()) {
       DebugLog.switchOn(redactor);
+    } else {
+      DebugLog.switchOff();
     }
     ConnectionRegistry registry = new ConnectionRegistry(settings.profiles(), settings.initial());
     DriverSettings shared =

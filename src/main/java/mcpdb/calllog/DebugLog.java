@@ -11,6 +11,12 @@ public final class DebugLog {
 
   private DebugLog() {}
 
+  /** Spares the start slf4j's search of the jar for a logger, which would then print nothing. */
+  public static void switchOff() {
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+  }
+
   /** It must run before the first logger is made, since slf4j-simple reads its settings once. */
   public static void switchOn(Redactor redactor) {
     // System.out is never the process's stdout here, so it is free to be the logger's own stream.
