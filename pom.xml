@@ -44,14 +44,39 @@
         <artifactId>httpclient5</artifactId>
         <version>5.6.5</version>
       </dependency>
+      <!-- The MCP SDK asks for a release candidate. -->
+      <dependency>
+        <groupId>io.projectreactor</groupId>
+        <artifactId>reactor-core</artifactId>
+        <version>3.8.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
   <dependencies>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-core</artifactId>
+      <artifactId>mcp</artifactId>
       <version>2.2.0</version>
+      <exclusions>
+        <!-- Everything else here uses Jackson 2. -->
+        <exclusion>
+          <groupId>io.modelcontextprotocol.sdk</groupId>
+          <artifactId>mcp-json-jackson3</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>2.2.0</version>
+      <exclusions>
+        <!-- The tools check their own arguments. -->
+        <exclusion>
+          <groupId>com.networknt</groupId>
+          <artifactId>json-schema-validator</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

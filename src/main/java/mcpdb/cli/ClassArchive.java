@@ -24,12 +24,14 @@ final class ClassArchive {
   private static final String REHEARSAL =
       """
       {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"setup"}}}
+      {"jsonrpc":"2.0","method":"notifications/initialized"}
       {"jsonrpc":"2.0","id":2,"method":"tools/list"}
       {"jsonrpc":"2.0","id":3,"method":"prompts/list"}
       {"jsonrpc":"2.0","id":4,"method":"server/discover","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
-      {"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":"list_connections","arguments":{"check":true}}}
-      {"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"run_query","arguments":{"query":"select 1 as a order by 1"}}}
-      {"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"list_databases"}}
+      {"jsonrpc":"2.0","id":5,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
+      {"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"list_connections","arguments":{"check":true}}}
+      {"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"run_query","arguments":{"query":"select 1 as a order by 1"}}}
+      {"jsonrpc":"2.0","id":8,"method":"tools/call","params":{"name":"list_databases"}}
       """;
 
   private ClassArchive() {}

@@ -21,9 +21,8 @@ final class ServeCommand {
                   log.token(),
                   System.err));
     }
-    new McpDbServer(
-            application.toolbox(), application.version(), out, () -> WarmUp.run(application))
-        .serve(in);
+    new McpDbServer(application.toolbox(), application.version(), () -> WarmUp.run(application))
+        .serve(in, out);
     return 0;
   }
 }

@@ -1,7 +1,9 @@
 package mcpdb.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
-import java.util.List;
 import mcpdb.connection.DriverProvider;
 import mcpdb.domain.call.Lease;
 import mcpdb.server.McpDbServer;
@@ -13,10 +15,11 @@ import mcpdb.server.McpDbServer;
 final class WarmUp {
   private static final int ROUNDS = 250;
 
-  private static final List<String> REQUESTS =
-      List.of(
-          "{\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"list_connections\",\"arguments\":{}}}",
-          "{\"id\":2,\"method\":\"tools/call\",\"params\":{\"name\":\"run_query\",\"arguments\":{\"query\":\";\"}}}");
+  private static final String REQUESTS =
+      """
+      {"id":1,"method":"tools/call","params":{"name":"list_connections","arguments":{}}}
+      {"id":2,"method":"tools/call","params":{"name":"run_query","arguments":{"query":";"}}}
+      """;
 
   private WarmUp() {}
 
@@ -39,13 +42,10 @@ final class WarmUp {
       // The first real call meets the same failure, and has someone to tell.
     }
     McpDbServer twin =
-        new McpDbServer(
-            application.toolbox().unobserved(),
-            application.version(),
-            OutputStream.nullOutputStream(),
-            () -> {});
+        new McpDbServer(application.toolbox().unobserved(), application.version(), () -> {});
     for (int round = 0; round < ROUNDS; round++) {
-      REQUESTS.forEach(twin::handle);
+      twin.serve(
+          new ByteArrayInputStream(REQUESTS.getBytes(UTF_8)), OutputStream.nullOutputStream());
     }
   }
 }

@@ -2,45 +2,77 @@ package mcpdb.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
-/** JSON-RPC messages as plain objects. */
+/** Reads messages, and words the errors that the SDK's servers never see. */
 final class JsonRpcMessages {
-  static final int PARSE_ERROR = -32700;
-  static final int INVALID_REQUEST = -32600;
-  static final int INVALID_PARAMS = -32602;
-  static final int INTERNAL_ERROR = -32603;
-
-  /** A request cannot be served as it stands. */
-  static final class InvalidParams extends RuntimeException {
-    InvalidParams(String message) {
-      super(message);
-    }
-  }
+  /** A value can be two bytes on the wire and hundreds in the heap. */
+  private static final int MAX_VALUES = 250_000;
 
   private JsonRpcMessages() {}
 
-  static Map<String, Object> result(Object id, Object result) {
-    return Json.object("jsonrpc", "2.0", "id", id, "result", result);
+  /** Throws an {@link McpError} for what is not JSON, or is too much of it. */
+  static @Nullable Object parse(byte[] utf8) {
+    checkValueCount(utf8);
+    try {
+      return Json.parse(utf8, 0, utf8.length);
+    } catch (Json.MalformedException e) {
+      throw refusal(ErrorCodes.PARSE_ERROR, "The message is " + e.getMessage());
+    } catch (OutOfMemoryError e) {
+      throw refusal(ErrorCodes.INVALID_REQUEST, "The message does not fit in memory");
+    }
   }
 
-  /** The id is null where the request's own could not be read. */
-  static Map<String, @Nullable Object> error(
-      @Nullable Object id, int code, String message, @Nullable Object data) {
-    Map<String, @Nullable Object> response = new LinkedHashMap<>();
-    response.put("jsonrpc", "2.0");
-    response.put("id", id);
-    response.put("error", Json.object("code", code, "message", message, "data", data));
-    return response;
+  /** Counts without building anything. Text that is not JSON passes. */
+  static void checkValueCount(byte[] utf8) {
+    if (utf8.length <= MAX_VALUES) {
+      return;
+    }
+    int values = 0;
+    try (JsonParser parser = Json.FACTORY.createParser(utf8)) {
+      for (JsonToken token; values <= MAX_VALUES && (token = parser.nextToken()) != null; ) {
+        values += token.isScalarValue() || token.isStructStart() ? 1 : 0;
+      }
+    } catch (IOException e) {
+      // Parsing stops at the same place, and says where.
+    }
+    if (values > MAX_VALUES) {
+      throw refusal(
+          ErrorCodes.INVALID_REQUEST,
+          "The message holds more than the limit of " + MAX_VALUES + " JSON values");
+    }
   }
 
-  static Map<String, Object> notification(String method, Object params) {
-    return Json.object("jsonrpc", "2.0", "method", method, "params", params);
+  static McpError refusal(int code, String message) {
+    return McpError.builder(code).message(message).build();
+  }
+
+  /** Only the class of an unexpected failure is told, since its message could hold a secret. */
+  static McpError refusal(Throwable cause) {
+    return cause instanceof McpError refusal
+        ? refusal
+        : refusal(ErrorCodes.INTERNAL_ERROR, "Internal error: " + cause.getClass().getName());
+  }
+
+  static McpError invalidParams(String message) {
+    return refusal(ErrorCodes.INVALID_PARAMS, message);
+  }
+
+  /** MCP allows no null id: an error for a request whose id is unknown has none. */
+  static Map<String, Object> error(@Nullable Object id, Throwable cause) {
+    McpError refusal = refusal(cause);
+    Object error =
+        Json.object("code", refusal.getJsonRpcError().code(), "message", refusal.getMessage());
+    return Json.object("jsonrpc", "2.0", "id", id, "error", error);
   }
 
   /**

@@ -34,11 +34,6 @@ final class LineReader {
     this.in = in;
   }
 
-  /** Whether more input is known to be waiting. */
-  boolean hasMore() {
-    return start < end;
-  }
-
   /** Null at the end of input. */
   @Nullable Line next() throws IOException {
     boolean oversized = false;

@@ -1,7 +1,6 @@
 package mcpdb.server;
 
-import static java.util.stream.Collectors.joining;
-
+import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
 import mcpdb.json.Json;
@@ -60,45 +59,36 @@ final class Prompts {
 
   private Prompts() {}
 
-  static Map<String, Object> list() {
-    return Json.object(
-        "prompts",
-        ALL.stream()
-            .map(
-                prompt ->
-                    Json.object(
-                        "name",
-                        prompt.name(),
-                        "description",
-                        prompt.description(),
-                        "arguments",
-                        prompt.argument().isEmpty()
-                            ? List.of()
-                            : List.of(
-                                Json.object(
-                                    "name", prompt.argument(), "required", prompt.required()))))
-            .toList());
+  static List<McpSchema.Prompt> definitions() {
+    return ALL.stream().map(Prompts::definition).toList();
   }
 
-  static Map<String, Object> get(@Nullable Object params) {
-    Prompt prompt =
-        ALL.stream()
-            .filter(each -> each.name().equals(Json.at(params, "name")))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new JsonRpcMessages.InvalidParams(
-                        "The prompts are "
-                            + ALL.stream().map(Prompt::name).collect(joining(", "))));
-    String value = Json.text(Json.at(params, "arguments", prompt.argument()));
+  private static McpSchema.Prompt definition(Prompt prompt) {
+    return McpSchema.Prompt.builder(prompt.name())
+        .description(prompt.description())
+        .arguments(
+            prompt.argument().isEmpty()
+                ? List.of()
+                : List.of(
+                    McpSchema.PromptArgument.builder(prompt.argument())
+                        .required(prompt.required())
+                        .build()))
+        .build();
+  }
+
+  /** The SDK has checked the name. */
+  static McpSchema.GetPromptResult get(String name, @Nullable Map<String, ?> arguments) {
+    Prompt prompt = ALL.stream().filter(each -> each.name().equals(name)).findAny().orElseThrow();
+    String value = Json.text(Json.at(arguments, prompt.argument()));
     if (value.isBlank() && prompt.required()) {
-      throw new JsonRpcMessages.InvalidParams(prompt.name() + " needs " + prompt.argument());
+      throw JsonRpcMessages.invalidParams(name + " needs " + prompt.argument());
     }
     String text = prompt.guide() + (value.isBlank() ? "" : "\n\n" + prompt.lead() + value);
-    return Json.object(
-        "description",
-        prompt.description(),
-        "messages",
-        List.of(Json.object("role", "user", "content", Json.object("type", "text", "text", text))));
+    McpSchema.PromptMessage message =
+        new McpSchema.PromptMessage(
+            McpSchema.Role.USER, McpSchema.TextContent.builder(text).build());
+    return McpSchema.GetPromptResult.builder(List.of(message))
+        .description(prompt.description())
+        .build();
   }
 }

@@ -1,129 +1,190 @@
 package mcpdb.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import mcpdb.domain.call.Threads;
-import org.jspecify.annotations.Nullable;
+import mcpdb.json.Json;
 
 /**
- * Reads lines and runs the work that they bring, concurrently.
- *
- * <p>Handing a call to another thread costs much of a fast query's time, so the thread that read a
- * call runs it. If it is still busy a tick later, another thread takes over the reading.
+ * Carries JSON-RPC over a pair of streams, one message a line. The SDK's own transports end at a
+ * bad line, and lose the answers that are in flight when the input ends.
  */
 final class StdioTransport {
-  private static final long TICK = TimeUnit.MILLISECONDS.toNanos(2);
-  private static final int TICKS_BEFORE_SLEEP = 100;
-  private static final int MAX_RUNNING = 256;
+  private static final int MAX_CALLS = 256;
+  private static final int GRACE_MILLIS = 5000;
 
-  /** Takes a line on the reading thread, and returns what remains to be done if that can block. */
-  interface Receiver {
-    @Nullable Runnable receive(LineReader.Line line);
-  }
-
-  private final LineReader lines;
-  private final Receiver receiver;
-  private final Executor threads =
-      Executors.newCachedThreadPool(work -> Threads.daemon("call", work));
-  private final Queue<Runnable> backlog = new ArrayDeque<>();
-  private final Thread supervisor = Thread.currentThread();
-
-  /** The number of the call that the reading thread is busy with, or 0. */
-  private final AtomicLong busyWith = new AtomicLong();
-
-  private final AtomicLong callCount = new AtomicLong();
-  private int running;
-  private volatile boolean asleep;
-  private volatile boolean ended;
-
-  StdioTransport(InputStream in, Receiver receiver) {
-    this.lines = new LineReader(in);
-    this.receiver = receiver;
-  }
+  private final Function<PendingRequest, Object> server;
+  private final Consumer<String> afterMessage;
+  private final OutputStream out;
+  private final BoundedExecutor calls = new BoundedExecutor(MAX_CALLS);
+  private final Set<PendingRequest> pending = ConcurrentHashMap.newKeySet();
 
   /**
-   * Returns at the end of input, perhaps with work still running. It must run on the thread that
-   * made the transport.
+   * {@code server} gives a request's response as plain values. {@code afterMessage} is told each
+   * method on the reading thread, once the message is answered or handed to a worker.
    */
-  void run() {
-    threads.execute(this::read);
-    long seen = 0;
-    int quietTicks = 0;
-    while (!ended) {
-      asleep = quietTicks > TICKS_BEFORE_SLEEP;
-      if (asleep && busyWith.get() == 0) {
-        LockSupport.park();
-      } else {
-        LockSupport.parkNanos(TICK);
-      }
-      long count = callCount.get();
-      if (count == seen && seen != 0 && busyWith.compareAndSet(seen, 0)) {
-        threads.execute(this::read);
-      }
-      quietTicks = count == seen ? quietTicks + 1 : 0;
-      seen = count;
-    }
+  StdioTransport(
+      Function<PendingRequest, Object> server, Consumer<String> afterMessage, OutputStream out) {
+    this.afterMessage = afterMessage;
+    this.server = server;
+    this.out = new BufferedOutputStream(out, 1 << 16);
   }
 
-  synchronized boolean isIdle() {
-    return running == 0;
-  }
-
-  private void read() {
+  /** Returns after the end of input, once every request is answered. */
+  void serve(InputStream in) {
+    LineReader lines = new LineReader(in);
     try {
       for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
-        Runnable work = receiver.receive(line);
-        if (work != null && admit(work) && !runOrHandOver(work)) {
-          return;
-        }
+        receive(line);
       }
     } catch (IOException | RuntimeException | Error e) {
       System.err.println("mcp-db-server: cannot read further input: " + e.getClass().getName());
     }
-    ended = true;
-    LockSupport.unpark(supervisor);
-  }
-
-  /** Returns false if another thread has taken over the reading. */
-  private boolean runOrHandOver(Runnable work) {
-    if (lines.hasMore()) {
-      threads.execute(() -> drain(work));
-      return true;
-    }
-    long number = callCount.incrementAndGet();
-    busyWith.set(number);
-    if (asleep) {
-      LockSupport.unpark(supervisor);
-    }
-    drain(work);
-    return busyWith.compareAndSet(number, 0);
-  }
-
-  private void drain(Runnable first) {
-    for (Runnable work = first; work != null; work = nextWaiting()) {
-      work.run();
+    if (!Threads.await(GRACE_MILLIS, calls::isIdle)) {
+      pending.forEach(PendingRequest::cancel);
+      Threads.await(1500, calls::isIdle);
     }
   }
 
-  private synchronized boolean admit(Runnable work) {
-    if (running == MAX_RUNNING) {
-      backlog.add(work);
-      return false;
+  private void receive(LineReader.Line line) {
+    Object message;
+    try {
+      if (line.oversized) {
+        throw JsonRpcMessages.refusal(
+            ErrorCodes.INVALID_REQUEST,
+            "The message is larger than the limit of " + (LineReader.MAX_BYTES >> 20) + " MB");
+      }
+      message = JsonRpcMessages.parse(line.bytes);
+    } catch (McpError e) {
+      if (line.oversized || !new String(line.bytes, UTF_8).isBlank()) {
+        send(JsonRpcMessages.error(JsonRpcMessages.salvageId(line.bytes), e));
+      }
+      return;
     }
-    running++;
-    return true;
+    if (message instanceof List<?> batch && !batch.isEmpty()) {
+      List<Supplier<Optional<Object>>> answers =
+          batch.stream().map(each -> accept(Json.map(each))).toList();
+      calls.execute(
+          () -> {
+            List<Object> responses =
+                answers.stream().flatMap(answer -> answer.get().stream()).toList();
+            if (!responses.isEmpty()) {
+              send(responses);
+            }
+          });
+      return;
+    }
+    Supplier<Optional<Object>> answer = accept(Json.map(message));
+    String method = Json.text(Json.at(message, "method"));
+    // Only a tool call can block, and the rest are answered in the order of their arrival.
+    Executor executor = McpSchema.METHOD_TOOLS_CALL.equals(method) ? calls : Runnable::run;
+    executor.execute(() -> answer.get().ifPresent(this::send));
+    afterMessage.accept(method);
   }
 
-  private synchronized @Nullable Runnable nextWaiting() {
-    Runnable work = backlog.poll();
-    running -= work == null ? 1 : 0;
-    return work;
+  /** Takes a message in, and returns the work that gives its response, if it is to have one. */
+  private Supplier<Optional<Object>> accept(Map<String, Object> message) {
+    Object id = message.get("id");
+    Map<String, Object> params = Json.map(message.get("params"));
+    if (message.get("method") instanceof String method) {
+      if (id == null) {
+        if (method.equals("notifications/cancelled")) {
+          pending.stream()
+              .filter(request -> request.id.equals(params.get("requestId")))
+              .forEach(StdioTransport::withdraw);
+        }
+        return Optional::empty;
+      }
+      if (id instanceof String || id instanceof Integer || id instanceof Long) {
+        PendingRequest request = new PendingRequest(id, method, params);
+        pending.add(request);
+        return () -> answer(request);
+      }
+    }
+    if (message.containsKey("result") || message.containsKey("error")) {
+      return Optional::empty;
+    }
+    return () ->
+        Optional.of(
+            JsonRpcMessages.error(
+                id instanceof String || id instanceof Number ? id : null,
+                JsonRpcMessages.refusal(
+                    ErrorCodes.INVALID_REQUEST,
+                    "A request needs a method, and a string or integer as its id")));
+  }
+
+  /** The protocol forbids answering a request that the client has cancelled. */
+  private static void withdraw(PendingRequest request) {
+    request.close();
+    request.cancel();
+  }
+
+  private Optional<Object> answer(PendingRequest request) {
+    Object progressToken = Json.at(request.params, "_meta", "progressToken");
+    if (progressToken != null) {
+      scheduleProgress(request, progressToken, 1);
+    }
+    Object response;
+    try {
+      response = server.apply(request);
+    } catch (RuntimeException | Error e) {
+      response = JsonRpcMessages.error(request.id, e);
+    }
+    pending.remove(request);
+    return request.close() ? Optional.of(response) : Optional.empty();
+  }
+
+  private void scheduleProgress(PendingRequest request, Object token, int seconds) {
+    var unused =
+        Threads.after(
+            1000,
+            () ->
+                request.ifOpen(
+                    () -> {
+                      Object progress =
+                          Json.object(
+                              "progressToken",
+                              token,
+                              "progress",
+                              seconds,
+                              "message",
+                              "Running for " + seconds + " s");
+                      send(
+                          Json.object(
+                              "jsonrpc",
+                              "2.0",
+                              "method",
+                              McpSchema.METHOD_NOTIFICATION_PROGRESS,
+                              "params",
+                              progress));
+                      scheduleProgress(request, token, seconds + 1);
+                    }));
+  }
+
+  private synchronized void send(Object message) {
+    try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
+      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+      Json.write(json, message);
+      json.writeRaw('\n');
+    } catch (IOException e) {
+      // The client has gone, and the end of its input will stop the server.
+    }
   }
 }

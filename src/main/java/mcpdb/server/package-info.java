@@ -1,6 +1,6 @@
 /**
- * MCP over stdio: the line transport, both protocol generations on the MCP Java SDK, cancellation,
- * progress and prompts. Every SDK import is here.
+ * MCP over stdio: the line transport, with cancellation and progress, in front of the MCP Java
+ * SDK's two servers. Every SDK import is here.
  */
 @NullMarked
 package mcpdb.server;

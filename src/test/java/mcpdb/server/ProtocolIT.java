@@ -10,8 +10,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
@@ -21,8 +23,10 @@ import mcpdb.testing.McpClient.Mode;
 import mcpdb.testing.NodePackages;
 import mcpdb.testing.Run;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The protocol, on the built-in sample. */
 class ProtocolIT {
@@ -154,6 +158,95 @@ class ProtocolIT {
           .contains("-32602", "Closest: run_query");
       assertThat(client.query("select 1").status()).isEqualTo("1 row · demo/main (sample data)");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tools/list", "prompts/list"})
+  void bothRevisionsListTheSameAndRefuseACursor(String method) {
+    try (McpClient client = McpClient.start(Mode.IN_PROCESS, Map.of())) {
+      String member = method.substring(0, method.indexOf('/'));
+      assertThat(Json.list(Json.at(client.request(method, Map.of()), "result", member)))
+          .isNotEmpty()
+          .isEqualTo(Json.at(client.request(method, modern("2026-07-28")), "result", member));
+      for (Object params :
+          List.of(Map.of("cursor", "bad"), modern("2026-07-28", "cursor", "bad"))) {
+        assertThat(Json.at(client.request(method, params), "error", "code")).isEqualTo(-32602);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void paramsAreReadAlikeInBothRevisions(boolean modern) {
+    try (McpClient client = McpClient.start(Mode.IN_PROCESS, Map.of())) {
+      BiFunction<String, Object, Map<String, Object>> ask =
+          (name, arguments) -> {
+            Object[] params = {"name", name, "arguments", arguments};
+            return client.request(
+                name.equals("tune_query") ? "prompts/get" : "tools/call",
+                modern ? modern("2026-07-28", params) : Json.object(params));
+          };
+      assertThat(
+              Answer.of(ask.apply("run_query", "{\"query\":\"select 7\",\"database\":null}"))
+                  .cell())
+          .isEqualTo("7");
+      // As a double, this would be a whole number.
+      Answer.of(
+              ask.apply(
+                  "run_query",
+                  Map.of(
+                      "query", "select 7", "max_rows", new BigDecimal("1.00000000000000000001"))))
+          .error(ErrorKind.INVALID_ARGUMENT);
+      assertThat(Json.write(ask.apply("tune_query", Map.of("query", "select 42"))))
+          .contains("\"type\":\"text\"", "select 42");
+      assertThat(
+              List.of(
+                  ask.apply("run_qeury", null),
+                  ask.apply("run_query", "{"),
+                  ask.apply("run_query", List.of()),
+                  ask.apply("tune_query", List.of(1)),
+                  ask.apply("tune_query", Map.of("query", " "))))
+          .allSatisfy(response -> assertThat(Json.at(response, "error", "code")).isEqualTo(-32602));
+    }
+  }
+
+  @Test
+  void millionsOfEmptyArraysAreRefusedInASmallHeapAndTheNextCallWorks() {
+    try (McpClient client = McpClient.start(Mode.JAR, Map.of())) {
+      List<Object> arrays = Collections.nCopies((14 << 20) / 3, List.of());
+      Map<String, Object> arguments = Map.of("tables", arrays);
+      for (Object sent :
+          List.of(arguments, Json.write(arguments), Map.of("tables", Json.write(arrays)))) {
+        assertThat(
+                Json.text(
+                    Json.at(
+                        client.request(
+                            "tools/call", Map.of("name", "describe_table", "arguments", sent)),
+                        "error",
+                        "message")))
+            .contains("limit of 250000 JSON values");
+      }
+      assertThat(client.query("select 1").cell()).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void theToolListDoesNotWaitForJacksonsMapper(@TempDir Path folder) throws IOException {
+    List<String> command =
+        List.of(Jar.JAVA, "-Xlog:class+load:file=classes", "-jar", Jar.PATH.toString());
+    try (McpClient client =
+        McpClient.spawn(Jar.with(Map.of(), command).directory(folder.toFile()))) {
+      assertThat(
+              Json.map(Json.at(client.request("initialize", Map.of()), "result", "capabilities")))
+          .containsOnlyKeys("tools", "prompts");
+      client.request("tools/list", Map.of());
+      client.query("select 1").ok();
+    }
+    assertThat(
+            Files.readAllLines(folder.resolve("classes")).stream()
+                .takeWhile(line -> !line.contains("mcpdb.cli.WarmUp ")))
+        .anyMatch(line -> line.contains("$ListToolsResult "))
+        .noneMatch(line -> line.contains("databind.DeserializationConfig "));
   }
 
   @Test
