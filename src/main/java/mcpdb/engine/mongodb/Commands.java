@@ -7,28 +7,25 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.MongoIterable;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
-import mcpdb.driver.Turns;
 import mcpdb.validation.document.CommandAllowlist;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one way to the server: every command is judged by layer two, limited in time, traced, and can
@@ -52,16 +49,14 @@ final class Commands implements AutoCloseable {
   private static final Pattern DATABASE_NAME = Pattern.compile("[^/\\\\. \"$\\x00]{1,63}");
 
   private final ConnectionTarget target;
-  private final Limits limits;
-  private final Deployment.Names names;
-  private final Turns turns = new Turns();
-  private final AtomicReference<@Nullable Deployment> current = new AtomicReference<>();
-  private volatile boolean closed;
+  private final Logins logins;
+  private final Login login;
 
-  Commands(ConnectionTarget target, Limits limits, Deployment.Names names) {
+  Commands(
+      ConnectionTarget target, DriverSettings settings, Logins logins, Deployment.Names names) {
     this.target = target;
-    this.limits = limits;
-    this.names = names;
+    this.logins = logins;
+    login = logins.take(target, settings, names);
   }
 
   /** The target's database, for the commands that need one. */
@@ -85,12 +80,12 @@ final class Commands implements AutoCloseable {
             command,
             OWN,
             Long.MAX_VALUE,
-            (db, attempt) ->
+            (db, tag) ->
                 db.runCommand(
                     // Only an explain runs for long, and old servers take no comment on the other
                     // commands.
                     command.containsKey("explain")
-                        ? command.clone().append("comment", attempt.tag)
+                        ? command.clone().append("comment", tag)
                         : command,
                     db.getReadPreference(),
                     RawBsonDocument.class)));
@@ -141,15 +136,19 @@ final class Commands implements AutoCloseable {
         command,
         label,
         millis,
-        (db, attempt) -> {
-          try (MongoCursor<RawBsonDocument> cursor = iterable(db, command, attempt.tag).cursor()) {
-            while (cursor.hasNext()) {
+        (db, tag) -> {
+          boolean delivered = false;
+          try (MongoCursor<RawBsonDocument> cursor = iterable(db, command, tag).cursor()) {
+            for (boolean more = true; more && cursor.hasNext(); more = each.test(cursor.next())) {
               lease.checkActive();
-              attempt.delivered = true;
-              if (!each.test(cursor.next())) {
-                break;
-              }
+              delivered = true;
             }
+          } catch (MongoException e) {
+            if (delivered && MongoFailures.isBrokenLink(e)) {
+              // A second attempt would hand over the first documents again.
+              throw MongoFailures.ofCommand(e, lease, target);
+            }
+            throw e;
           }
           return true;
         });
@@ -174,7 +173,7 @@ final class Commands implements AutoCloseable {
               .projection(command.getDocument("projection", null))
               .sort(command.getDocument("sort", null))
               .skip(command.getInt32("skip", new BsonInt32(0)).getValue())
-              .limit(command.getInt32("limit").getValue())
+              .limit(command.getInt32("limit", new BsonInt32(0)).getValue())
               .batchSize(BATCH)
               .comment(tag);
       case "aggregate" -> {
@@ -199,73 +198,38 @@ final class Commands implements AutoCloseable {
       BsonDocument command,
       String label,
       long millis,
-      BiFunction<MongoDatabase, Attempt, T> work) {
+      BiFunction<MongoDatabase, BsonString, T> work) {
     CommandAllowlist.check(command);
-    return turns.take(
-        lease,
-        () -> {
-          for (boolean retried = false; ; retried = true) {
-            Deployment link = link(lease);
-            Attempt attempt = new Attempt(link, label);
-            long start = System.nanoTime();
-            link.enter();
-            try {
-              lease.setRunning(attempt);
-              return work.apply(
-                  link.database(database, Math.min(millis, lease.remainingMillis() + GRACE_MILLIS)),
-                  attempt);
-            } catch (MongoException e) {
-              boolean broken = MongoFailures.isBrokenLink(e);
-              if ((broken || (MongoFailures.isSilence(e) && lease.isOverdue()))
-                  && current.compareAndSet(link, null)) {
-                link.retire();
-              }
-              lease.checkActive();
-              if (!broken || retried || attempt.delivered) {
-                throw MongoFailures.ofCommand(e, lease, target);
-              }
-            } finally {
-              attempt.finish();
-              lease.setRunning(null);
-              link.leave();
-              lease.trace(ExtendedJson.write(command), start);
-            }
-          }
-        });
-  }
-
-  private Deployment link(Lease lease) {
-    Deployment known = current.get();
-    if (known != null && known.isUsable()) {
-      return known;
-    }
-    Deployment fresh =
-        Connecting.open(
+    return login
+        .pool()
+        .use(
             lease,
-            target,
-            () -> Deployment.open(target, limits, names),
-            failure -> MongoFailures.ofConnecting(failure, target));
-    Deployment replaced = current.getAndSet(fresh);
-    if (replaced != null && replaced.isUsable() && current.compareAndSet(fresh, replaced)) {
-      // Another call connected meanwhile, and may be about to use its link.
-      fresh.retire();
-      return replaced;
-    }
-    if (replaced != null) {
-      replaced.retire();
-    }
-    if (closed) {
-      close();
-    }
-    return fresh;
+            connection -> {
+              Deployment link = connection.connect();
+              long start = System.nanoTime();
+              try {
+                lease.checkActive();
+                return work.apply(
+                    link.database(
+                        database, Math.min(millis, lease.remainingMillis() + GRACE_MILLIS)),
+                    connection.comment(label));
+              } catch (MongoException e) {
+                if (MongoFailures.isBrokenLink(e)) {
+                  login.discard(link);
+                  throw new IOException(e);
+                }
+                if (MongoFailures.isSilence(e) && lease.isOverdue()) {
+                  login.discard(link);
+                }
+                throw MongoFailures.ofCommand(e, lease, target);
+              } finally {
+                lease.trace(ExtendedJson.write(command), start);
+              }
+            });
   }
 
   @Override
   public void close() {
-    closed = true;
-    Deployment last = current.getAndSet(null);
-    if (last != null) {
-      last.retire();
-    }
+    logins.giveBack(login);
   }
 }

@@ -30,7 +30,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import mcpdb.domain.call.Limits;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
@@ -54,9 +53,9 @@ final class Deployment implements AutoCloseable {
      * Each address keeps the name that was asked for. For a bare address the library would check
      * the certificate against whatever reverse DNS says.
      */
-    List<InetAddress> resolve(String host) throws UnknownHostException {
+    List<InetAddress> resolve(String host, String dialled) throws UnknownHostException {
       List<InetAddress> named = new ArrayList<>();
-      for (InetAddress address : addresses.lookupByName(host)) {
+      for (InetAddress address : addresses.lookupByName(dialled)) {
         named.add(InetAddress.getByAddress(host, address.getAddress()));
       }
       return named;
@@ -88,35 +87,41 @@ final class Deployment implements AutoCloseable {
   }
 
   private static final int LOOK_MILLIS = 500;
+  private static final int GOODBYE_MILLIS = 500;
 
   private final MongoClient client;
-  private final AtomicInteger users = new AtomicInteger();
-  private final Limits limits;
+  private final AtomicInteger holders = new AtomicInteger(1);
+  private final int connectMillis;
   private final Dropped dropped = new Dropped();
   private volatile @Nullable ServerAddress chosen;
 
-  private Deployment(ConnectionTarget target, Limits limits, Names names) {
-    this.limits = limits;
+  private Deployment(ConnectionTarget target, int connectMillis, Names names) {
+    this.connectMillis = connectMillis;
+    Optional<Endpoint> via = via(target);
     MongoClientSettings.Builder settings =
         MongoClientSettings.builder()
             .applicationName(DriverSettings.CLIENT_NAME)
-            .applyConnectionString(new ConnectionString(url(target), names.records()))
+            .applyConnectionString(new ConnectionString(url(target, via), names.records()))
             .dnsClient(names.records())
-            .inetAddressResolver(names::resolve)
+            .inetAddressResolver(host -> names.resolve(host, via.map(Endpoint::host).orElse(host)))
             // Under a time limit the library would retry until it is up.
             .retryReads(false)
             .applyToClusterSettings(
                 cluster ->
                     cluster
                         .serverSelector(this::stayWithOne)
-                        .serverSelectionTimeout(limits.connectTimeoutMillis(), MILLISECONDS))
+                        .serverSelectionTimeout(connectMillis, MILLISECONDS))
             .applyToServerSettings(
                 server ->
                     server
                         .serverMonitoringMode(ServerMonitoringMode.POLL)
                         .addServerListener(dropped))
+            // A command has its own time limit, so the one for reading bounds only the goodbye.
             .applyToSocketSettings(
-                socket -> socket.connectTimeout(limits.connectTimeoutMillis(), MILLISECONDS))
+                socket ->
+                    socket
+                        .connectTimeout(connectMillis, MILLISECONDS)
+                        .readTimeout(connectMillis, MILLISECONDS))
             .applyToConnectionPoolSettings(pool -> pool.maxConnectionIdleTime(5, TimeUnit.MINUTES));
     if (target.tls().mode().isRequired()) {
       settings.applyToSslSettings(
@@ -128,14 +133,14 @@ final class Deployment implements AutoCloseable {
   }
 
   /** Blocks until a server has accepted the login, or every server has failed. */
-  static Deployment open(ConnectionTarget target, Limits limits, Names names) throws Exception {
-    Deployment link = new Deployment(target, limits, names);
+  static Deployment open(ConnectionTarget target, int connectMillis, Names names) throws Exception {
+    Deployment link = new Deployment(target, connectMillis, names);
     try {
       link.awaitServer(target);
-      link.ping(limits.connectTimeoutMillis());
+      link.ping(connectMillis);
       return link;
     } catch (Exception e) {
-      link.retire();
+      link.close();
       throw e;
     }
   }
@@ -147,7 +152,7 @@ final class Deployment implements AutoCloseable {
   private void awaitServer(ConnectionTarget target) throws Exception {
     boolean srv = target.scheme().equals(MongoEngine.SRV);
     Threads.await(
-        limits.connectTimeoutMillis() * 9L / 10,
+        connectMillis * 9L / 10,
         () -> {
           ClusterDescription cluster = client.getClusterDescription();
           List<ServerDescription> servers = dropped.without(cluster);
@@ -190,7 +195,7 @@ final class Deployment implements AutoCloseable {
       if (server.getException() instanceof Exception failure) {
         Endpoint member =
             new Endpoint(server.getAddress().getHost(), server.getAddress().getPort());
-        throw srv || target.endpoints().contains(member)
+        throw srv || target.endpoints().contains(member) || via(target).isPresent()
             ? failure
             : Connecting.cannotConnect(
                 "the replica set names its member "
@@ -226,7 +231,31 @@ final class Deployment implements AutoCloseable {
     return server.map(List::of).orElse(List.of());
   }
 
-  private static String url(ConnectionTarget target) {
+  /**
+   * The library lets its user choose a host's address, but not the port of a member that it finds.
+   */
+  private static Optional<Endpoint> via(ConnectionTarget target) {
+    Optional<Endpoint> via = target.route().via(target.endpoints().get(0));
+    boolean discovers =
+        target.endpoints().size() > 1
+            || target.scheme().equals(MongoEngine.SRV)
+            || !Boolean.parseBoolean(
+                target
+                    .options()
+                    .getOrDefault(
+                        "directConnection",
+                        String.valueOf(!target.options().containsKey("replicaSet"))));
+    if (via.isPresent() && discovers) {
+      throw Connecting.cannotConnect(
+          "a tunnel reaches one host, not the members that "
+              + target.address()
+              + " leads to. Name one host in a mongodb:// URL, with directConnection=true.");
+    }
+    return via;
+  }
+
+  /** On a route the host keeps its name, which TLS verifies, and takes the route's port. */
+  private static String url(ConnectionTarget target, Optional<Endpoint> via) {
     StringBuilder url = new StringBuilder(target.scheme()).append("://");
     if (!target.user().isEmpty()) {
       url.append(encode(target.user()))
@@ -234,7 +263,9 @@ final class Deployment implements AutoCloseable {
           .append(encode(target.credential().current().reveal()))
           .append('@');
     }
-    url.append(target.address())
+    url.append(
+            via.map(hop -> new Endpoint(target.endpoints().get(0).host(), hop.port()).toString())
+                .orElse(target.address()))
         .append('/')
         .append(encode(target.options().getOrDefault(MongoEngine.LOGIN_DATABASE, "")))
         .append("?tls=")
@@ -267,28 +298,19 @@ final class Deployment implements AutoCloseable {
     return client.getDatabase(name).withTimeout(millis, MILLISECONDS);
   }
 
-  void enter() {
-    users.incrementAndGet();
-  }
-
-  void leave() {
-    users.decrementAndGet();
+  /** Adds a holder, unless the last one has closed it. */
+  boolean retain() {
+    return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
   }
 
   /**
-   * Closes once the reads in flight are over, and on another thread, because closing talks to the
-   * server.
+   * The last holder closes the client. It waits, so that the sockets are gone before others take
+   * their place, but not for long, because closing talks to the server.
    */
-  void retire() {
-    Threads.run(
-        () -> {
-          Threads.await(limits.queryTimeoutMillis(), () -> users.get() == 0);
-          client.close();
-        });
-  }
-
   @Override
   public void close() {
-    retire();
+    if (holders.decrementAndGet() == 0) {
+      Threads.await(GOODBYE_MILLIS, Threads.WORKERS.submit(client::close)::isDone);
+    }
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Database;
@@ -40,19 +39,16 @@ final class MongoDriver implements DocumentDriver {
   private final Commands commands;
   private final MongoCatalog catalog;
 
-  MongoDriver(ConnectionTarget target, DriverSettings settings) {
-    this(target, settings, Deployment.Names.SYSTEM);
-  }
-
-  MongoDriver(ConnectionTarget target, DriverSettings settings, Deployment.Names names) {
+  MongoDriver(
+      ConnectionTarget target, DriverSettings settings, Logins logins, Deployment.Names names) {
     this.target = target;
-    commands = new Commands(target, Limits.DEFAULT, names);
+    commands = new Commands(target, settings, logins, names);
     catalog = new MongoCatalog(commands, target);
   }
 
   @Override
   public void find(Lease lease, Find find, RowSink sink) {
-    Query query = Query.find(find, sink.maxRows() + 1);
+    Query query = Query.find(find, sink.rowsToFetch());
     read(lease, query, query.command(), sink);
   }
 
@@ -60,7 +56,9 @@ final class MongoDriver implements DocumentDriver {
   public void aggregate(Lease lease, String collection, String pipeline, RowSink sink) {
     Query query = Query.pipeline(collection, ShellJson.parse("pipeline", pipeline));
     List<BsonValue> stages = new ArrayList<>(query.stages());
-    stages.add(doc("$limit", sink.maxRows() + 1));
+    if (sink.rowsToFetch() > 0) {
+      stages.add(doc("$limit", sink.rowsToFetch()));
+    }
     read(lease, query, Documents.aggregate(collection, stages), sink);
   }
 
@@ -108,7 +106,7 @@ final class MongoDriver implements DocumentDriver {
 
   @Override
   public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
-    int wanted = sink.maxRows() + 1;
+    int wanted = sink.rowsToFetch() == 0 ? RowSink.ALL_ROWS : sink.rowsToFetch();
     long rows = spread ? table.estimatedRows() : -1;
     copy(lease, Documents.aggregate(table.name().name(), Fields.sampling(wanted, rows)), sink);
     if (rows > wanted) {

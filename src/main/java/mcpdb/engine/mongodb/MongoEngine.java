@@ -22,6 +22,8 @@ public final class MongoEngine implements Engine {
   /** Holds each tag set of the URL on a line. */
   static final String TAGS = "readPreferenceTags";
 
+  private final Logins logins = new Logins();
+
   @Override
   public String name() {
     return "mongodb";
@@ -121,6 +123,6 @@ public final class MongoEngine implements Engine {
 
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
-    return new MongoDriver(target, settings);
+    return new MongoDriver(target, settings, logins, Deployment.Names.SYSTEM);
   }
 }

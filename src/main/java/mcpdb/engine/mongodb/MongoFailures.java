@@ -46,14 +46,13 @@ final class MongoFailures {
 
   private MongoFailures() {}
 
-  /** Whether a new connection, perhaps to a new primary, may succeed. */
+  /** Whether a new connection, perhaps to a new primary or with a new password, may succeed. */
   static boolean isBrokenLink(MongoException failure) {
     return failure instanceof MongoSocketException
         || STATE_CHANGES.contains(failure.getCode())
         || failure instanceof MongoConnectionPoolClearedException
         || failure instanceof MongoServerUnavailableException
-        || (failure instanceof MongoSecurityException
-            && failure.getCause() instanceof MongoSocketException);
+        || failure instanceof MongoSecurityException;
   }
 
   /** Whether time ran out without a word from the server. */
@@ -63,7 +62,8 @@ final class MongoFailures {
   }
 
   static ToolException ofConnecting(Throwable failure, ConnectionTarget target) {
-    if (failure instanceof MongoSecurityException security && !isBrokenLink(security)) {
+    if (failure instanceof MongoSecurityException security
+        && !(failure.getCause() instanceof MongoSocketException)) {
       String source =
           security.getCredential() == null
               ? ""
@@ -114,14 +114,12 @@ final class MongoFailures {
   }
 
   static ToolException ofCommand(MongoException failure, Lease lease, ConnectionTarget target) {
+    lease.checkActive();
     if (failure instanceof MongoTimeoutException || failure.getCode() == TIME_LIMIT) {
       return lease.timedOut();
     }
     if (isBrokenLink(failure)) {
       return Connecting.lost(target);
-    }
-    if (failure instanceof MongoSecurityException) {
-      return ofConnecting(failure, target);
     }
     if (!(failure instanceof MongoCommandException error)) {
       return ToolException.failed(Texts.brief(String.valueOf(failure.getMessage()), MOST_QUOTED));

@@ -32,6 +32,7 @@ record Query(BsonDocument command) {
     }
   }
 
+  /** A {@code limit} of 0 is none. */
   static Query find(DocumentDriver.Find find, int limit) {
     return new Query(
         doc(
@@ -46,7 +47,7 @@ record Query(BsonDocument command) {
             "skip",
             find.skip() == 0 ? null : find.skip(),
             "limit",
-            limit));
+            limit == 0 ? null : limit));
   }
 
   private static @Nullable BsonDocument unlessEmpty(BsonDocument part) {

@@ -17,10 +17,14 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Route;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
@@ -94,6 +98,13 @@ class MongoDeploymentIT {
       assertThatThrownBy(() -> version("mongodb+srv://other.db.test" + options, names))
           .hasMessageContaining("no usable SRV record");
 
+      Route route = endpoint -> Optional.of(new Endpoint("127.0.0.1", server.port()));
+      assertThat(version("mongodb://localhost:1" + options, route)).startsWith("MongoDB ");
+      assertThatThrownBy(() -> version("mongodb://other.db.test:1" + options, route))
+          .hasMessageContaining("TLS");
+      assertThatThrownBy(() -> version("mongodb://localhost:1" + options + "&replicaSet=rs", route))
+          .hasMessageContaining("directConnection=true");
+
       client.call("list_databases").ok();
       server.restart();
       assertThat(client.call("list_databases", "include_system", true).ok()).contains("admin");
@@ -101,7 +112,16 @@ class MongoDeploymentIT {
   }
 
   private static String version(String url, Deployment.Names names) {
-    try (MongoDriver driver = new MongoDriver(Urls.target(url), Calls.settings(), names)) {
+    try (MongoDriver driver =
+        new MongoDriver(Urls.target(url), Calls.settings(), new Logins(), names)) {
+      return driver.version(Calls.started());
+    }
+  }
+
+  private static String version(String url, Route route) {
+    ConnectionTarget direct = Urls.target(url);
+    try (MongoDriver driver =
+        MongoTestDatabase.driver(MongoTestDatabase.with(direct, route, direct.credential()))) {
       return driver.version(Calls.started());
     }
   }

@@ -311,7 +311,7 @@ class MongoIT extends EngineContract {
                 }),
             Limits.DEFAULT,
             Lease.Purpose.READ);
-    try (MongoDriver driver = new MongoDriver(Urls.target(url), Calls.settings())) {
+    try (MongoDriver driver = MongoTestDatabase.driver(Urls.target(url))) {
       assertThat(driver.catalog(call, CatalogRequest.all(CatalogRequest.Part.COLUMNS)).tables())
           .hasSize(120)
           .allSatisfy(
@@ -434,7 +434,7 @@ class MongoIT extends EngineContract {
 
   @Test
   void aStatementPastItsTimeIsStoppedByTheServerItself() {
-    try (MongoDriver driver = new MongoDriver(Urls.target(database().url()), Calls.settings())) {
+    try (MongoDriver driver = MongoTestDatabase.driver(Urls.target(database().url()))) {
       Lease unwatched = Calls.unwatched(Limits.DEFAULT.withQueryTimeout(500));
       String filter = Json.text(database().slowRead().orElseThrow().arguments().get("filter"));
       assertThatThrownBy(() -> driver.explain(unwatched, filter, "big", true))
@@ -457,7 +457,7 @@ class MongoIT extends EngineContract {
   }
 
   private static Account account(String url) {
-    try (MongoDriver driver = new MongoDriver(Urls.target(url), Calls.settings())) {
+    try (MongoDriver driver = MongoTestDatabase.driver(Urls.target(url))) {
       driver.warmUp(Calls.started());
       return driver.account(Calls.started());
     }

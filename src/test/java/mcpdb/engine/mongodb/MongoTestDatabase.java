@@ -13,7 +13,9 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import mcpdb.contract.TestDatabase;
-import mcpdb.domain.call.Limits;
+import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Credential;
+import mcpdb.domain.target.Route;
 import mcpdb.testing.Calls;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
@@ -138,6 +140,23 @@ public final class MongoTestDatabase implements TestDatabase {
     return Optional.of(login(url(), "reader"));
   }
 
+  static MongoDriver driver(ConnectionTarget target) {
+    return new MongoDriver(target, Calls.settings(), new Logins(), Deployment.Names.SYSTEM);
+  }
+
+  static ConnectionTarget with(ConnectionTarget target, Route route, Credential credential) {
+    return new ConnectionTarget(
+        target.engine(),
+        target.scheme(),
+        target.endpoints(),
+        route,
+        target.user(),
+        credential,
+        target.database(),
+        target.tls(),
+        target.options());
+  }
+
   static Request find(String collection, String filter) {
     return Request.of("find_documents", "collection", collection, "filter", filter);
   }
@@ -218,7 +237,7 @@ public final class MongoTestDatabase implements TestDatabase {
   @Override
   public void writePastLayerOne() {
     try (Commands commands =
-        new Commands(Urls.target(url()), Limits.DEFAULT, Deployment.Names.SYSTEM)) {
+        new Commands(Urls.target(url()), Calls.settings(), new Logins(), Deployment.Names.SYSTEM)) {
       for (String write :
           List.of(
               "{aggregate: 'people', pipeline: [{$out: 'copy'}], cursor: {}}",
