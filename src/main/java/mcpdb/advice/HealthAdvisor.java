@@ -113,7 +113,7 @@ public final class HealthAdvisor {
   private static Severity severity(Gauge gauge) {
     return switch (gauge.kind()) {
       case CONNECTIONS -> grade(share(gauge), 0.8, 0.95);
-      case MEMORY -> grade(share(gauge), 0.85, 0.97);
+      case MEMORY, DISK -> grade(share(gauge), 0.85, 0.97);
       case REPLICATION_LAG -> grade(gauge.value(), 30, 300);
       case SEQUENCE -> grade(share(gauge), 0.7, 0.9);
       case PARTS -> grade(share(gauge), 0.1, 0.5);
@@ -131,7 +131,7 @@ public final class HealthAdvisor {
     String subject = gauge.subject();
     return switch (gauge.kind()) {
       case CONNECTIONS -> subject + ": " + ofLimit(gauge, Texts::number);
-      case MEMORY -> subject + ": " + ofLimit(gauge, Texts::bytes);
+      case MEMORY, DISK -> subject + ": " + ofLimit(gauge, Texts::bytes);
       case REPLICATION_LAG -> subject + " lags by " + Texts.duration(Math.max(0, gauge.value()));
       case SEQUENCE -> "sequence " + subject + " is near its end: " + ofLimit(gauge, Texts::number);
       case PARTS -> "parts in " + subject + ": " + ofLimit(gauge, Texts::number);

@@ -19,6 +19,8 @@ public record Gauge(Kind kind, String subject, double value, double limit, Strin
     PARTS,
     /** Bytes in use, of those allowed. */
     MEMORY,
+    /** Bytes in use, of those that the file system holds. */
+    DISK,
     /** Seconds behind the primary. */
     REPLICATION_LAG
   }
