@@ -2,27 +2,27 @@ package mcpdb.engine.mongodb;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.io.StringWriter;
 import java.time.Instant;
-import java.util.Base64;
-import java.util.HexFormat;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import org.bson.BsonBinary;
 import org.bson.BsonBinarySubType;
-import org.bson.BsonDbPointer;
 import org.bson.BsonDocument;
 import org.bson.BsonReader;
-import org.bson.BsonRegularExpression;
-import org.bson.BsonTimestamp;
-import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
+import org.bson.json.JsonMode;
+import org.bson.json.JsonWriter;
+import org.bson.json.JsonWriterSettings;
+import org.bson.json.StrictJsonWriter;
 
 /**
- * Writes BSON straight to compact Extended JSON in which every value, pasted into a filter, finds
- * its document.
+ * Compact Extended JSON in which every value, pasted into a filter, finds its document. The library
+ * has no setting for its spaces, nor for its escapes of emoji and combining marks, so names and
+ * strings are given to it empty and then filled in.
  */
-final class ExtendedJson {
+final class ExtendedJson extends JsonWriter {
   /**
    * Larger numbers go in strings, because a client written in JavaScript would round them on the
    * way back.
@@ -33,23 +33,41 @@ final class ExtendedJson {
   private static final long LAST_ISO_DATE =
       Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
   private static final int PIECE = 1 << 16;
+  private static final JsonWriterSettings CANONICAL =
+      JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
+  private static final JsonWriterSettings SETTINGS =
+      JsonWriterSettings.builder()
+          .outputMode(JsonMode.EXTENDED)
+          .int32Converter((number, json) -> json.writeNumber(number.toString()))
+          .int64Converter((number, json) -> number(json, "$numberLong", number.toString(), number))
+          .doubleConverter(
+              (number, json) ->
+                  number(json, "$numberDouble", NumberOutput.toString(number, true), number))
+          .dateTimeConverter(ExtendedJson::date)
+          .binaryConverter(ExtendedJson::binary)
+          .build();
 
-  private final BsonReader in;
-  private final StringBuilder out;
+  private final StringBuffer out;
 
-  private ExtendedJson(BsonReader in, int size) {
-    this.in = in;
-    out = new StringBuilder(size);
+  private ExtendedJson(StringWriter text) {
+    super(text, SETTINGS);
+    out = text.getBuffer();
   }
 
   static String write(BsonDocument document) {
+    StringWriter text =
+        new StringWriter(document instanceof RawBsonDocument raw ? raw.getByteLength() : 256) {
+          @Override
+          public void write(String token) {
+            // Quoted text comes a character at a time, so these are only the library's separators.
+            super.write(token.equals(": ") ? ":" : token.equals(" ") ? "" : token);
+            checkSize(getBuffer());
+          }
+        };
     try (BsonReader in = document.asBsonReader()) {
-      ExtendedJson json =
-          new ExtendedJson(
-              in, 256 + (document instanceof RawBsonDocument raw ? raw.getByteLength() : 0));
-      json.document();
-      return json.out.toString();
+      new ExtendedJson(text).pipe(in);
     }
+    return text.toString();
   }
 
   static String write(BsonValue value) {
@@ -57,121 +75,44 @@ final class ExtendedJson {
     return wrapped.substring("{\"\":".length(), wrapped.length() - 1);
   }
 
-  private void document() {
-    in.readStartDocument();
-    out.append('{');
-    for (boolean first = true; in.readBsonType() != BsonType.END_OF_DOCUMENT; first = false) {
-      if (!first) {
-        out.append(',');
-      }
-      string(in.readName()).append(':');
-      value();
-    }
-    in.readEndDocument();
-    out.append('}');
+  @Override
+  protected void doWriteName(String name) {
+    super.doWriteName("");
+    fillIn(name, "\":");
   }
 
-  private void array() {
-    in.readStartArray();
-    out.append('[');
-    for (boolean first = true; in.readBsonType() != BsonType.END_OF_DOCUMENT; first = false) {
-      if (!first) {
-        out.append(',');
-      }
-      value();
-    }
-    in.readEndArray();
-    out.append(']');
+  @Override
+  public void doWriteString(String value) {
+    super.doWriteString("");
+    fillIn(value, "\"");
   }
 
-  private void value() {
-    switch (in.getCurrentBsonType()) {
-      case DOCUMENT -> document();
-      case ARRAY -> array();
-      case STRING -> string(in.readString());
-      case BOOLEAN -> out.append(in.readBoolean());
-      case INT32 -> out.append(in.readInt32());
-      case INT64 -> {
-        long number = in.readInt64();
-        number(
-            Long.toString(number),
-            number >= -SAFE_INTEGER && number <= SAFE_INTEGER,
-            "$numberLong");
-      }
-      case DOUBLE -> {
-        double number = in.readDouble();
-        number(
-            NumberOutput.toString(number, true),
-            Math.abs(number) <= (double) SAFE_INTEGER,
-            "$numberDouble");
-      }
-      case DECIMAL128 -> wrap("$numberDecimal", in.readDecimal128().toString());
-      case OBJECT_ID -> wrap("$oid", in.readObjectId().toHexString());
-      case DATE_TIME -> date(in.readDateTime());
-      case BINARY -> binary(in.readBinaryData());
-      case NULL -> {
-        in.readNull();
-        out.append("null");
-      }
-      case TIMESTAMP -> {
-        BsonTimestamp time = in.readTimestamp();
-        out.append("{\"$timestamp\":{\"t\":")
-            .append(Integer.toUnsignedLong(time.getTime()))
-            .append(",\"i\":")
-            .append(Integer.toUnsignedLong(time.getInc()))
-            .append("}}");
-      }
-      case REGULAR_EXPRESSION -> {
-        BsonRegularExpression regex = in.readRegularExpression();
-        out.append("{\"$regularExpression\":{\"pattern\":");
-        string(regex.getPattern()).append(",\"options\":");
-        string(regex.getOptions()).append("}}");
-      }
-      case MIN_KEY -> {
-        in.readMinKey();
-        out.append("{\"$minKey\":1}");
-      }
-      case MAX_KEY -> {
-        in.readMaxKey();
-        out.append("{\"$maxKey\":1}");
-      }
-      case UNDEFINED -> {
-        in.readUndefined();
-        out.append("{\"$undefined\":true}");
-      }
-      case SYMBOL -> wrap("$symbol", in.readSymbol());
-      case JAVASCRIPT -> wrap("$code", in.readJavaScript());
-      case JAVASCRIPT_WITH_SCOPE -> {
-        out.append("{\"$code\":");
-        string(in.readJavaScriptWithScope()).append(",\"$scope\":");
-        document();
-        out.append('}');
-      }
-      case DB_POINTER -> {
-        BsonDbPointer pointer = in.readDBPointer();
-        out.append("{\"$dbPointer\":{\"$ref\":");
-        string(pointer.getNamespace()).append(",\"$id\":");
-        wrap("$oid", pointer.getId().toHexString());
-        out.append("}}");
-      }
-      case END_OF_DOCUMENT -> throw new IllegalStateException("no value");
+  /** In pieces, because escapes can make a text six times as long. */
+  private void fillIn(String text, String end) {
+    out.setLength(out.length() - end.length());
+    for (int at = 0; at < text.length(); at += PIECE) {
+      String piece = text.substring(at, Math.min(text.length(), at + PIECE));
+      checkSize(out.append(JsonStringEncoder.getInstance().quoteAsString(piece)));
     }
-    checkSize();
+    out.append(end);
   }
 
-  private void number(String digits, boolean safe, String wrapper) {
-    if (safe) {
-      out.append(digits);
-    } else {
-      wrap(wrapper, digits);
+  private static void checkSize(CharSequence json) {
+    if (json.length() > Limits.MAX_BUFFERED_BYTES) {
+      throw ToolException.tooLarge("a document, as JSON,");
     }
   }
 
-  private void date(long millis) {
+  private static void number(StrictJsonWriter json, String wrapper, String digits, Number number) {
+    json.writeRaw(
+        Math.abs(number.doubleValue()) <= (double) SAFE_INTEGER ? digits : wrap(wrapper, digits));
+  }
+
+  private static void date(long millis, StrictJsonWriter json) {
     if (millis >= FIRST_ISO_DATE && millis <= LAST_ISO_DATE) {
-      wrap("$date", Instant.ofEpochMilli(millis).toString());
+      json.writeRaw(wrap("$date", Instant.ofEpochMilli(millis).toString()));
     } else {
-      out.append("{\"$date\":{\"$numberLong\":\"").append(millis).append("\"}}");
+      CANONICAL.getDateTimeConverter().convert(millis, json);
     }
   }
 
@@ -180,51 +121,15 @@ final class ExtendedJson {
         && binary.getData().length == 16;
   }
 
-  private void binary(BsonBinary binary) {
+  private static void binary(BsonBinary binary, StrictJsonWriter json) {
     if (isUuid(binary)) {
-      wrap("$uuid", binary.asUuid().toString());
+      json.writeRaw(wrap("$uuid", binary.asUuid().toString()));
     } else {
-      out.append("{\"$binary\":{\"base64\":\"")
-          .append(Base64.getEncoder().encodeToString(binary.getData()))
-          .append("\",\"subType\":\"")
-          .append(HexFormat.of().toHexDigits(binary.getType()))
-          .append("\"}}");
+      CANONICAL.getBinaryConverter().convert(binary, json);
     }
   }
 
-  private void wrap(String wrapper, String text) {
-    out.append("{\"").append(wrapper).append("\":");
-    string(text).append('}');
-  }
-
-  /** In pieces, because escapes can make a text six times as long. */
-  private StringBuilder string(String text) {
-    out.append('"');
-    for (int at = 0; at < text.length(); at += PIECE) {
-      String piece = text.substring(at, Math.min(text.length(), at + PIECE));
-      if (isPlain(piece)) {
-        out.append(piece);
-      } else {
-        JsonStringEncoder.getInstance().quoteAsString(piece, out);
-      }
-      checkSize();
-    }
-    return out.append('"');
-  }
-
-  private static boolean isPlain(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c == '"' || c == '\\') {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private void checkSize() {
-    if (out.length() > Limits.MAX_BUFFERED_BYTES) {
-      throw ToolException.tooLarge("a document, as JSON,");
-    }
+  private static String wrap(String wrapper, String text) {
+    return "{\"" + wrapper + "\":\"" + text + "\"}";
   }
 }
