@@ -1,22 +1,22 @@
 package mcpdb.engine.mongodb;
 
-import static java.util.stream.Collectors.joining;
+import static mcpdb.engine.mongodb.Documents.text;
+import static mcpdb.engine.mongodb.Documents.texts;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import mcpdb.domain.catalog.Column;
-import mcpdb.json.Json;
-import org.jspecify.annotations.Nullable;
 
 /** One entry of listCollections. */
-record CollectionInfo(String name, String type, Map<String, Object> options) {
-  static CollectionInfo of(@Nullable Object entry) {
+record CollectionInfo(String name, String type, JsonNode options) {
+  private static final String SCHEMA = "/validator/$jsonSchema";
+
+  static CollectionInfo of(JsonNode entry) {
     return new CollectionInfo(
-        Documents.text(entry, "name"),
-        Documents.text(entry, "type"),
-        Json.map(Json.at(entry, "options")));
+        text(entry.path("name")), text(entry.path("type")), entry.path("options"));
   }
 
   boolean isView() {
@@ -36,22 +36,18 @@ record CollectionInfo(String name, String type, Map<String, Object> options) {
     return type.equals("timeseries") ? "time series" : type;
   }
 
-  private Map<String, Object> schema() {
-    return Json.map(Json.at(options, "validator", "$jsonSchema"));
-  }
-
   String comment() {
-    return comment(schema());
+    return comment(options.at(SCHEMA));
   }
 
-  private static String comment(Map<String, Object> schema) {
-    return Json.text(schema.getOrDefault("description", schema.get("title")));
+  private static String comment(JsonNode schema) {
+    return text(schema.path(schema.has("description") ? "description" : "title"));
   }
 
   /** The options: a validator, a view's pipeline, a collation, a cap. */
   Map<String, String> properties() {
     Map<String, String> properties = new TreeMap<>();
-    options.forEach((name, value) -> properties.put(name, Json.text(value)));
+    options.forEachEntry((name, value) -> properties.put(name, text(value)));
     // The server lists these defaults only once a collMod has touched the collection.
     properties.remove("validationLevel", "strict");
     properties.remove("validationAction", "error");
@@ -65,40 +61,20 @@ record CollectionInfo(String name, String type, Map<String, Object> options) {
   List<Column> withDeclared(List<Column> sampled) {
     Map<String, Column> columns = new LinkedHashMap<>();
     sampled.forEach(column -> columns.put(column.name(), column));
-    declare(schema(), "", columns);
+    declare(options.at(SCHEMA), "", columns);
     return List.copyOf(columns.values());
   }
 
-  private static void declare(
-      Map<String, Object> schema, String prefix, Map<String, Column> columns) {
-    Json.map(schema.get("properties"))
-        .forEach(
-            (name, rule) -> {
-              Map<String, Object> member = Json.map(rule);
-              Object type = member.getOrDefault("bsonType", member.getOrDefault("type", "any"));
-              Column seen =
-                  columns.getOrDefault(
-                      prefix + name,
-                      Column.field(
-                          prefix + name,
-                          type instanceof List<?> several
-                              ? several.stream().map(Json::text).collect(joining("|"))
-                              : Json.text(type),
-                          "declared only"));
-              columns.put(
-                  seen.name(),
-                  new Column(
-                      seen.name(),
-                      seen.type(),
-                      true,
-                      "",
-                      seen.extra(),
-                      comment(member),
-                      List.of()));
-              declare(
-                  member.containsKey("items") ? Json.map(member.get("items")) : member,
-                  seen.name() + ".",
-                  columns);
-            });
+  private static void declare(JsonNode schema, String prefix, Map<String, Column> columns) {
+    for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
+      String name = prefix + property.getKey();
+      JsonNode rule = property.getValue();
+      JsonNode type = rule.path(rule.has("bsonType") ? "bsonType" : "type");
+      String declared = type.isArray() ? String.join("|", texts(type)) : type.asText("any");
+      Column seen = columns.getOrDefault(name, Column.field(name, declared, "declared only"));
+      columns.put(
+          name, new Column(name, seen.type(), true, "", seen.extra(), comment(rule), List.of()));
+      declare(rule.has("items") ? rule.path("items") : rule, name + ".", columns);
+    }
   }
 }

@@ -2,6 +2,7 @@ package mcpdb.engine.mongodb;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.MongoException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
@@ -10,7 +11,6 @@ import com.mongodb.client.MongoIterable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -30,8 +30,10 @@ import org.bson.RawBsonDocument;
 /**
  * The one way to the server: every command is judged by layer two, limited in time, traced, and can
  * be cancelled.
+ *
+ * @param millis a limit on each command, where that is shorter than the lease's
  */
-final class Commands implements AutoCloseable {
+record Commands(Login login, ConnectionTarget target, Lease lease, long millis) {
   /** Starts the comment of reads that no user wrote. */
   static final String OWN = DriverSettings.CLIENT_NAME + " catalog";
 
@@ -48,15 +50,13 @@ final class Commands implements AutoCloseable {
 
   private static final Pattern DATABASE_NAME = Pattern.compile("[^/\\\\. \"$\\x00]{1,63}");
 
-  private final ConnectionTarget target;
-  private final Logins logins;
-  private final Login login;
+  Commands(Login login, ConnectionTarget target, Lease lease) {
+    this(login, target, lease, Long.MAX_VALUE);
+  }
 
-  Commands(
-      ConnectionTarget target, DriverSettings settings, Logins logins, Deployment.Names names) {
-    this.target = target;
-    this.logins = logins;
-    login = logins.take(target, settings, names);
+  /** For the commands that are about the whole server. */
+  Commands admin() {
+    return new Commands(login, target.withDatabase(ADMIN), lease);
   }
 
   /** The target's database, for the commands that need one. */
@@ -72,45 +72,33 @@ final class Commands implements AutoCloseable {
   }
 
   /** The reply of a command that has no cursor. */
-  Map<String, Object> ask(Lease lease, String database, BsonDocument command) {
-    return Documents.plain(
+  JsonNode ask(BsonDocument command) {
+    return Documents.tree(
         send(
-            lease,
-            database,
             command,
             OWN,
-            Long.MAX_VALUE,
-            (db, tag) ->
-                db.runCommand(
-                    // Only an explain runs for long, and old servers take no comment on the other
-                    // commands.
-                    command.containsKey("explain")
-                        ? command.clone().append("comment", tag)
-                        : command,
-                    db.getReadPreference(),
-                    RawBsonDocument.class)));
+            (db, tag) -> {
+              // Only an explain runs for long, and old servers take no comment on the other
+              // commands.
+              BsonDocument sent =
+                  command.containsKey("explain") ? command.clone().append("comment", tag) : command;
+              return db.runCommand(sent, db.getReadPreference(), RawBsonDocument.class);
+            }));
   }
 
   /** All that a cursor holds, where that is known to be little. */
-  List<Map<String, Object>> list(Lease lease, String database, BsonDocument command) {
-    List<Map<String, Object>> all = new ArrayList<>();
-    stream(
-        lease,
-        database,
-        command,
-        OWN,
-        Long.MAX_VALUE,
-        document -> all.add(Documents.plain(document)));
+  List<JsonNode> list(BsonDocument command) {
+    List<JsonNode> all = new ArrayList<>();
+    stream(command, OWN, document -> all.add(Documents.tree(document)));
     return all;
   }
 
   /** A read that is worth only so much time. Returns false if that ran out first. */
-  boolean briefly(Lease lease, BsonDocument command, long millis, Predicate<RawBsonDocument> each) {
+  boolean briefly(BsonDocument command, long most, Predicate<RawBsonDocument> each) {
     try {
-      stream(lease, database(), command, OWN, millis, each);
+      new Commands(login, target, lease, most).stream(command, OWN, each);
       return true;
     } catch (ToolException e) {
-      lease.checkActive();
       if (e.kind() == ErrorKind.TIMED_OUT && !lease.isOverdue()) {
         return false;
       }
@@ -118,24 +106,11 @@ final class Commands implements AutoCloseable {
     }
   }
 
-  /** Hands over a user's documents until {@code each} returns false. */
-  void read(Lease lease, BsonDocument command, Predicate<RawBsonDocument> each) {
-    stream(lease, database(), command, DriverSettings.CLIENT_NAME, Long.MAX_VALUE, each);
-  }
-
-  private void stream(
-      Lease lease,
-      String database,
-      BsonDocument command,
-      String label,
-      long millis,
-      Predicate<RawBsonDocument> each) {
-    send(
-        lease,
-        database,
+  /** Hands over documents until {@code each} returns false. Returns whether there was one. */
+  boolean stream(BsonDocument command, String label, Predicate<RawBsonDocument> each) {
+    return send(
         command,
         label,
-        millis,
         (db, tag) -> {
           boolean delivered = false;
           try (MongoCursor<RawBsonDocument> cursor = iterable(db, command, tag).cursor()) {
@@ -144,13 +119,12 @@ final class Commands implements AutoCloseable {
               delivered = true;
             }
           } catch (MongoException e) {
-            if (delivered && MongoFailures.isBrokenLink(e)) {
-              // A second attempt would hand over the first documents again.
-              throw MongoFailures.ofCommand(e, lease, target);
-            }
-            throw e;
+            // A second attempt would hand over the first documents again.
+            throw delivered && MongoFailures.isBrokenLink(e)
+                ? MongoFailures.ofCommand(e, lease, target)
+                : e;
           }
-          return true;
+          return delivered;
         });
   }
 
@@ -193,13 +167,9 @@ final class Commands implements AutoCloseable {
   }
 
   private <T> T send(
-      Lease lease,
-      String database,
-      BsonDocument command,
-      String label,
-      long millis,
-      BiFunction<MongoDatabase, BsonString, T> work) {
+      BsonDocument command, String label, BiFunction<MongoDatabase, BsonString, T> work) {
     CommandAllowlist.check(command);
+    String database = database();
     return login
         .pool()
         .use(
@@ -207,12 +177,9 @@ final class Commands implements AutoCloseable {
             connection -> {
               Deployment link = connection.connect();
               long start = System.nanoTime();
+              long limit = Math.min(millis, lease.remainingMillis() + GRACE_MILLIS);
               try {
-                lease.checkActive();
-                return work.apply(
-                    link.database(
-                        database, Math.min(millis, lease.remainingMillis() + GRACE_MILLIS)),
-                    connection.comment(label));
+                return work.apply(link.database(database, limit), connection.comment(label));
               } catch (MongoException e) {
                 if (MongoFailures.isBrokenLink(e)) {
                   login.discard(link);
@@ -226,10 +193,5 @@ final class Commands implements AutoCloseable {
                 lease.trace(ExtendedJson.write(command), start);
               }
             });
-  }
-
-  @Override
-  public void close() {
-    logins.giveBack(login);
   }
 }

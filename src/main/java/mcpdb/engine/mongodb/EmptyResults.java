@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -18,6 +18,7 @@ import mcpdb.domain.text.CloseNames;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.bson.BsonBinary;
+import org.bson.BsonDocument;
 import org.bson.BsonObjectId;
 import org.bson.BsonString;
 import org.bson.BsonValue;
@@ -31,17 +32,21 @@ final class EmptyResults {
   private static final int MILLIS = 500;
   private static final int MOST_FIELDS = 8;
   private static final Set<String> NUMBERS = Set.of("int", "long", "double", "decimal");
+  private static final List<Map.Entry<String, String>> WRAPPERS =
+      List.of(
+          Map.entry("objectId", "$oid"),
+          Map.entry("date", "$date"),
+          Map.entry("uuid", "$uuid"),
+          Map.entry("decimal", "$numberDecimal"));
 
   private final Commands commands;
   private final MongoCatalog catalog;
-  private final Lease lease;
   private final Query query;
   private final Fields fields = new Fields();
 
-  EmptyResults(Commands commands, MongoCatalog catalog, Lease lease, Query query) {
+  EmptyResults(Commands commands, Query query) {
     this.commands = commands;
-    this.catalog = catalog;
-    this.lease = lease;
+    this.catalog = new MongoCatalog(commands);
     this.query = query;
   }
 
@@ -50,7 +55,7 @@ final class EmptyResults {
     try {
       return investigate();
     } catch (ToolException e) {
-      if (e.kind() != ErrorKind.QUERY_FAILED || lease.isStopped()) {
+      if (e.kind() != ErrorKind.QUERY_FAILED || commands.lease().isStopped()) {
         throw e;
       }
       // A view can fail on documents that the read itself never reached, and its answer stands.
@@ -60,13 +65,12 @@ final class EmptyResults {
 
   private List<String> investigate() {
     List<String> reasons = new ArrayList<>();
-    if (commands.briefly(
-            lease, doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
+    if (commands.briefly(doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
         && fields.documents() == 0) {
-      catalog.require(lease, query.collection());
+      catalog.require(query.collection());
       return List.of(query.collection() + " is empty");
     }
-    query.lookups().forEach(lookup -> catalog.require(lease, lookup.getString("from").getValue()));
+    query.lookups().forEach(lookup -> catalog.require(lookup.getString("from").getValue()));
     if (fields.documents() > 0) {
       query.comparisons().stream()
           .filter(comparison -> !comparison.operands().isEmpty())
@@ -85,49 +89,32 @@ final class EmptyResults {
 
   /** An explanation must not turn an answer into a time-out. */
   private long budget() {
-    return Math.max(1, Math.min(MILLIS, lease.remainingMillis() / 2));
+    return Math.max(1, Math.min(MILLIS, commands.lease().remainingMillis() / 2));
   }
 
   private Optional<String> reason(String field, List<Comparison> comparisons) {
     if (fields.types(field).isEmpty()) {
       // The first documents lack a field that was added later.
       int seen = fields.documents();
-      boolean certain =
-          commands.briefly(
-              lease,
-              doc(
-                  "find",
-                  query.collection(),
-                  "filter",
-                  doc(field, doc("$exists", true)),
-                  "limit",
-                  1),
-              budget(),
-              fields::add);
+      BsonDocument filter = doc(field, doc("$exists", true));
+      BsonDocument one = doc("find", query.collection(), "filter", filter, "limit", 1);
+      boolean certain = commands.briefly(one, budget(), fields::add);
       if (fields.documents() == seen) {
-        return Optional.of(
-            ((certain ? "no document" : "none of the first " + seen + " documents")
-                    + " has the field "
-                    + field
-                    + ". "
-                    + CloseNames.hintOrAll(
-                        field, fields.columns().stream().map(Column::name).toList()))
-                .strip());
+        String none = certain ? "no document" : "none of the first " + seen + " documents";
+        String hint =
+            CloseNames.hintOrAll(field, fields.columns().stream().map(Column::name).toList());
+        return Optional.of((none + " has the field " + field + ". " + hint).strip());
       }
     }
     Set<String> held = new TreeSet<>(fields.types(field));
     held.removeAll(Set.of("null", "array"));
     return comparisons.stream()
-        .flatMap(
-            comparison ->
-                comparison.operands().stream()
-                    .limit(1)
-                    .flatMap(value -> mismatch(comparison, value, held).stream()))
+        .flatMap(comparison -> mismatch(comparison, held).stream())
         .findFirst();
   }
 
-  private static Optional<String> mismatch(
-      Comparison comparison, BsonValue value, Set<String> held) {
+  private static Optional<String> mismatch(Comparison comparison, Set<String> held) {
+    BsonValue value = comparison.operands().get(0);
     String given =
         value.isRegularExpression()
             ? "string"
@@ -145,40 +132,33 @@ final class EmptyResults {
     if (held.isEmpty() || value.isNull() || value.isArray() || (comparable && !inexact)) {
       return Optional.empty();
     }
+    String article = given.matches("[aeio].*") ? "an" : "a";
+    return Optional.of(
+        "%s holds %s values, but the filter gives %s %s: %s"
+            .formatted(
+                comparison.field(),
+                String.join("|", held),
+                article,
+                given,
+                cure(value, held, inexact)));
+  }
+
+  private static String cure(BsonValue value, Set<String> held, boolean inexact) {
+    String bare =
+        value instanceof BsonObjectId id ? id.getValue().toHexString() : ExtendedJson.write(value);
     String text =
         Json.write(
-            Texts.shorten(
-                value instanceof BsonString string
-                    ? string.getValue()
-                    : value instanceof BsonObjectId id
-                        ? id.getValue().toHexString()
-                        : ExtendedJson.write(value),
-                60));
-    String wrapper =
-        held.contains("objectId")
-            ? "$oid"
-            : held.contains("date")
-                ? "$date"
-                : held.contains("uuid")
-                    ? "$uuid"
-                    : held.contains("decimal") ? "$numberDecimal" : "";
-    String cure =
-        !wrapper.isEmpty()
-            ? "write {\"" + wrapper + "\":" + (value.isString() || inexact ? text : "\"…\"") + "}"
-            : held.contains("string") && (value.isObjectId() || value.isInt32() || value.isInt64())
-                ? "write " + text
-                : value.isString()
-                        && (held.contains("bool") || !Collections.disjoint(held, NUMBERS))
-                    ? "leave out the quotes"
-                    : "see sample_table";
-    return Optional.of(
-        comparison.field()
-            + " holds "
-            + String.join("|", held)
-            + " values, but the filter gives "
-            + (given.matches("[aeio].*") ? "an " : "a ")
-            + given
-            + ": "
-            + cure);
+            Texts.shorten(value instanceof BsonString string ? string.getValue() : bare, 60));
+    for (Map.Entry<String, String> wrapper : WRAPPERS) {
+      if (held.contains(wrapper.getKey())) {
+        String inside = value.isString() || inexact ? text : "\"…\"";
+        return "write {\"" + wrapper.getValue() + "\":" + inside + "}";
+      }
+    }
+    if (held.contains("string") && (value.isObjectId() || value.isInt32() || value.isInt64())) {
+      return "write " + text;
+    }
+    boolean unquoted = held.contains("bool") || !Collections.disjoint(held, NUMBERS);
+    return value.isString() && unquoted ? "leave out the quotes" : "see sample_table";
   }
 }

@@ -1,15 +1,16 @@
 package mcpdb.engine.mongodb;
 
 import static java.util.stream.Collectors.joining;
+import static mcpdb.engine.mongodb.Documents.names;
+import static mcpdb.engine.mongodb.Documents.text;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import mcpdb.domain.catalog.Index;
-import mcpdb.json.Json;
 
 /** Reads the entries of listIndexes. */
 final class IndexSpecs {
@@ -30,60 +31,43 @@ final class IndexSpecs {
 
   private IndexSpecs() {}
 
-  static Index read(Map<String, Object> spec) {
+  static Index read(JsonNode spec) {
     List<Index.Key> keys = new ArrayList<>();
     Set<String> methods = new LinkedHashSet<>();
-    Json.map(spec.get("key"))
-        .forEach(
-            (field, order) -> {
-              if (order instanceof String method) {
-                methods.add(method);
-              }
-              if (field.endsWith("$**")) {
-                methods.add("wildcard");
-              }
-              // A text index lists two fields of its own in place of those that it covers.
-              if (field.equals("_fts")) {
-                Json.map(spec.get("weights"))
-                    .keySet()
-                    .forEach(covered -> keys.add(new Index.Key(covered, false)));
-              } else if (!field.equals("_ftsx")) {
-                keys.add(
-                    new Index.Key(
-                        field, order instanceof Number number && number.doubleValue() < 0));
-              }
-            });
-    String name = Documents.text(spec, "name");
-    String extra =
-        new TreeMap<>(spec)
-            .entrySet().stream()
-                .filter(
-                    option ->
-                        !UNTOLD.contains(option.getKey())
-                            && !Json.text(option.getValue()).equals("false"))
-                .map(
-                    option ->
-                        option.getKey()
-                            + (Json.text(option.getValue()).equals("true")
-                                ? ""
-                                : "="
-                                    + (option.getKey().equals("collation")
-                                        ? Documents.text(option.getValue(), "locale")
-                                            + "/"
-                                            + Documents.text(option.getValue(), "strength")
-                                        : Json.text(option.getValue()))))
-                .collect(joining(" "));
+    for (Map.Entry<String, JsonNode> key : spec.path("key").properties()) {
+      String field = key.getKey();
+      if (key.getValue().isTextual() || field.endsWith("$**")) {
+        methods.add(key.getValue().isTextual() ? key.getValue().asText() : "wildcard");
+      }
+      // A text index lists two fields of its own in place of those that it covers.
+      if (field.equals("_fts")) {
+        names(spec.path("weights")).forEach(covered -> keys.add(new Index.Key(covered, false)));
+      } else if (!field.equals("_ftsx")) {
+        keys.add(new Index.Key(field, key.getValue().asDouble() < 0));
+      }
+    }
+    String name = spec.path("name").asText();
+    boolean unique = spec.path("unique").asDouble() > 0;
     // A TTL index deletes documents, so it is needed even if nothing reads it.
     return new Index(
         name,
         keys,
-        name.equals("_id_")
-            ? Index.Kind.PRIMARY
-            : Documents.flag(spec, "unique") ? Index.Kind.UNIQUE : Index.Kind.PLAIN,
+        name.equals("_id_") ? Index.Kind.PRIMARY : unique ? Index.Kind.UNIQUE : Index.Kind.PLAIN,
         String.join(" ", methods),
-        Documents.text(spec, "partialFilterExpression"),
-        extra,
-        spec.containsKey("expireAfterSeconds"),
+        text(spec.path("partialFilterExpression")),
+        names(spec)
+            .filter(option -> !UNTOLD.contains(option) && !text(spec.path(option)).equals("false"))
+            .sorted()
+            .map(option -> option(option, spec.path(option)))
+            .collect(joining(" ")),
+        spec.has("expireAfterSeconds"),
         true);
+  }
+
+  private static String option(String name, JsonNode value) {
+    if (name.equals("collation")) {
+      return name + "=" + text(value.path("locale")) + "/" + text(value.path("strength"));
+    }
+    return value.isBoolean() ? name : name + "=" + text(value);
   }
 }

@@ -1,13 +1,16 @@
 package mcpdb.engine.mongodb;
 
+import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.engine.mongodb.Documents.text;
+import static mcpdb.engine.mongodb.Documents.texts;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.json.Json;
 
 /** Judges a login by its privileges. */
 final class MongoAccounts {
@@ -38,11 +41,15 @@ final class MongoAccounts {
                   "addShard",
                   "fsync")));
 
+  private static final Set<String> SUPERUSER_ROLES =
+      Set.of("root", "atlasAdmin", "userAdminAnyDatabase", "userAdmin", "dbOwner", "__system");
+
   private MongoAccounts() {}
 
-  /** {@code probe} is a read that fails if the server needs a login and there is none. */
-  static Account of(Map<String, Object> status, ConnectionTarget target, Runnable probe) {
-    Object info = status.get("authInfo");
+  static Account read(Commands commands) {
+    ConnectionTarget target = commands.target();
+    JsonNode info =
+        commands.admin().ask(doc("connectionStatus", 1, "showPrivileges", true)).path("authInfo");
     String encryption = target.tls().mode().isRequired() ? "TLS" : "";
     String statement =
         "db.getSiblingDB(\"admin\").createUser({user:\"mcp_reader\",pwd:passwordPrompt(),roles:["
@@ -52,8 +59,9 @@ final class MongoAccounts {
             + ","
             + Shell.role("clusterMonitor", Commands.ADMIN)
             + "]})";
-    if (Json.list(Json.at(info, "authenticatedUsers")).isEmpty()) {
-      probe.run();
+    if (info.path("authenticatedUsers").isEmpty()) {
+      // This fails if the server needs a login.
+      new MongoCatalog(commands).databases();
       return new Account(
           "anonymous",
           encryption,
@@ -62,39 +70,24 @@ final class MongoAccounts {
           "",
           statement);
     }
-    Set<String> actions =
-        Json.list(Json.at(info, "authenticatedUserPrivileges")).stream()
-            .flatMap(privilege -> Json.list(Json.at(privilege, "actions")).stream())
-            .map(Json::text)
-            .collect(Collectors.toSet());
+    JsonNode privileges = info.path("authenticatedUserPrivileges");
+    List<String> actions =
+        privileges.findValues("actions").stream().flatMap(each -> texts(each).stream()).toList();
+    boolean any = actions.contains("anyAction");
     boolean superuser =
-        actions.contains("anyAction")
-            || Json.list(Json.at(info, "authenticatedUserRoles")).stream()
-                .anyMatch(
-                    role ->
-                        Documents.text(role, "db").equals(Commands.ADMIN)
-                            && Set.of(
-                                    "root",
-                                    "atlasAdmin",
-                                    "userAdminAnyDatabase",
-                                    "userAdmin",
-                                    "dbOwner",
-                                    "__system")
-                                .contains(Documents.text(role, "role")));
+        info.path("authenticatedUserRoles")
+            .valueStream()
+            .filter(role -> text(role.path("db")).equals(Commands.ADMIN))
+            .anyMatch(role -> SUPERUSER_ROLES.contains(text(role.path("role"))));
     return new Account(
         target.user(),
         encryption,
-        superuser,
+        any || superuser,
         EXCESS.stream()
-            .filter(
-                right ->
-                    actions.contains("anyAction")
-                        || !Collections.disjoint(right.getValue(), actions))
+            .filter(right -> any || !Collections.disjoint(right.getValue(), actions))
             .map(Map.Entry::getKey)
             .toList(),
-        Json.at(info, "authenticatedUserPrivileges") == null
-            ? "this server does not list an account's privileges"
-            : "",
+        privileges.isMissingNode() ? "this server does not list an account's privileges" : "",
         statement);
   }
 }

@@ -1,16 +1,15 @@
 package mcpdb.engine.mongodb;
 
-import static java.util.Objects.requireNonNull;
 import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.engine.mongodb.Documents.names;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.CatalogRequest.Part;
@@ -21,17 +20,14 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
-import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Glob;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
-import mcpdb.json.Json;
-import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
-import org.bson.BsonInt32;
+import org.bson.RawBsonDocument;
 
 /** Collections with their counts, sampled fields, indexes and options. */
-final class MongoCatalog {
+record MongoCatalog(Commands commands) {
   private static final Set<String> SYSTEM_DATABASES = Set.of("admin", "config", "local");
   private static final int SAMPLE = 500;
   private static final int SAMPLE_MILLIS = 3000;
@@ -39,39 +35,25 @@ final class MongoCatalog {
   /** Documents in all, where every collection is sampled at once. */
   private static final int SURVEY_DOCUMENTS = 5000;
 
-  private static final int SURVEY_DOCUMENT_BYTES = 64 << 10;
+  /** Leaves out a large document, so that a hundred collections of them fit in a reply. */
+  private static final String UNLESS_LARGE =
+      "{$replaceWith: {value: {$cond: [{$lt: [{$bsonSize: '$$ROOT'}, 65536]}, '$$ROOT', '$$REMOVE']}}}";
 
-  private final Commands commands;
-  private final ConnectionTarget target;
-
-  MongoCatalog(Commands commands, ConnectionTarget target) {
-    this.commands = commands;
-    this.target = target;
-  }
-
-  List<Database> databases(Lease lease) {
-    return Json.list(
-            commands
-                .ask(
-                    lease,
-                    Commands.ADMIN,
-                    doc("listDatabases", 1, "nameOnly", true, "authorizedDatabases", true))
-                .get("databases"))
-        .stream()
-        .map(each -> Documents.text(each, "name"))
+  List<Database> databases() {
+    BsonDocument command = doc("listDatabases", 1, "nameOnly", true, "authorizedDatabases", true);
+    return commands.admin().ask(command).findValuesAsText("name").stream()
         .sorted()
         .map(name -> new Database(name, SYSTEM_DATABASES.contains(name), ""))
         .toList();
   }
 
   /** MongoDB treats a misspelt database as an empty one. */
-  void requireDatabase(Lease lease) {
+  void requireDatabase() {
     try {
-      List<Database> known = databases(lease);
-      if (!target.database().isEmpty()
-          && !SYSTEM_DATABASES.contains(target.database())
-          && known.stream().noneMatch(each -> each.name().equals(target.database()))) {
-        throw Connecting.unknownDatabase(target);
+      List<String> known = databases().stream().map(Database::name).toList();
+      String name = commands.target().database();
+      if (!name.isEmpty() && !SYSTEM_DATABASES.contains(name) && !known.contains(name)) {
+        throw Connecting.unknownDatabase(commands.target());
       }
     } catch (MongoFailures.Denied e) {
       // Some hosted services let an account use its database, yet list none.
@@ -79,32 +61,20 @@ final class MongoCatalog {
   }
 
   /** Those of these names, or all but the system's if there is none. */
-  List<CollectionInfo> collections(Lease lease, List<String> names) {
-    BsonDocument command =
-        doc(
-            "listCollections",
-            1,
-            "filter",
-            names.isEmpty() ? doc() : doc("name", doc("$in", names)));
-    List<?> entries;
+  List<CollectionInfo> collections(List<String> names) {
+    BsonDocument filter = names.isEmpty() ? doc() : doc("name", doc("$in", names));
+    BsonDocument command = doc("listCollections", 1, "filter", filter);
+    List<JsonNode> entries;
     try {
-      entries = commands.list(lease, commands.database(), command);
+      entries = commands.list(command);
     } catch (MongoFailures.Denied e) {
       // An account with rights on single collections may ask for their names, and no more.
-      entries =
-          Json.list(
-              Json.at(
-                  commands.ask(
-                      lease,
-                      commands.database(),
-                      command
-                          .append("nameOnly", BsonBoolean.TRUE)
-                          .append("authorizedCollections", BsonBoolean.TRUE)),
-                  "cursor",
-                  "firstBatch"));
+      command.putAll(doc("nameOnly", true, "authorizedCollections", true));
+      JsonNode reply = commands.ask(command);
+      entries = reply.at("/cursor/firstBatch").valueStream().toList();
     }
     if (entries.isEmpty()) {
-      requireDatabase(lease);
+      requireDatabase();
     }
     return entries.stream()
         .map(CollectionInfo::of)
@@ -113,46 +83,36 @@ final class MongoCatalog {
         .toList();
   }
 
-  CollectionInfo require(Lease lease, String name) {
-    return collections(lease, List.of(name)).stream()
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new UnknownNameException(
-                    ErrorKind.NOT_FOUND,
-                    "the database "
-                        + commands.database()
-                        + " has no collection "
-                        + Texts.brief(name, 255)
-                        + ".",
-                    UnknownNameException.Subject.TABLE,
-                    name));
+  CollectionInfo require(String name) {
+    List<CollectionInfo> found = collections(List.of(name));
+    if (found.isEmpty()) {
+      String message =
+          "the database " + commands.database() + " has no collection " + Texts.brief(name, 255);
+      throw new UnknownNameException(
+          ErrorKind.NOT_FOUND, message + ".", UnknownNameException.Subject.TABLE, name);
+    }
+    return found.get(0);
   }
 
-  Catalog read(Lease lease, CatalogRequest request) {
+  Catalog read(CatalogRequest request) {
     List<String> names = request.names().stream().map(TableName::toString).distinct().toList();
+    Glob pattern = new Glob(request.pattern().isEmpty() ? "*" : request.pattern());
     List<CollectionInfo> collections =
-        collections(lease, names).stream()
-            .filter(
-                each ->
-                    request.pattern().isEmpty() || new Glob(request.pattern()).matches(each.name()))
-            .toList();
+        collections(names).stream().filter(each -> pattern.matches(each.name())).toList();
     List<String> notes = new ArrayList<>();
     // A search shows no counts.
-    Map<String, Long> counts =
-        request.fragments().isEmpty() ? counts(lease, collections) : Map.of();
+    Map<String, Long> counts = request.fragments().isEmpty() ? counts(collections) : Map.of();
     Map<String, Fields> surveyed =
-        request.wants(Part.COLUMNS) && names.isEmpty()
-            ? survey(lease, collections, notes)
-            : Map.of();
+        request.wants(Part.COLUMNS) && names.isEmpty() ? survey(collections, notes) : Map.of();
     List<Table> tables = new ArrayList<>();
     for (CollectionInfo collection : collections) {
       long rows = counts.getOrDefault(collection.name(), -1L);
       boolean alone = request.wants(Part.COLUMNS) && !names.isEmpty();
       Fields fields =
           alone
-              ? sample(lease, collection, Fields.sampling(SAMPLE, rows), notes)
+              ? sample(collection, Fields.sampling(SAMPLE, rows), notes)
               : surveyed.getOrDefault(collection.name(), new Fields());
+      String sampled = Texts.count(fields.documents(), "document");
       tables.add(
           new Table(
               TableName.of(collection.name()),
@@ -161,47 +121,37 @@ final class MongoCatalog {
               collection.comment(),
               request.wants(Part.COLUMNS) ? collection.withDeclared(fields.columns()) : List.of(),
               request.wants(Part.INDEXES) && !collection.isView()
-                  ? indexes(lease, collection.name(), notes)
+                  ? indexes(collection.name(), notes)
                   : List.of(),
               List.of(),
               request.wants(Part.DETAILS) ? collection.properties() : Map.of(),
               alone
-                  ? Map.of(
-                      "sampled",
-                      Texts.count(fields.documents(), "document")
-                          + (fields.isCut() ? "; more fields exist" : ""))
+                  ? Map.of("sampled", sampled + (fields.isCut() ? "; more fields exist" : ""))
                   : Map.of()));
     }
     return Catalog.of(tables, notes);
   }
 
   /** From the collections' own counters, so that none is scanned. */
-  Map<String, Long> counts(Lease lease, List<CollectionInfo> collections) {
+  Map<String, Long> counts(List<CollectionInfo> collections) {
     Map<String, Long> counts = new HashMap<>();
-    Survey.run(
-        commands,
-        lease,
-        collections.stream().filter(CollectionInfo::isPlain).toList(),
-        each -> List.of(doc("$collStats", doc("count", doc()))),
-        doc("count", "$count"),
-        (name, shard) ->
-            counts.merge(
-                name,
-                requireNonNull(shard).getNumber("count", new BsonInt32(0)).longValue(),
-                Long::sum));
+    new Survey(commands, each -> List.of(doc("$collStats", doc("count", doc()))))
+        .run(
+            collections.stream().filter(CollectionInfo::isPlain).toList(),
+            (name, shard) ->
+                counts.merge(name, Documents.tree(shard).path("count").asLong(), Long::sum));
     return counts;
   }
 
-  private Fields sample(
-      Lease lease, CollectionInfo collection, List<BsonDocument> stages, List<String> notes) {
+  private Fields sample(CollectionInfo collection, List<BsonDocument> stages, List<String> notes) {
     Fields fields = new Fields();
     try {
       if (!commands.briefly(
-          lease, Documents.aggregate(collection.name(), stages), SAMPLE_MILLIS, fields::add)) {
+          Documents.aggregate(collection.name(), stages), SAMPLE_MILLIS, fields::add)) {
         notes.add("sampling " + collection.name() + " was stopped after " + SAMPLE_MILLIS + " ms");
       }
     } catch (ToolException e) {
-      lease.checkActive();
+      commands.lease().checkActive();
       if (e.kind() != ErrorKind.QUERY_FAILED) {
         throw e;
       }
@@ -214,67 +164,51 @@ final class MongoCatalog {
    * The newest documents of every collection, which have the fields now in use. A view could take
    * any time, so none is run.
    */
-  private Map<String, Fields> survey(
-      Lease lease, List<CollectionInfo> collections, List<String> notes) {
+  private Map<String, Fields> survey(List<CollectionInfo> collections, List<String> notes) {
     List<CollectionInfo> stored = collections.stream().filter(each -> !each.isView()).toList();
     int each = Math.max(3, Math.min(100, SURVEY_DOCUMENTS / Math.max(1, stored.size())));
     Map<String, Fields> fields = new HashMap<>();
-    Set<String> withLargeDocuments = new HashSet<>();
-    Map<String, ToolException> failures =
-        Survey.run(
-            commands,
-            lease,
-            stored,
-            collection -> newest(collection, each),
-            doc(
-                "$cond",
-                List.of(
-                    doc("$lt", List.of(doc("$bsonSize", "$$ROOT"), SURVEY_DOCUMENT_BYTES)),
-                    "$$ROOT",
-                    "$$REMOVE")),
-            (name, document) -> {
-              if (document == null) {
-                withLargeDocuments.add(name);
-              } else {
-                fields.computeIfAbsent(name, key -> new Fields()).add(document);
-              }
-            });
-    stored.stream()
-        .filter(
-            collection ->
-                withLargeDocuments.contains(collection.name())
-                    && !fields.containsKey(collection.name()))
-        .forEach(
-            collection ->
-                fields.put(
-                    collection.name(), sample(lease, collection, newest(collection, 1), notes)));
-    notes.add(
-        "fields are from up to "
-            + each
-            + " documents a collection"
-            + (stored.size() < collections.size() ? ", and from no view" : ""));
-    if (!failures.isEmpty()) {
-      notes.add(
-          Texts.count(failures.size(), "collection")
-              + " could not be read, as "
-              + failures.keySet().iterator().next());
+    Survey survey =
+        new Survey(
+            commands, collection -> newest(collection, each, BsonDocument.parse(UNLESS_LARGE)));
+    survey.run(
+        stored,
+        (name, result) -> {
+          Fields seen = fields.computeIfAbsent(name, key -> new Fields());
+          if (result.get("value") instanceof RawBsonDocument document) {
+            seen.add(document);
+          }
+        });
+    for (CollectionInfo collection : stored) {
+      // One whose documents were all too large is asked for one of them.
+      Fields seen = fields.get(collection.name());
+      if (seen != null && seen.documents() == 0) {
+        fields.put(collection.name(), sample(collection, newest(collection, 1), notes));
+      }
+    }
+    Set<String> unread = survey.failures().keySet();
+    String views = stored.size() < collections.size() ? ", and from no view" : "";
+    notes.add("fields are from up to " + each + " documents a collection" + views);
+    if (!unread.isEmpty()) {
+      notes.add(Texts.some(unread, 3) + " could not be read");
     }
     return fields;
   }
 
-  private static List<BsonDocument> newest(CollectionInfo collection, int count) {
+  private static List<BsonDocument> newest(
+      CollectionInfo collection, int count, BsonDocument... then) {
     // The others may have no index on _id.
-    boolean indexed = collection.isPlain() && !collection.options().containsKey("capped");
-    return indexed
-        ? List.of(doc("$sort", doc("_id", -1)), doc("$limit", count))
-        : List.of(doc("$limit", count));
+    boolean indexed = collection.isPlain() && !collection.options().has("capped");
+    List<BsonDocument> stages =
+        new ArrayList<>(indexed ? List.of(doc("$sort", doc("_id", -1))) : List.of());
+    stages.add(doc("$limit", count));
+    stages.addAll(List.of(then));
+    return stages;
   }
 
-  private List<Index> indexes(Lease lease, String collection, List<String> notes) {
+  private List<Index> indexes(String collection, List<String> notes) {
     try {
-      return commands.list(lease, commands.database(), doc("listIndexes", collection)).stream()
-          .map(IndexSpecs::read)
-          .toList();
+      return commands.list(doc("listIndexes", collection)).stream().map(IndexSpecs::read).toList();
     } catch (MongoFailures.Denied e) {
       notes.add("this account may not list the indexes of " + collection);
       return List.of();

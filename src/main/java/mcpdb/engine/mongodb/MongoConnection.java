@@ -32,6 +32,7 @@ final class MongoConnection implements EngineConnection {
   Deployment connect() {
     Deployment held = login.hold(lease);
     deployment = held;
+    lease.checkActive();
     return held;
   }
 

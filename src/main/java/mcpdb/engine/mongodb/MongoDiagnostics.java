@@ -1,12 +1,10 @@
 package mcpdb.engine.mongodb;
 
-import static java.util.Objects.requireNonNull;
 import static mcpdb.engine.mongodb.Documents.doc;
-import static mcpdb.engine.mongodb.Documents.figure;
 import static mcpdb.engine.mongodb.Documents.text;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +13,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
-import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.IndexUse;
@@ -27,92 +24,68 @@ import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.json.Json;
-import org.jspecify.annotations.Nullable;
+import org.bson.BsonDocument;
 
 /** MongoDB's own data about its health, from the member that serves this connection's reads. */
-final class MongoDiagnostics implements Diagnostics {
-  private static final int MOST_OBJECTS = 20;
+record MongoDiagnostics(Login login, ConnectionTarget target) implements Diagnostics {
+  private static final List<BsonDocument> SIZES =
+      List.of(
+          BsonDocument.parse("{$collStats: {storageStats: {}}}"),
+          BsonDocument.parse("{$replaceWith: '$storageStats'}"),
+          BsonDocument.parse("{$project: {totalSize: 1, count: 1, indexSizes: 1}}"));
 
-  private final Commands commands;
-  private final MongoCatalog catalog;
-  private final ConnectionTarget target;
-
-  MongoDiagnostics(Commands commands, MongoCatalog catalog, ConnectionTarget target) {
-    this.commands = commands;
-    this.catalog = catalog;
-    this.target = target;
+  private Commands commands(Lease lease) {
+    return new Commands(login, target, lease);
   }
 
   private <T> Observed<T> monitored(String what, Supplier<Observed<T>> read) {
-    try {
-      return read.get();
-    } catch (MongoFailures.Denied e) {
-      return Observed.only(
-          Finding.unchecked(
-              "this account may not see " + what,
-              Shell.grant(target, "clusterMonitor", Commands.ADMIN)));
-    }
+    return Observed.attempt(what, Shell.grant(target, "clusterMonitor", Commands.ADMIN), read);
   }
 
   @Override
   public Observed<Session> activity(Lease lease) {
     return monitored(
-        "other clients' operations", () -> RunningOperations.activity(commands, lease));
+        "other clients' operations", () -> RunningOperations.activity(commands(lease)));
   }
 
   @Override
   public Observed<Session> locks(Lease lease) {
-    return monitored("other clients' locks", () -> RunningOperations.locks(commands, lease));
+    return monitored("other clients' locks", () -> RunningOperations.locks(commands(lease)));
   }
 
   @Override
   public Observed<StatementLoad> slowQueries(Lease lease) {
     return monitored(
-        "the profiler or the log of slow operations",
-        () -> SlowOperations.read(commands, lease, target.database()));
+        "the profiler or the log of slow operations", () -> SlowOperations.read(commands(lease)));
   }
 
   private List<CollectionInfo> stored(Lease lease) {
-    return catalog.collections(lease, List.of()).stream().filter(each -> !each.isView()).toList();
+    return new MongoCatalog(commands(lease))
+        .collections(List.of()).stream().filter(each -> !each.isView()).toList();
   }
 
-  /** The sizes of each collection, in one entry for each shard. */
-  private Map<String, ToolException> sizes(
-      Lease lease, List<CollectionInfo> collections, BiConsumer<String, Map<String, Object>> each) {
-    return Survey.run(
-        commands,
-        lease,
-        collections,
-        collection -> List.of(doc("$collStats", doc("storageStats", doc()))),
-        doc(
-            "bytes",
-            "$storageStats.totalSize",
-            "count",
-            "$storageStats.count",
-            "indexes",
-            "$storageStats.indexSizes"),
-        (name, sizes) -> each.accept(name, Documents.plain(requireNonNull(sizes))));
-  }
-
-  private List<Finding> unread(String what, Map<String, ToolException> failures) {
-    return failures.values().stream()
+  /** Hands over an entry for each shard, and says which collections gave none. */
+  private List<Finding> survey(
+      Lease lease,
+      List<CollectionInfo> collections,
+      String what,
+      List<BsonDocument> stages,
+      BiConsumer<String, JsonNode> each) {
+    Survey survey = new Survey(commands(lease), collection -> stages);
+    survey.run(collections, (name, entry) -> each.accept(name, Documents.tree(entry)));
+    return survey.failures().values().stream()
         .limit(1)
         .map(
             failure ->
-                failure instanceof MongoFailures.Denied
-                    ? Finding.unchecked(
-                        "this account may not see "
-                            + what
-                            + " of "
-                            + Texts.count(failures.size(), "collection"),
-                        Shell.grant(target, "clusterMonitor", Commands.ADMIN))
-                    : Finding.unchecked(
-                        what
-                            + " of "
-                            + Texts.count(failures.size(), "collection")
-                            + ": "
-                            + failure.getMessage(),
-                        ""))
+                Finding.unchecked(
+                    what
+                        + " of "
+                        + Texts.some(survey.failures().keySet(), 3)
+                        + ": "
+                        + failure.getMessage(),
+                    failure instanceof MongoFailures.Denied
+                        ? Shell.grant(target, "clusterMonitor", Commands.ADMIN)
+                        : ""))
         .toList();
   }
 
@@ -120,127 +93,110 @@ final class MongoDiagnostics implements Diagnostics {
   public Observed<IndexUse> indexUse(Lease lease) {
     List<CollectionInfo> collections = stored(lease);
     Map<List<String>, Long> bytes = new HashMap<>();
-    sizes(
+    survey(
         lease,
         collections,
+        "the size",
+        SIZES,
         (name, sizes) ->
-            Json.map(sizes.get("indexes"))
-                .forEach(
-                    (index, size) ->
-                        bytes.merge(List.of(name, index), (long) Json.figure(size), Long::sum)));
+            sizes
+                .path("indexSizes")
+                .forEachEntry(
+                    (index, size) -> bytes.merge(List.of(name, index), size.asLong(), Long::sum)));
     Map<List<String>, IndexUse> uses = new LinkedHashMap<>();
-    Map<String, ToolException> failures =
-        Survey.run(
-            commands,
+    List<Finding> unread =
+        survey(
             lease,
             collections,
-            collection -> List.of(doc("$indexStats", doc())),
-            doc("name", "$name", "scans", "$accesses.ops", "since", "$accesses.since"),
-            (name, document) -> {
-              Map<String, Object> use = Documents.plain(requireNonNull(document));
-              List<String> key = List.of(name, text(use, "name"));
+            "the index use",
+            List.of(doc("$indexStats", doc())),
+            (name, use) -> {
+              List<String> key = List.of(name, text(use.path("name")));
               long onOtherShards = uses.containsKey(key) ? uses.get(key).scans() : 0;
+              long scans = onOtherShards + use.at("/accesses/ops").asLong();
+              String since =
+                  text(use.at("/accesses/since/$date")).replaceFirst("T(.{5}).*", " $1 UTC")
+                      + " on this member";
               uses.put(
                   key,
                   new IndexUse(
-                      TableName.of(name),
-                      key.get(1),
-                      onOtherShards + (long) figure(use, "scans"),
-                      bytes.getOrDefault(key, -1L),
-                      text(use, "since", "$date").replaceFirst("T(.{5}).*", " $1 UTC")
-                          + " on this member"));
+                      TableName.of(name), key.get(1), scans, bytes.getOrDefault(key, -1L), since));
             });
-    return new Observed<>(List.copyOf(uses.values()), List.of(), unread("the index use", failures));
+    return new Observed<>(List.copyOf(uses.values()), List.of(), unread);
   }
 
   @Override
   public Observed<StoredObject> storage(Lease lease) {
     Map<String, StoredObject> objects = new HashMap<>();
-    Map<String, ToolException> failures =
-        sizes(
+    List<Finding> unread =
+        survey(
             lease,
             stored(lease),
+            "the size",
+            SIZES,
             (name, sizes) ->
                 objects.merge(
                     name,
                     new StoredObject(
-                        name, (long) figure(sizes, "bytes"), (long) figure(sizes, "count")),
+                        name, sizes.path("totalSize").asLong(-1), sizes.path("count").asLong(-1)),
                     (a, b) -> new StoredObject(name, a.bytes() + b.bytes(), a.rows() + b.rows())));
-    return new Observed<>(
-            objects.values().stream()
-                .sorted(Comparator.comparingLong(StoredObject::bytes).reversed())
-                .limit(MOST_OBJECTS)
-                .toList(),
-            List.of(),
-            unread("the size", failures))
-        .and(
-            monitored(
-                "the disk's use",
-                () -> {
-                  Map<String, Object> stats =
-                      commands.ask(lease, commands.database(), doc("dbStats", 1));
-                  return Observed.gauges(
-                      figure(stats, "fsTotalSize") <= 0
-                          ? List.of()
-                          : List.of(
-                              new Gauge(
-                                  Gauge.Kind.MEMORY,
-                                  "disk",
-                                  figure(stats, "fsUsedSize"),
-                                  figure(stats, "fsTotalSize"),
-                                  "Add disk space, or remove old data and run compact.")));
-                }));
+    // The advisor lists the largest.
+    return new Observed<>(List.copyOf(objects.values()), List.of(), unread)
+        .and(monitored("the disk's use", () -> Observed.gauges(disk(lease))));
+  }
+
+  private List<Gauge> disk(Lease lease) {
+    JsonNode stats = commands(lease).ask(doc("dbStats", 1));
+    double used = stats.path("fsUsedSize").asDouble();
+    double size = stats.path("fsTotalSize").asDouble();
+    String remedy = "Add disk space, or remove old data and run compact.";
+    return size > 0 ? List.of(new Gauge(Gauge.Kind.DISK, "disk", used, size, remedy)) : List.of();
   }
 
   @Override
   public Observed<Void> replication(Lease lease) {
-    if (!commands.ask(lease, Commands.ADMIN, doc("isMaster", 1)).containsKey("setName")) {
+    if (!commands(lease).admin().ask(doc("isMaster", 1)).has("setName")) {
       return Observed.of(List.of());
     }
     return monitored(
         "the replica set's status",
-        () -> {
-          List<?> members =
-              Json.list(
-                  commands.ask(lease, Commands.ADMIN, doc("replSetGetStatus", 1)).get("members"));
-          double newest = members.stream().mapToDouble(MongoDiagnostics::applied).max().orElse(0);
-          List<Gauge> gauges = new ArrayList<>();
-          List<Finding> findings = new ArrayList<>();
-          for (Object member : members) {
-            String state = text(member, "stateStr");
-            if (state.equals("SECONDARY")) {
-              gauges.add(
-                  new Gauge(
-                      Gauge.Kind.REPLICATION_LAG,
-                      "secondary " + text(member, "name"),
-                      newest - applied(member),
-                      0,
-                      "Check its disk, its network and any long operation on it."));
-            } else if (!state.equals("PRIMARY") && !state.equals("ARBITER")) {
-              findings.add(
-                  Finding.warning(
-                      ("member "
-                              + text(member, "name")
-                              + " is "
-                              + state
-                              + " "
-                              + Texts.brief(text(member, "lastHeartbeatMessage"), 140))
-                          .strip(),
-                      "Check that it is running, and read its log."));
-            }
-          }
-          if (members.stream().noneMatch(member -> text(member, "stateStr").equals("PRIMARY"))) {
-            findings.add(
-                Finding.critical(
-                    "the replica set has no primary, so it takes no writes",
-                    "Bring a majority of its voting members back."));
-          }
-          return new Observed<>(List.of(), gauges, findings);
-        });
+        () -> members(commands(lease).admin().ask(doc("replSetGetStatus", 1)).path("members")));
   }
 
-  private static double applied(@Nullable Object member) {
-    return figure(member, "optime", "ts", "$timestamp", "t");
+  private static Observed<Void> members(JsonNode members) {
+    double newest = members.valueStream().mapToDouble(MongoDiagnostics::applied).max().orElse(0);
+    List<Gauge> gauges = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
+    for (JsonNode member : members) {
+      String name = text(member.path("name"));
+      String state = text(member.path("stateStr"));
+      if (state.equals("SECONDARY")) {
+        gauges.add(
+            new Gauge(
+                Gauge.Kind.REPLICATION_LAG,
+                "secondary " + name,
+                newest - applied(member),
+                0,
+                "Check its disk, its network and any long operation on it."));
+      } else if (!state.equals("PRIMARY") && !state.equals("ARBITER")) {
+        String reason = Texts.brief(text(member.path("lastHeartbeatMessage")), 140);
+        findings.add(
+            Finding.warning(
+                ("member " + name + " is " + state + " " + reason).strip(),
+                "Check that it is running, and read its log."));
+      }
+    }
+    if (!members.findValuesAsText("stateStr").contains("PRIMARY")) {
+      findings.add(
+          Finding.critical(
+              "the replica set has no primary, so it takes no writes",
+              "Bring a majority of its voting members back."));
+    }
+    return new Observed<>(List.of(), gauges, findings);
+  }
+
+  private static double applied(JsonNode member) {
+    return member.at("/optime/ts/$timestamp/t").asDouble(-1);
   }
 
   @Override

@@ -2,11 +2,14 @@ package mcpdb.engine.mongodb;
 
 import static java.util.stream.Collectors.joining;
 import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.engine.mongodb.Documents.names;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -24,6 +27,7 @@ import mcpdb.json.Json;
 import mcpdb.validation.document.ShellJson;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
 
 /** Reads MongoDB. A read that finds something takes one round trip. */
 final class MongoDriver implements DocumentDriver {
@@ -36,14 +40,18 @@ final class MongoDriver implements DocumentDriver {
   private static final Object LARGE_DOCUMENT_TURN = new Object();
 
   private final ConnectionTarget target;
-  private final Commands commands;
-  private final MongoCatalog catalog;
+  private final Logins logins;
+  private final Login login;
 
   MongoDriver(
       ConnectionTarget target, DriverSettings settings, Logins logins, Deployment.Names names) {
     this.target = target;
-    commands = new Commands(target, settings, logins, names);
-    catalog = new MongoCatalog(commands, target);
+    this.logins = logins;
+    login = logins.take(target, settings, names);
+  }
+
+  Commands commands(Lease lease) {
+    return new Commands(login, target, lease);
   }
 
   @Override
@@ -63,45 +71,33 @@ final class MongoDriver implements DocumentDriver {
   }
 
   private void read(Lease lease, Query query, BsonDocument command, RowSink sink) {
+    List<String> joined =
+        query.lookups().stream().map(lookup -> lookup.getString("from").getValue()).toList();
     if (!copy(lease, command, sink)) {
-      new EmptyResults(commands, catalog, lease, query).reasons().forEach(sink::note);
-    } else {
-      missingLookups(lease, query)
-          .forEach(name -> sink.note("$lookup found nothing: there is no collection " + name));
+      new EmptyResults(commands(lease), query).reasons().forEach(sink::note);
+    } else if (!joined.isEmpty()) {
+      // MongoDB joins a misspelt collection as an empty one.
+      Set<String> missing = new LinkedHashSet<>(joined);
+      new MongoCatalog(commands(lease))
+          .collections(joined)
+          .forEach(known -> missing.remove(known.name()));
+      missing.forEach(name -> sink.note("$lookup found nothing: there is no collection " + name));
     }
-  }
-
-  /** MongoDB joins a misspelt collection as an empty one. */
-  private List<String> missingLookups(Lease lease, Query query) {
-    List<String> names =
-        query.lookups().stream()
-            .map(lookup -> lookup.getString("from").getValue())
-            .distinct()
-            .toList();
-    if (names.isEmpty()) {
-      return names;
-    }
-    List<String> known =
-        catalog.collections(lease, names).stream().map(CollectionInfo::name).toList();
-    return names.stream().filter(name -> !known.contains(name)).toList();
   }
 
   /** Returns whether there was a document. */
   private boolean copy(Lease lease, BsonDocument command, RowSink sink) {
-    AtomicBoolean found = new AtomicBoolean();
-    commands.read(
-        lease,
-        command,
-        document -> {
-          found.set(true);
-          if (document.getByteLength() < LARGE_DOCUMENT) {
-            return sink.item(ExtendedJson.write(document));
-          }
-          synchronized (LARGE_DOCUMENT_TURN) {
-            return sink.item(ExtendedJson.write(document));
-          }
-        });
-    return found.get();
+    return commands(lease).stream(
+        command, DriverSettings.CLIENT_NAME, document -> offer(document, sink));
+  }
+
+  private static boolean offer(RawBsonDocument document, RowSink sink) {
+    if (document.getByteLength() < LARGE_DOCUMENT) {
+      return sink.item(ExtendedJson.write(document));
+    }
+    synchronized (LARGE_DOCUMENT_TURN) {
+      return sink.item(ExtendedJson.write(document));
+    }
   }
 
   @Override
@@ -116,26 +112,25 @@ final class MongoDriver implements DocumentDriver {
 
   @Override
   public String version(Lease lease) {
-    String version =
-        Documents.text(commands.ask(lease, Commands.ADMIN, doc("buildInfo", 1)), "version");
+    JsonNode build = commands(lease).admin().ask(doc("buildInfo", 1));
     // A missing login shows only in a command that needs it.
-    catalog.requireDatabase(lease);
-    return "MongoDB " + version;
+    new MongoCatalog(commands(lease)).requireDatabase();
+    return "MongoDB " + build.path("version").asText();
   }
 
   @Override
   public List<Database> databases(Lease lease) {
-    return catalog.databases(lease);
+    return new MongoCatalog(commands(lease)).databases();
   }
 
   @Override
   public Catalog catalog(Lease lease, CatalogRequest request) {
-    return catalog.read(lease, request);
+    return new MongoCatalog(commands(lease)).read(request);
   }
 
   @Override
   public Plan explain(Lease lease, String query, String table, boolean analyze) {
-    return MongoPlans.explain(commands, catalog, lease, Query.any(table, query), analyze);
+    return MongoPlans.explain(commands(lease), Query.any(table, query), analyze);
   }
 
   @Override
@@ -149,29 +144,24 @@ final class MongoDriver implements DocumentDriver {
 
   @Override
   public Diagnostics diagnostics() {
-    return new MongoDiagnostics(commands, catalog, target);
+    return new MongoDiagnostics(login, target);
   }
 
   @Override
   public Account account(Lease lease) {
-    return MongoAccounts.of(
-        commands.ask(lease, Commands.ADMIN, doc("connectionStatus", 1, "showPrivileges", true)),
-        target,
-        () -> databases(lease));
+    return MongoAccounts.read(commands(lease));
   }
 
   @Override
   public void warmUp(Lease lease) {
     Query.find(
         new Find("warm", "{_id: {$in: [1, 0.5, 'a', ISODate('2024-03-01')]}}", "", "", 0), 1);
-    commands.list(
-        lease,
-        Commands.ADMIN,
-        doc("aggregate", 1, "pipeline", List.of(doc("$currentOp", doc()), doc("$limit", 1))));
+    String own = "{aggregate: 1, pipeline: [{$currentOp: {}}, {$limit: 1}]}";
+    commands(lease).admin().list(BsonDocument.parse(own));
   }
 
   @Override
   public void close() {
-    commands.close();
+    logins.giveBack(login);
   }
 }

@@ -11,7 +11,6 @@ import com.mongodb.MongoServerUnavailableException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
 import java.net.SocketTimeoutException;
-import java.util.Map;
 import java.util.Set;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ErrorKind;
@@ -19,14 +18,12 @@ import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
-import mcpdb.json.Json;
-import org.jspecify.annotations.Nullable;
 
 /** Words the library's exceptions. */
 final class MongoFailures {
   private static final int UNAUTHORIZED = 13;
   private static final int ATLAS_ERROR = 8000;
-  private static final int TIME_LIMIT = 50;
+  static final int TIME_LIMIT = 50;
 
   /**
    * The member is stepping down, recovering or stopping. A find hides the library's own classes for
@@ -93,24 +90,6 @@ final class MongoFailures {
     }
     return Connecting.network(
         target, failure instanceof MongoTimeoutException ? new SocketTimeoutException() : failure);
-  }
-
-  /** An explain whose run failed or ran out of time still succeeds, with counts that stop short. */
-  static void checkExecuted(@Nullable Object plan, Lease lease) {
-    Map<String, Object> members = Json.map(plan);
-    if (Json.text(members.get("executionSuccess")).equals("false")) {
-      String code = Json.text(members.get("errorCode"));
-      throw code.equals(String.valueOf(TIME_LIMIT))
-          ? lease.timedOut()
-          : ToolException.failed(Json.text(members.get("errorMessage")) + " [" + code + "]");
-    }
-    members.forEach(
-        (name, member) -> {
-          if (!name.equals("command")) {
-            checkExecuted(member, lease);
-          }
-        });
-    Json.list(plan).forEach(stage -> checkExecuted(stage, lease));
   }
 
   static ToolException ofCommand(MongoException failure, Lease lease, ConnectionTarget target) {

@@ -1,20 +1,18 @@
 package mcpdb.engine.mongodb;
 
-import static mcpdb.engine.mongodb.Documents.figure;
-import static mcpdb.engine.mongodb.Documents.flag;
+import static mcpdb.engine.mongodb.Documents.names;
 import static mcpdb.engine.mongodb.Documents.text;
 
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.health.Session;
-import mcpdb.json.Json;
+import mcpdb.json.JsonTrees;
 
 /** One entry of $currentOp, the profiler or the slow-query log, which name their fields alike. */
-record Operation(Map<String, Object> fields) {
+record Operation(JsonNode fields) {
   /** What drivers add to every command. */
   private static final Set<String> ENVELOPE =
       Set.of(
@@ -37,27 +35,27 @@ record Operation(Map<String, Object> fields) {
           "clientOperationKey",
           "mayBypassWriteBlocking");
 
-  private Map<String, Object> command() {
-    return Stream.of(
-            Json.at(fields, "cursor", "originatingCommand"),
-            fields.get("originatingCommand"),
-            fields.get("command"))
-        .filter(Objects::nonNull)
+  private static final Set<String> SUMMARIES =
+      Set.of("$group", "$count", "$sortByCount", "$bucket", "$bucketAuto", "$facet");
+
+  private JsonNode command() {
+    return Stream.of("/cursor/originatingCommand", "/originatingCommand")
+        .map(fields::at)
+        .filter(JsonNode::isObject)
         .findFirst()
-        .map(Json::map)
-        .orElse(Map.of());
+        .orElse(fields.path("command"));
   }
 
   String name() {
-    return command().keySet().stream().findFirst().orElse("");
+    return names(command()).findFirst().orElse("");
   }
 
   String namespace() {
-    return text(fields, "ns");
+    return text(fields.path("ns"));
   }
 
   String plan() {
-    return text(fields, "planSummary");
+    return text(fields.path("planSummary"));
   }
 
   boolean scans() {
@@ -66,12 +64,7 @@ record Operation(Map<String, Object> fields) {
 
   /** A pipeline that sums up every document must read them all, whatever indexes there are. */
   boolean summarizesAll() {
-    return Json.list(command().get("pipeline")).stream()
-        .limit(1)
-        .flatMap(stage -> Json.map(stage).keySet().stream())
-        .anyMatch(
-            Set.of("$group", "$count", "$sortByCount", "$bucket", "$bucketAuto", "$facet")
-                ::contains);
+    return names(command().at("/pipeline/0")).anyMatch(SUMMARIES::contains);
   }
 
   /**
@@ -80,50 +73,45 @@ record Operation(Map<String, Object> fields) {
    */
   boolean isBackground() {
     return Set.of("hello", "isMaster", "ismaster", "replSetHeartbeat").contains(name())
-        || flag(command(), "tailable")
-        || flag(fields, "cursor", "tailable")
-        || text(command(), "comment").startsWith(Commands.OWN)
-        || text(command(), "pipeline").startsWith("[{\"$changeStream\"");
+        || command().path("tailable").asBoolean()
+        || fields.at("/cursor/tailable").asBoolean()
+        || text(command().path("comment")).startsWith(Commands.OWN)
+        || command().at("/pipeline/0").has("$changeStream");
   }
 
   String statement() {
-    Map<String, Object> shown = new LinkedHashMap<>(command());
-    shown
-        .keySet()
-        .removeIf(
-            key -> ENVELOPE.contains(key) || (key.startsWith("$") && !key.equals("$truncated")));
+    ObjectNode shown = JsonTrees.MAPPER.createObjectNode();
+    names(command())
+        .filter(key -> key.startsWith("$") ? key.equals("$truncated") : !ENVELOPE.contains(key))
+        .forEach(key -> shown.set(key, command().get(key)));
     // An update or a delete is listed by its parts, without its collection.
-    return shown.isEmpty()
-        ? ""
-        : (name().equals("q")
-                ? text(fields, fields.containsKey("op") ? "op" : "type") + " " + namespace() + " "
-                : "")
-            + Json.write(shown);
+    if (name().equals("q")) {
+      return text(fields.path(fields.has("op") ? "op" : "type")) + " " + namespace() + " " + shown;
+    }
+    return shown.isEmpty() ? "" : shown.toString();
   }
 
   /** Equal for statements that differ only in their values. */
   String shape() {
-    return String.join(
-        " ",
-        namespace(),
-        name(),
-        plan(),
-        text(fields, fields.containsKey("queryShapeHash") ? "queryShapeHash" : "queryHash"));
+    JsonNode hash = fields.path(fields.has("queryShapeHash") ? "queryShapeHash" : "queryHash");
+    return String.join(" ", namespace(), name(), plan(), hash.asText());
   }
 
   double millis() {
-    return Math.max(0, Math.max(figure(fields, "millis"), figure(fields, "durationMillis")));
+    return fields.path(fields.has("millis") ? "millis" : "durationMillis").asDouble();
+  }
+
+  boolean isActive() {
+    return fields.path("active").asBoolean();
   }
 
   double seconds() {
-    return (flag(fields, "active")
-            ? figure(fields, "microsecs_running")
-            : figure(fields, "transaction", "timeInactiveMicros"))
-        / 1e6;
+    String micros = isActive() ? "/microsecs_running" : "/transaction/timeInactiveMicros";
+    return fields.at(micros).asDouble(-1) / 1e6;
   }
 
   double transactionSeconds() {
-    return figure(fields, "transaction", "timeOpenMicros") / 1e6;
+    return fields.at("/transaction/timeOpenMicros").asDouble(-1) / 1e6;
   }
 
   boolean inTransaction() {
@@ -131,11 +119,11 @@ record Operation(Map<String, Object> fields) {
   }
 
   boolean holdsFsyncLock() {
-    return text(fields, "desc").equals("fsyncLockWorker");
+    return text(fields.path("desc")).equals("fsyncLockWorker");
   }
 
   boolean waitsForLock() {
-    return flag(fields, "waitingForLock");
+    return fields.path("waitingForLock").asBoolean();
   }
 
   /**
@@ -143,34 +131,29 @@ record Operation(Map<String, Object> fields) {
    * lock.
    */
   boolean retriesWrite() {
-    return flag(fields, "active") && figure(fields, "writeConflicts") >= 10 && seconds() >= 1;
+    return isActive() && fields.path("writeConflicts").asDouble(-1) >= 10 && seconds() >= 1;
   }
 
   boolean isExclusive() {
     return Stream.of("Global", "Database", "Collection")
-        .anyMatch(level -> List.of("W", "R").contains(text(fields, "locks", level)));
+        .anyMatch(level -> List.of("W", "R").contains(text(fields.at("/locks/" + level))));
   }
 
   String id() {
-    return fields.containsKey("opid") ? text(fields, "opid") : text(fields, "lsid", "id", "$uuid");
+    return text(fields.at(fields.has("opid") ? "/opid" : "/lsid/id/$uuid"));
   }
 
   Session session(List<String> blockedBy) {
-    String user =
-        Json.list(fields.get("effectiveUsers")).stream()
-            .map(each -> text(each, "user"))
-            .findFirst()
-            .orElse("");
     String stop =
         holdsFsyncLock()
             ? "db.fsyncUnlock()"
-            : fields.containsKey("opid")
-                ? "db.killOp(" + Json.write(fields.get("opid")) + ")"
+            : fields.has("opid")
+                ? "db.killOp(" + fields.get("opid") + ")"
                 : "db.adminCommand({killSessions:[{id:UUID(\"" + id() + "\")}]})";
     return new Session(
         id(),
-        user,
-        flag(fields, "active") ? Session.State.RUNNING : Session.State.IDLE_IN_TRANSACTION,
+        text(fields.at("/effectiveUsers/0/user")),
+        isActive() ? Session.State.RUNNING : Session.State.IDLE_IN_TRANSACTION,
         seconds(),
         transactionSeconds(),
         holdsFsyncLock() ? "fsyncLock" : statement(),

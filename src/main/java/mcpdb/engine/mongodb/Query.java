@@ -15,9 +15,9 @@ import mcpdb.driver.DocumentDriver;
 import mcpdb.validation.document.OperatorGuard;
 import mcpdb.validation.document.ShellJson;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
 import org.bson.BsonString;
 import org.bson.BsonValue;
-import org.jspecify.annotations.Nullable;
 
 /** A user's read. None exists that has not passed layer one. */
 record Query(BsonDocument command) {
@@ -34,24 +34,13 @@ record Query(BsonDocument command) {
 
   /** A {@code limit} of 0 is none. */
   static Query find(DocumentDriver.Find find, int limit) {
-    return new Query(
-        doc(
-            "find",
-            find.collection(),
-            "filter",
-            ShellJson.document("filter", find.filter()),
-            "projection",
-            unlessEmpty(ShellJson.document("projection", find.projection())),
-            "sort",
-            unlessEmpty(ShellJson.document("sort", find.sort())),
-            "skip",
-            find.skip() == 0 ? null : find.skip(),
-            "limit",
-            limit == 0 ? null : limit));
-  }
-
-  private static @Nullable BsonDocument unlessEmpty(BsonDocument part) {
-    return part.isEmpty() ? null : part;
+    BsonDocument command = doc("find", find.collection(), "skip", find.skip(), "limit", limit);
+    command.put("filter", ShellJson.document("filter", find.filter()));
+    command.put("projection", ShellJson.document("projection", find.projection()));
+    command.put("sort", ShellJson.document("sort", find.sort()));
+    // The trace shows only the parts that were given.
+    command.values().removeIf(Set.of(new BsonDocument(), new BsonInt32(0))::contains);
+    return new Query(command);
   }
 
   static Query pipeline(String collection, BsonValue stages) {
@@ -146,16 +135,11 @@ record Query(BsonDocument command) {
     String own = collection();
     Map<String, TableName> tables = new LinkedHashMap<>(Map.of(own, TableName.of(own)));
     List<QueryShape.Condition> conditions = new ArrayList<>();
-    comparisons()
-        .forEach(
-            comparison ->
-                comparison
-                    .use()
-                    .ifPresent(
-                        use ->
-                            conditions.add(
-                                new QueryShape.Condition(
-                                    own, comparison.field(), use, false, comparison.text()))));
+    for (Comparison test : comparisons()) {
+      test.use()
+          .map(use -> new QueryShape.Condition(own, test.field(), use, false, test.text()))
+          .ifPresent(conditions::add);
+    }
     for (BsonDocument lookup : lookups()) {
       String from = lookup.getString("from").getValue();
       if (!from.equals(own) && lookup.get("foreignField") instanceof BsonString field) {
@@ -166,19 +150,12 @@ record Query(BsonDocument command) {
       }
     }
     BsonDocument sort = sort();
-    boolean byFields =
-        !sort.containsKey("$natural") && sort.values().stream().allMatch(BsonValue::isNumber);
-    return new QueryShape(
-        tables,
-        conditions,
-        byFields
-            ? sort.entrySet().stream()
-                .map(
-                    key ->
-                        new QueryShape.Order(
-                            own, key.getKey(), key.getValue().asNumber().intValue() < 0))
-                .toList()
-            : List.of(),
-        isLimited());
+    List<QueryShape.Order> order = new ArrayList<>();
+    if (!sort.containsKey("$natural") && sort.values().stream().allMatch(BsonValue::isNumber)) {
+      sort.forEach(
+          (field, way) ->
+              order.add(new QueryShape.Order(own, field, way.asNumber().intValue() < 0)));
+    }
+    return new QueryShape(tables, conditions, order, isLimited());
   }
 }

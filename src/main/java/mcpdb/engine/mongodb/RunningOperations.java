@@ -1,12 +1,12 @@
 package mcpdb.engine.mongodb;
 
 import static mcpdb.engine.mongodb.Documents.doc;
-import static mcpdb.engine.mongodb.Documents.figure;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import mcpdb.domain.call.Lease;
+import java.util.stream.Stream;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Observed;
@@ -16,71 +16,71 @@ import org.bson.BsonDocument;
 
 /** What clients are doing now, and who waits for whom. */
 final class RunningOperations {
-  private static final int MOST_OPERATIONS = 1000;
+  private static final String CLIENTS_OPERATIONS =
+      """
+      {aggregate: 1, pipeline: [
+        {$currentOp: {allUsers: true, idleSessions: true, truncateOps: true}},
+        {$match: {$or: [
+          {active: true, client: {$exists: true}},
+          {active: true, client_s: {$exists: true}},
+          {'transaction.timeOpenMicros': {$exists: true}},
+          {desc: 'fsyncLockWorker'}]}},
+        {$project: {lockStats: 0, clientMetadata: 0}},
+        {$sort: {microsecs_running: -1}},
+        {$limit: 1000}]}
+      """;
 
   private RunningOperations() {}
 
-  static Observed<Session> activity(Commands commands, Lease lease) {
-    List<Operation> operations = operations(commands, lease);
-    Object connections =
-        commands
-            .ask(
-                lease,
-                Commands.ADMIN,
-                doc("serverStatus", 1, "metrics", 0, "wiredTiger", 0, "locks", 0))
-            .get("connections");
-    double open = figure(connections, "current");
+  static Observed<Session> activity(Commands commands) {
+    List<Operation> operations = operations(commands);
+    BsonDocument status = doc("serverStatus", 1, "metrics", 0, "wiredTiger", 0, "locks", 0);
+    JsonNode connections = commands.admin().ask(status).path("connections");
+    double open = connections.path("current").asDouble(-1);
+    Gauge gauge =
+        new Gauge(
+            Gauge.Kind.CONNECTIONS,
+            "connections",
+            open,
+            open + connections.path("available").asDouble(),
+            "Lower maxPoolSize in the applications, or raise net.maxIncomingConnections.");
     return new Observed<>(
         sessions(operations),
-        open < 0
-            ? List.of()
-            : List.of(
-                new Gauge(
-                    Gauge.Kind.CONNECTIONS,
-                    "connections",
-                    open,
-                    open + figure(connections, "available"),
-                    "Lower maxPoolSize in the applications, or raise net.maxIncomingConnections.")),
+        open < 0 ? List.of() : List.of(gauge),
         operations.stream()
             .filter(operation -> operation.scans() && operation.seconds() >= 1)
             .limit(3)
-            .map(
-                operation ->
-                    Finding.warning(
-                        "operation "
-                            + operation.id()
-                            + " has been in a collection scan (COLLSCAN) of "
-                            + operation.namespace()
-                            + " for "
-                            + Texts.duration(operation.seconds())
-                            + ": "
-                            + Texts.brief(operation.statement(), 200),
-                        "explain_query gives the index for it. To end it:\n"
-                            + operation.session(List.of()).stopCommand()))
+            .map(RunningOperations::longScan)
             .toList());
   }
 
-  static Observed<Session> locks(Commands commands, Lease lease) {
-    List<Session> sessions = sessions(operations(commands, lease));
+  private static Finding longScan(Operation operation) {
+    return Finding.warning(
+        "operation %s has been in a collection scan (COLLSCAN) of %s for %s: %s"
+            .formatted(
+                operation.id(),
+                operation.namespace(),
+                Texts.duration(operation.seconds()),
+                Texts.brief(operation.statement(), 200)),
+        "explain_query gives the index for it. To end it:\n"
+            + operation.session(List.of()).stopCommand());
+  }
+
+  private static Finding unexplainedWait(Session session) {
+    return Finding.warning(
+        "operation %s waits for %s, and no client's operation explains it: %s"
+            .formatted(session.id(), session.waitsFor(), Texts.brief(session.statement(), 140)),
+        "Look for an index build or a migration in db.currentOp({$all:true}).");
+  }
+
+  static Observed<Session> locks(Commands commands) {
+    List<Session> sessions = sessions(operations(commands));
     List<Finding> findings = new ArrayList<>();
     sessions.stream()
-        .filter(
-            session ->
-                !session.waitsFor().isEmpty()
-                    && session.blockedBy().isEmpty()
-                    && session.seconds() >= 1)
+        .filter(session -> !session.waitsFor().isEmpty() && session.blockedBy().isEmpty())
+        .filter(session -> session.seconds() >= 1)
         .limit(3)
-        .forEach(
-            session ->
-                findings.add(
-                    Finding.warning(
-                        "operation "
-                            + session.id()
-                            + " waits for "
-                            + session.waitsFor()
-                            + ", and no client's operation explains it: "
-                            + Texts.brief(session.statement(), 140),
-                        "Look for an index build or a migration in db.currentOp({$all:true}).")));
+        .forEach(session -> findings.add(unexplainedWait(session)));
     if (sessions.stream().anyMatch(session -> !session.blockedBy().isEmpty())) {
       findings.add(
           Finding.info(
@@ -89,38 +89,13 @@ final class RunningOperations {
     return new Observed<>(sessions, List.of(), findings);
   }
 
-  private static List<Operation> operations(Commands commands, Lease lease) {
-    BsonDocument clients =
-        doc(
-            "$or",
-            List.of(
-                doc("active", true, "client", doc("$exists", true)),
-                doc("active", true, "client_s", doc("$exists", true)),
-                doc("transaction.timeOpenMicros", doc("$exists", true)),
-                doc("desc", "fsyncLockWorker")));
-    return commands
-        .list(
-            lease,
-            Commands.ADMIN,
-            doc(
-                "aggregate",
-                1,
-                "pipeline",
-                List.of(
-                    doc(
-                        "$currentOp",
-                        doc("allUsers", true, "idleSessions", true, "truncateOps", true)),
-                    doc("$match", clients),
-                    doc("$project", doc("lockStats", 0, "clientMetadata", 0)),
-                    doc("$sort", doc("microsecs_running", -1)),
-                    doc("$limit", MOST_OPERATIONS))))
-        .stream()
+  private static List<Operation> operations(Commands commands) {
+    return commands.admin().list(BsonDocument.parse(CLIENTS_OPERATIONS)).stream()
         .map(Operation::new)
+        .filter(operation -> !operation.isBackground())
         .filter(
             operation ->
-                !operation.isBackground()
-                    && !operation.statement().contains("$currentOp")
-                    && !operation.statement().contains(Commands.OWN))
+                Stream.of("$currentOp", Commands.OWN).noneMatch(operation.statement()::contains))
         .toList();
   }
 
@@ -152,13 +127,8 @@ final class RunningOperations {
                     && other.namespace().equals(waiter.namespace())
                     && other.seconds() > waiter.seconds());
     return suspects.stream()
-        .map(
-            suspect ->
-                all.stream()
-                    .filter(other -> !other.id().equals(waiter.id()))
-                    .filter(suspect)
-                    .map(Operation::id)
-                    .toList())
+        .map(suspect -> suspect.and(other -> !other.id().equals(waiter.id())))
+        .map(suspect -> all.stream().filter(suspect).map(Operation::id).toList())
         .filter(ids -> !ids.isEmpty())
         .findFirst()
         .orElse(List.of());

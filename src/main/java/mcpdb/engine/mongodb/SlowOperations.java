@@ -1,40 +1,43 @@
 package mcpdb.engine.mongodb;
 
 import static mcpdb.engine.mongodb.Documents.doc;
-import static mcpdb.engine.mongodb.Documents.figure;
 import static mcpdb.engine.mongodb.Documents.text;
+import static mcpdb.engine.mongodb.Documents.texts;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
+import mcpdb.json.JsonTrees;
+import org.bson.BsonDocument;
 
 /**
  * The slowest statements, from the profiler or, since that is off by default, from the server's
  * recent log.
  */
 final class SlowOperations {
-  private static final int MOST_ENTRIES = 2000;
+  private static final String PROFILE =
+      "{find: 'system.profile', projection: {execStats: 0, locks: 0}, sort: {$natural: -1}, limit: 2000}";
   private static final int MOST_STATEMENTS = 20;
   private static final int MOST_SCANS = 3;
   private static final int MANY_DOCUMENTS = 5000;
 
   private SlowOperations() {}
 
-  /** {@code database} is empty for the whole server. */
-  static Observed<StatementLoad> read(Commands commands, Lease lease, String database) {
-    boolean profiled = !database.isEmpty() && isProfiled(commands, lease);
+  /** Of the whole server, where no database is selected. */
+  static Observed<StatementLoad> read(Commands commands) {
+    String database = commands.target().database();
+    boolean profiled = !database.isEmpty() && isProfiled(commands);
     List<Operation> operations =
-        (profiled ? profile(commands, lease) : log(commands, lease, database))
+        (profiled ? profile(commands) : log(commands, database))
             .map(Operation::new)
             .filter(operation -> !operation.isBackground() && !operation.statement().isEmpty())
             .toList();
@@ -50,21 +53,7 @@ final class SlowOperations {
     groups.stream()
         .filter(SlowOperations::isWastefulScan)
         .limit(MOST_SCANS)
-        .forEach(
-            group ->
-                findings.add(
-                    Finding.warning(
-                        "collection scan (COLLSCAN) of "
-                            + group.get(0).namespace()
-                            + ": "
-                            + Texts.number(sum(group, "docsExamined"))
-                            + " documents examined in "
-                            + Texts.count(group.size(), "call")
-                            + ", "
-                            + Texts.duration(millis(group) / 1000)
-                            + ": "
-                            + Texts.brief(group.get(0).statement(), 200),
-                        "explain_query gives the index for it.")));
+        .forEach(group -> findings.add(wastefulScan(group)));
     findings.add(
         Finding.info(
             Texts.count(operations.size(), "operation")
@@ -72,60 +61,54 @@ final class SlowOperations {
                     ? " in the profiler"
                     : " in the server's recent log of slow ones; the profiler is off")));
     return new Observed<>(
-        groups.stream()
-            .limit(MOST_STATEMENTS)
-            .map(
-                group ->
-                    new StatementLoad(
-                        group.get(0).statement(),
-                        group.size(),
-                        millis(group),
-                        Texts.brief(group.get(0).plan(), 60)))
-            .toList(),
+        groups.stream().limit(MOST_STATEMENTS).map(SlowOperations::load).toList(),
         List.of(),
         findings);
   }
 
-  private static boolean isProfiled(Commands commands, Lease lease) {
+  private static StatementLoad load(List<Operation> group) {
+    Operation first = group.get(0);
+    return new StatementLoad(
+        first.statement(), group.size(), millis(group), Texts.brief(first.plan(), 60));
+  }
+
+  private static Finding wastefulScan(List<Operation> group) {
+    return Finding.warning(
+        "collection scan (COLLSCAN) of %s: %s documents examined in %s, %s: %s"
+            .formatted(
+                group.get(0).namespace(),
+                Texts.number(sum(group, "docsExamined")),
+                Texts.count(group.size(), "call"),
+                Texts.duration(millis(group) / 1000),
+                Texts.brief(group.get(0).statement(), 200)),
+        "explain_query gives the index for it.");
+  }
+
+  private static boolean isProfiled(Commands commands) {
     try {
-      return figure(commands.ask(lease, commands.database(), doc("profile", -1)), "was") > 0;
+      return commands.ask(doc("profile", -1)).path("was").asInt() > 0;
     } catch (MongoFailures.Denied e) {
       return false;
     }
   }
 
-  private static Stream<Map<String, Object>> profile(Commands commands, Lease lease) {
-    return commands
-        .list(
-            lease,
-            commands.database(),
-            doc(
-                "find",
-                "system.profile",
-                "projection",
-                doc("execStats", 0, "locks", 0),
-                "sort",
-                doc("$natural", -1),
-                "limit",
-                MOST_ENTRIES))
-        .stream();
+  private static Stream<JsonNode> profile(Commands commands) {
+    return commands.list(BsonDocument.parse(PROFILE)).stream();
   }
 
-  private static Stream<Map<String, Object>> log(Commands commands, Lease lease, String database) {
-    return Json.list(commands.ask(lease, Commands.ADMIN, doc("getLog", "global")).get("log"))
-        .stream()
-        .map(Json::text)
+  private static Stream<JsonNode> log(Commands commands, String database) {
+    return texts(commands.admin().ask(doc("getLog", "global")).path("log")).stream()
         .filter(line -> line.contains("\"Slow query\""))
         .map(SlowOperations::attributes)
-        .filter(entry -> database.isEmpty() || text(entry, "ns").startsWith(database + "."));
+        .filter(entry -> database.isEmpty() || text(entry.path("ns")).startsWith(database + "."));
   }
 
-  private static Map<String, Object> attributes(String line) {
+  private static JsonNode attributes(String line) {
     try {
-      return Json.map(Json.at(Json.parse(line), "attr"));
+      return JsonTrees.parse(line).path("attr");
     } catch (Json.MalformedException e) {
       // The log in memory cuts long lines.
-      return Map.of();
+      return JsonTrees.MAPPER.missingNode();
     }
   }
 
@@ -143,8 +126,6 @@ final class SlowOperations {
   }
 
   private static double sum(List<Operation> group, String field) {
-    return group.stream()
-        .mapToDouble(operation -> Math.max(0, figure(operation.fields(), field)))
-        .sum();
+    return group.stream().mapToDouble(operation -> operation.fields().path(field).asDouble()).sum();
   }
 }

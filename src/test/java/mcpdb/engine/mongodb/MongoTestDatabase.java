@@ -236,8 +236,8 @@ public final class MongoTestDatabase implements TestDatabase {
 
   @Override
   public void writePastLayerOne() {
-    try (Commands commands =
-        new Commands(Urls.target(url()), Calls.settings(), new Logins(), Deployment.Names.SYSTEM)) {
+    try (MongoDriver driver = driver(Urls.target(url()))) {
+      Commands commands = driver.commands(Calls.started());
       for (String write :
           List.of(
               "{aggregate: 'people', pipeline: [{$out: 'copy'}], cursor: {}}",
@@ -246,11 +246,10 @@ public final class MongoTestDatabase implements TestDatabase {
               "{delete: 'people', deletes: [{q: {}, limit: 0}]}",
               "{drop: 'people'}",
               "{profile: 2}")) {
-        assertThatThrownBy(
-                () -> commands.ask(Calls.started(), commands.database(), BsonDocument.parse(write)))
+        assertThatThrownBy(() -> commands.ask(BsonDocument.parse(write)))
             .hasMessageContaining("known to be a read");
         assertThatThrownBy(
-                () -> commands.read(Calls.started(), BsonDocument.parse(write), document -> true))
+                () -> commands.stream(BsonDocument.parse(write), Commands.OWN, document -> true))
             .hasMessageContaining("known to be a read");
       }
     }
