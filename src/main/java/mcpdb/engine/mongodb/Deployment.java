@@ -18,7 +18,9 @@ import com.mongodb.event.ServerListener;
 import com.mongodb.event.ServerOpeningEvent;
 import com.mongodb.spi.dns.DnsClient;
 import com.mongodb.spi.dns.InetAddressResolver;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
@@ -95,15 +97,16 @@ final class Deployment implements AutoCloseable {
   private final Dropped dropped = new Dropped();
   private volatile @Nullable ServerAddress chosen;
 
-  private Deployment(ConnectionTarget target, int connectMillis, Names names) {
+  private Deployment(
+      ConnectionTarget target, int connectMillis, Names names, Optional<InetSocketAddress> via) {
     this.connectMillis = connectMillis;
-    Optional<Endpoint> via = via(target);
     MongoClientSettings.Builder settings =
         MongoClientSettings.builder()
             .applicationName(DriverSettings.CLIENT_NAME)
             .applyConnectionString(new ConnectionString(url(target, via), names.records()))
             .dnsClient(names.records())
-            .inetAddressResolver(host -> names.resolve(host, via.map(Endpoint::host).orElse(host)))
+            .inetAddressResolver(
+                host -> names.resolve(host, via.map(InetSocketAddress::getHostString).orElse(host)))
             // Under a time limit the library would retry until it is up.
             .retryReads(false)
             .applyToClusterSettings(
@@ -134,9 +137,10 @@ final class Deployment implements AutoCloseable {
 
   /** Blocks until a server has accepted the login, or every server has failed. */
   static Deployment open(ConnectionTarget target, int connectMillis, Names names) throws Exception {
-    Deployment link = new Deployment(target, connectMillis, names);
+    Optional<InetSocketAddress> via = via(target);
+    Deployment link = new Deployment(target, connectMillis, names, via);
     try {
-      link.awaitServer(target);
+      link.awaitServer(target, via.isPresent());
       link.ping(connectMillis);
       return link;
     } catch (Exception e) {
@@ -149,7 +153,7 @@ final class Deployment implements AutoCloseable {
    * The library would go on trying a refused port or a bad certificate until its selection timed
    * out.
    */
-  private void awaitServer(ConnectionTarget target) throws Exception {
+  private void awaitServer(ConnectionTarget target, boolean routed) throws Exception {
     boolean srv = target.scheme().equals(MongoEngine.SRV);
     Threads.await(
         connectMillis * 9L / 10,
@@ -195,7 +199,7 @@ final class Deployment implements AutoCloseable {
       if (server.getException() instanceof Exception failure) {
         Endpoint member =
             new Endpoint(server.getAddress().getHost(), server.getAddress().getPort());
-        throw srv || target.endpoints().contains(member) || via(target).isPresent()
+        throw srv || target.endpoints().contains(member) || routed
             ? failure
             : Connecting.cannotConnect(
                 "the replica set names its member "
@@ -234,8 +238,8 @@ final class Deployment implements AutoCloseable {
   /**
    * The library lets its user choose a host's address, but not the port of a member that it finds.
    */
-  private static Optional<Endpoint> via(ConnectionTarget target) {
-    Optional<Endpoint> via = target.route().via(target.endpoints().get(0));
+  private static Optional<InetSocketAddress> via(ConnectionTarget target) throws IOException {
+    Optional<InetSocketAddress> via = target.route().via(target.endpoints().get(0));
     boolean discovers =
         target.endpoints().size() > 1
             || target.scheme().equals(MongoEngine.SRV)
@@ -255,7 +259,7 @@ final class Deployment implements AutoCloseable {
   }
 
   /** On a route the host keeps its name, which TLS verifies, and takes the route's port. */
-  private static String url(ConnectionTarget target, Optional<Endpoint> via) {
+  private static String url(ConnectionTarget target, Optional<InetSocketAddress> via) {
     StringBuilder url = new StringBuilder(target.scheme()).append("://");
     if (!target.user().isEmpty()) {
       url.append(encode(target.user()))
@@ -264,7 +268,7 @@ final class Deployment implements AutoCloseable {
           .append('@');
     }
     url.append(
-            via.map(hop -> new Endpoint(target.endpoints().get(0).host(), hop.port()).toString())
+            via.map(hop -> new Endpoint(target.endpoints().get(0).host(), hop.getPort()).toString())
                 .orElse(target.address()))
         .append('/')
         .append(encode(target.options().getOrDefault(MongoEngine.LOGIN_DATABASE, "")))

@@ -14,6 +14,7 @@ import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,6 @@ import java.util.stream.IntStream;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.target.Route;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
@@ -98,7 +98,9 @@ class MongoDeploymentIT {
       assertThatThrownBy(() -> version("mongodb+srv://other.db.test" + options, names))
           .hasMessageContaining("no usable SRV record");
 
-      Route route = endpoint -> Optional.of(new Endpoint("127.0.0.1", server.port()));
+      Route route =
+          endpoint ->
+              Optional.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
       assertThat(version("mongodb://localhost:1" + options, route)).startsWith("MongoDB ");
       assertThatThrownBy(() -> version("mongodb://other.db.test:1" + options, route))
           .hasMessageContaining("TLS");
