@@ -2,6 +2,7 @@ package mcpdb.domain.catalog;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -15,6 +16,10 @@ public record Catalog(
     String defaultSchema, List<Table> tables, List<ForeignKey> foreignKeys, List<String> notes) {
   public static Catalog of(List<Table> tables, List<String> notes) {
     return new Catalog("", tables, List.of(), notes);
+  }
+
+  public Catalog mapTables(UnaryOperator<Table> change) {
+    return new Catalog(defaultSchema, tables.stream().map(change).toList(), foreignKeys, notes);
   }
 
   /** The foreign keys by the table at which they start. */

@@ -20,4 +20,8 @@ public record Column(
   public static Column field(String name, String type, String extra) {
     return new Column(name, type, true, "", extra, "", List.of());
   }
+
+  public Column withTexts(String newExtra, String newComment) {
+    return new Column(name, type, nullable, defaultValue, newExtra, newComment, enumLabels);
+  }
 }

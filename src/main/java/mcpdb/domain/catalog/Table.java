@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * A table, view, collection, index or Redis key, with the parts that were asked for.
@@ -28,6 +29,12 @@ public record Table(
   public static Table summary(TableName name, String kind, long estimatedRows, String comment) {
     return new Table(
         name, kind, estimatedRows, comment, List.of(), List.of(), List.of(), Map.of(), Map.of());
+  }
+
+  public Table mapColumns(UnaryOperator<Column> change) {
+    List<Column> changed = columns.stream().map(change).toList();
+    return new Table(
+        name, kind, estimatedRows, comment, changed, indexes, checks, properties, statistics);
   }
 
   public boolean isView() {

@@ -14,6 +14,14 @@ public record Observed<T>(List<T> items, List<Gauge> gauges, List<Finding> findi
     return new Observed<>(items, List.of(), List.of());
   }
 
+  public static <T> Observed<T> none() {
+    return of(List.of());
+  }
+
+  public static <T> Observed<T> all(Stream<Observed<T>> parts) {
+    return parts.reduce(none(), Observed::and);
+  }
+
   public static <T> Observed<T> only(Finding finding) {
     return new Observed<>(List.of(), List.of(), List.of(finding));
   }

@@ -8,8 +8,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
@@ -17,17 +15,12 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
-import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.IndexUse;
-import mcpdb.domain.health.Observed;
-import mcpdb.domain.health.Session;
-import mcpdb.domain.health.StatementLoad;
-import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.engine.sql.HealthRows;
+import mcpdb.engine.sql.Check;
+import mcpdb.engine.sql.Check.Topic;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlInsights;
 import mcpdb.engine.sql.SqlReader;
@@ -35,22 +28,13 @@ import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** ClickHouse's plans, health and accounts. */
-final class ClickhouseInsights implements SqlInsights {
+record ClickhouseInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget target)
+    implements SqlInsights {
   private static final List<String> HEALTH_TABLES =
       SqlSyntax.words(
           "processes query_log parts merges mutations merge_tree_settings disks replicas");
   private static final Pattern GRANT = Pattern.compile("GRANT (.+) ON (\\S+) TO .*");
   private static final Pattern READING = Pattern.compile("SELECT|SHOW.*|dictGet|CHECK|USAGE");
-
-  private final SqlReader reader;
-  private final SqlSyntax syntax;
-  private final ConnectionTarget target;
-
-  ClickhouseInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget target) {
-    this.reader = reader;
-    this.syntax = syntax;
-    this.target = target;
-  }
 
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
@@ -81,17 +65,9 @@ final class ClickhouseInsights implements SqlInsights {
       long start = System.nanoTime();
       long rows = reader.drain(lease, statement);
       root =
-          new PlanNode(
-              "Result",
-              "",
-              "",
-              "",
-              -1,
-              (double) rows,
-              1,
-              (System.nanoTime() - start) / 1e6,
-              Set.of(),
-              List.of(root));
+          PlanNode.of("Result")
+              .actual((double) rows, 1, (System.nanoTime() - start) / 1e6)
+              .build(List.of(root));
     }
     return new Plan(List.of(root), shape, List.of());
   }
@@ -106,74 +82,38 @@ final class ClickhouseInsights implements SqlInsights {
   }
 
   @Override
-  public Observed<Session> activity(Lease lease) {
-    return observe(lease, "running queries", "processes", HealthRows::sessions, "processes");
+  public List<Check> checks() {
+    return List.of(
+        Check.of(Topic.ACTIVITY, "running queries", grants("processes"), "processes"),
+        Check.absent(
+            Topic.LOCKS,
+            "ClickHouse has no row locks and no view of lock waits. Stuck mutations and merges are under storage."),
+        Check.of(
+            Topic.SLOW_QUERIES,
+            "slow queries",
+            "Turn query_log on in the server's configuration if it is off, and run:\n"
+                + grants("query_log"),
+            "slow_queries"),
+        Check.absent(
+            Topic.INDEXES,
+            "ClickHouse does not count how often an index is used; explain_query shows what one skips."),
+        Check.required(Topic.STORAGE, "largest"),
+        Check.of(Topic.STORAGE, "parts", grants("parts", "merge_tree_settings"), "parts"),
+        Check.of(
+            Topic.STORAGE, "mutations and merges", grants("mutations", "merges"), "background"),
+        Check.of(Topic.STORAGE, "disks", grants("disks"), "disks"),
+        Check.of(
+            Topic.REPLICATION,
+            "replicas",
+            grants("replicas"),
+            "replication_lag",
+            "replication_findings"));
   }
 
-  @Override
-  public Observed<Session> locks(Lease lease) {
-    return Observed.only(
-        Finding.absent(
-            "ClickHouse has no row locks and no view of lock waits. Stuck mutations and merges are under storage."));
-  }
-
-  @Override
-  public Observed<StatementLoad> slowQueries(Lease lease) {
-    return Observed.attempt(
-        "slow queries",
-        "Turn query_log on in the server's configuration if it is off, and run:\n"
-            + grant(target.user(), "query_log"),
-        () -> HealthRows.statements(reader.resource(lease, "slow_queries")));
-  }
-
-  @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return Observed.only(
-        Finding.absent(
-            "ClickHouse does not count how often an index is used; explain_query shows what one skips."));
-  }
-
-  @Override
-  public Observed<StoredObject> storage(Lease lease) {
-    return HealthRows.objects(reader.resource(lease, "largest"))
-        .and(observe(lease, "parts", "parts", HealthRows::gauges, "parts", "merge_tree_settings"))
-        .and(
-            observe(
-                lease,
-                "mutations and merges",
-                "background",
-                HealthRows::findings,
-                "mutations",
-                "merges"))
-        .and(observe(lease, "disks", "disks", HealthRows::findings, "disks"));
-  }
-
-  @Override
-  public Observed<Void> replication(Lease lease) {
-    return observe(
-        lease,
-        "replicas",
-        "replicas",
-        rows ->
-            HealthRows.<Void>gauges(rows.stream().limit(3).toList())
-                .and(
-                    HealthRows.findings(
-                        rows.stream().filter(row -> !row.text("finding").isEmpty()).toList())),
-        "replicas");
-  }
-
-  private <T> Observed<T> observe(
-      Lease lease,
-      String what,
-      String resource,
-      Function<List<Row>, Observed<T>> meaning,
-      String... systemTables) {
-    return Observed.attempt(
-        what,
-        Arrays.stream(systemTables)
-            .map(table -> grant(target.user(), table))
-            .collect(joining("\n")),
-        () -> meaning.apply(reader.resource(lease, resource)));
+  private String grants(String... systemTables) {
+    return Arrays.stream(systemTables)
+        .map(table -> grant(target.user(), table))
+        .collect(joining("\n"));
   }
 
   private String grant(String user, String systemTable) {

@@ -1,7 +1,5 @@
 package mcpdb.engine.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -11,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import mcpdb.domain.text.Texts;
 
 /**
  * What the lines of SHOW GRANTS allow beyond reading.
@@ -68,13 +67,10 @@ record Grants(boolean superuser, List<String> excess) {
         Stream.concat(
                 byObject.entrySet().stream()
                     .filter(entry -> !entry.getValue().isEmpty())
-                    .map(entry -> named(entry.getValue()) + " on " + entry.getKey()),
+                    .map(
+                        entry ->
+                            Texts.some(entry.getValue(), MOST_NAMED) + " on " + entry.getKey()),
                 roles.stream())
             .toList());
-  }
-
-  private static String named(List<String> rights) {
-    return rights.stream().limit(MOST_NAMED).collect(joining(", "))
-        + (rights.size() > MOST_NAMED ? " and " + (rights.size() - MOST_NAMED) + " more" : "");
   }
 }

@@ -13,7 +13,6 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Column;
-import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Finding;
@@ -27,6 +26,8 @@ import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
+import mcpdb.engine.sql.Check;
+import mcpdb.engine.sql.Check.Topic;
 import mcpdb.engine.sql.HealthRows;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.Row;
@@ -36,7 +37,8 @@ import mcpdb.validation.sql.SqlStatement;
 import org.jspecify.annotations.Nullable;
 
 /** The plans, health and accounts of MySQL and MariaDB. */
-final class MysqlInsights implements SqlInsights {
+record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget target)
+    implements SqlInsights {
   static final String GRANT_STATISTICS = "GRANT SELECT ON performance_schema.* TO <this account>;";
 
   static final String ENABLE_STATISTICS =
@@ -53,58 +55,23 @@ final class MysqlInsights implements SqlInsights {
 
   private static final int MOST_SEQUENCES = 200;
 
-  private final SqlReader reader;
-  private final MysqlDialect dialect;
-  private final ConnectionTarget target;
-
-  MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget target) {
-    this.reader = reader;
-    this.dialect = dialect;
-    this.target = target;
-  }
-
   /**
    * Keeps a column's collation only where it is not its table's. Comparing them in SQL takes a
    * join, which MariaDB runs without an index.
    */
   @Override
   public Catalog complete(Lease lease, CatalogRequest request, Catalog raw) {
-    return new Catalog(
-        raw.defaultSchema(),
-        raw.tables().stream()
-            .map(
-                table ->
-                    new Table(
-                        table.name(),
-                        table.kind(),
-                        table.estimatedRows(),
-                        table.comment(),
-                        table.columns().stream()
-                            .map(
-                                column ->
-                                    withOwnCollation(column, table.properties().get("collation")))
-                            .toList(),
-                        table.indexes(),
-                        table.checks(),
-                        table.properties(),
-                        table.statistics()))
-            .toList(),
-        raw.foreignKeys(),
-        raw.notes());
+    return raw.mapTables(
+        table ->
+            table.mapColumns(
+                column -> withOwnCollation(column, table.properties().get("collation"))));
   }
 
   private static Column withOwnCollation(Column column, @Nullable String ofTable) {
     Matcher collation = COLLATION.matcher(column.extra());
     return !collation.find() || (ofTable != null && !ofTable.equals(collation.group(1)))
         ? column
-        : new Column(
-            column.name(),
-            column.type(),
-            column.nullable(),
-            column.defaultValue(),
-            column.extra().substring(0, collation.start()),
-            column.comment(),
-            column.enumLabels());
+        : column.withTexts(column.extra().substring(0, collation.start()), column.comment());
   }
 
   @Override
@@ -159,13 +126,16 @@ final class MysqlInsights implements SqlInsights {
   }
 
   @Override
+  public List<Check> checks() {
+    return List.of(
+        Check.of(Topic.ACTIVITY, "connections", GRANT_STATISTICS, "connections"),
+        Check.required(Topic.STORAGE, "largest", "auto_increments"),
+        Check.of(Topic.STORAGE, "old row versions", MysqlActivity.GRANT_PROCESS, "history"));
+  }
+
+  @Override
   public Observed<Session> activity(Lease lease) {
-    return locks(lease)
-        .and(
-            Observed.attempt(
-                "connections",
-                GRANT_STATISTICS,
-                () -> HealthRows.gauges(reader.resource(lease, "connections"))));
+    return locks(lease).and(SqlInsights.super.activity(lease));
   }
 
   @Override
@@ -226,21 +196,12 @@ final class MysqlInsights implements SqlInsights {
 
   @Override
   public Observed<StoredObject> storage(Lease lease) {
-    return HealthRows.objects(reader.resource(lease, "largest"))
-        .and(HealthRows.gauges(reader.resource(lease, "auto_increments")))
-        .and(sequences(lease))
-        .and(
-            Observed.attempt(
-                "old row versions",
-                MysqlActivity.GRANT_PROCESS,
-                () -> HealthRows.findings(reader.resource(lease, "history"))));
+    Observed<StoredObject> tables = SqlInsights.super.storage(lease);
+    return dialect.flavour() == Flavour.MARIADB ? tables.and(sequences(lease)) : tables;
   }
 
   /** MariaDB's sequences are tables of one row, and no view shows them together. */
   private Observed<StoredObject> sequences(Lease lease) {
-    if (dialect.flavour() != Flavour.MARIADB) {
-      return Observed.of(List.of());
-    }
     List<TableName> names =
         reader.resource(lease, "sequences").stream()
             .map(row -> new TableName(row.text("table_schema"), row.text("table_name")))
@@ -257,7 +218,7 @@ final class MysqlInsights implements SqlInsights {
             .collect(joining("\nUNION ALL "));
     Observed<StoredObject> gauges =
         read.isEmpty()
-            ? Observed.of(List.of())
+            ? Observed.none()
             : Observed.attempt(
                 "sequences",
                 "",
@@ -279,10 +240,7 @@ final class MysqlInsights implements SqlInsights {
     return Observed.attempt(
         "replication",
         "GRANT " + replicationRight() + " ON *.* TO <this account>;",
-        () ->
-            reader.rows(lease, sql).stream()
-                .map(MysqlInsights::replica)
-                .reduce(Observed.of(List.of()), Observed::and));
+        () -> Observed.all(reader.rows(lease, sql).stream().map(MysqlInsights::replica)));
   }
 
   /** Of each pair of columns, MySQL has the first and MariaDB the second. */

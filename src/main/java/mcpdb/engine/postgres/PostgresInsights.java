@@ -5,14 +5,13 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
-import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
-import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.engine.sql.Check;
+import mcpdb.engine.sql.Check.Topic;
 import mcpdb.engine.sql.HealthRows;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlInsights;
@@ -21,18 +20,9 @@ import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** PostgreSQL's plans, health and accounts. */
-final class PostgresInsights implements SqlInsights {
+record PostgresInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget target)
+    implements SqlInsights {
   private static final String GRANT_STATISTICS = "GRANT pg_read_all_stats TO <this account>;";
-
-  private final SqlReader reader;
-  private final SqlSyntax syntax;
-  private final ConnectionTarget target;
-
-  PostgresInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget target) {
-    this.reader = reader;
-    this.syntax = syntax;
-    this.target = target;
-  }
 
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
@@ -48,18 +38,25 @@ final class PostgresInsights implements SqlInsights {
   }
 
   @Override
-  public Observed<Session> activity(Lease lease) {
-    return locks(lease).and(HealthRows.gauges(reader.resource(lease, "connections")));
-  }
-
-  @Override
-  public Observed<Session> locks(Lease lease) {
-    return Observed.attempt(
-        "sessions",
-        GRANT_STATISTICS,
-        () ->
-            HealthRows.sessions(reader.resource(lease, "sessions"))
-                .and(hidden(lease, "other accounts' statements and their ages")));
+  public List<Check> checks() {
+    return List.of(
+        Check.of(Topic.ACTIVITY, "sessions", GRANT_STATISTICS, "sessions", "hidden_sessions"),
+        Check.required(Topic.ACTIVITY, "connections"),
+        Check.of(Topic.LOCKS, "sessions", GRANT_STATISTICS, "sessions", "hidden_sessions"),
+        Check.of(Topic.INDEXES, "index use", GRANT_STATISTICS, "index_use"),
+        Check.of(
+            Topic.STORAGE,
+            "storage",
+            GRANT_STATISTICS,
+            "largest",
+            "storage_gauges",
+            "storage_findings"),
+        Check.of(
+            Topic.REPLICATION,
+            "replication",
+            GRANT_STATISTICS,
+            "replication_lag",
+            "replication_findings"));
   }
 
   @Override
@@ -84,43 +81,7 @@ final class PostgresInsights implements SqlInsights {
         install,
         () ->
             HealthRows.statements(reader.rows(lease, sql))
-                .and(hidden(lease, "other accounts' statements")));
-  }
-
-  private <T> Observed<T> hidden(Lease lease, String what) {
-    return reader.resource(lease, "sees_others").get(0).flag("sees")
-        ? Observed.of(List.of())
-        : Observed.only(
-            Finding.unchecked(what + " are hidden from this account", GRANT_STATISTICS));
-  }
-
-  @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return Observed.attempt(
-        "index use",
-        GRANT_STATISTICS,
-        () -> HealthRows.indexUse(reader.resource(lease, "index_use")));
-  }
-
-  @Override
-  public Observed<StoredObject> storage(Lease lease) {
-    return Observed.attempt(
-        "storage",
-        GRANT_STATISTICS,
-        () ->
-            HealthRows.objects(reader.resource(lease, "largest"))
-                .and(HealthRows.gauges(reader.resource(lease, "storage_gauges")))
-                .and(HealthRows.findings(reader.resource(lease, "storage_findings"))));
-  }
-
-  @Override
-  public Observed<Void> replication(Lease lease) {
-    return Observed.attempt(
-        "replication",
-        GRANT_STATISTICS,
-        () ->
-            HealthRows.<Void>gauges(reader.resource(lease, "replication_lag"))
-                .and(HealthRows.findings(reader.resource(lease, "replication_findings"))));
+                .and(HealthRows.findings(reader.resource(lease, "hidden_statements"))));
   }
 
   @Override

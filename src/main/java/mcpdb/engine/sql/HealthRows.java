@@ -101,6 +101,16 @@ public final class HealthRows {
             .toList());
   }
 
+  /** Findings or gauges if the columns are theirs, and else what {@code items} makes of them. */
+  static <T> Observed<T> any(List<Row> rows, Function<List<Row>, Observed<T>> items) {
+    if (rows.stream().anyMatch(row -> !row.text("severity").isEmpty())) {
+      return findings(rows);
+    }
+    return rows.stream().anyMatch(row -> !row.text("kind").isEmpty())
+        ? gauges(rows)
+        : items.apply(rows);
+  }
+
   private static <T> Observed<T> each(List<Row> rows, Function<Row, T> mapper) {
     return Observed.of(rows.stream().map(mapper).toList());
   }

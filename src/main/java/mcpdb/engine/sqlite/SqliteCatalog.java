@@ -45,13 +45,8 @@ final class SqliteCatalog {
         (request.parts().isEmpty() || !request.names().isEmpty())
             && raw.tables().size() <= MOST_TABLES_COUNTED;
     Map<String, Long> counts = counted ? catalog.count(reader, lease, raw.tables()) : Map.of();
-    List<Table> tables =
-        raw.tables().stream()
-            .map(
-                table ->
-                    catalog.complete(table, request, counts.getOrDefault(table.name().name(), -1L)))
-            .toList();
-    return new Catalog(raw.defaultSchema(), tables, raw.foreignKeys(), raw.notes());
+    return raw.mapTables(
+        table -> catalog.complete(table, request, counts.getOrDefault(table.name().name(), -1L)));
   }
 
   private String definition(String name) {
@@ -67,14 +62,8 @@ final class SqliteCatalog {
         table.columns().stream()
             .map(
                 c ->
-                    new Column(
-                        c.name(),
-                        c.type(),
-                        c.nullable(),
-                        c.defaultValue(),
-                        c.extra(),
-                        comments.getOrDefault(c.name().toLowerCase(Locale.ROOT), ""),
-                        c.enumLabels()))
+                    c.withTexts(
+                        c.extra(), comments.getOrDefault(c.name().toLowerCase(Locale.ROOT), "")))
             .toList();
     return new Table(
         table.name(),

@@ -9,16 +9,16 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
-import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
+import mcpdb.engine.sql.Check;
+import mcpdb.engine.sql.Check.Topic;
 import mcpdb.engine.sql.HealthRows;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlInsights;
@@ -26,18 +26,10 @@ import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 
 /** SQLite's plans and health. It has no server, so most topics do not exist. */
-final class SqliteInsights implements SqlInsights {
+record SqliteInsights(SqlReader reader, ConnectionTarget target) implements SqlInsights {
 
   /** Sizing each table reads the whole file. */
   private static final long MOST_BYTES_SIZED = 500L << 20;
-
-  private final SqlReader reader;
-  private final ConnectionTarget target;
-
-  SqliteInsights(SqlReader reader, ConnectionTarget target) {
-    this.reader = reader;
-    this.target = target;
-  }
 
   @Override
   public Catalog complete(Lease lease, CatalogRequest request, Catalog raw) {
@@ -66,8 +58,11 @@ final class SqliteInsights implements SqlInsights {
   }
 
   @Override
-  public Observed<Session> activity(Lease lease) {
-    return Observed.only(Finding.absent("SQLite has no server, and so no sessions to list"));
+  public List<Check> checks() {
+    return List.of(
+        Check.absent(Topic.ACTIVITY, "SQLite has no server, and so no sessions to list"),
+        Check.absent(Topic.SLOW_QUERIES, "SQLite keeps no record of statements; use explain_query"),
+        Check.absent(Topic.INDEXES, "SQLite does not count the use of indexes"));
   }
 
   @Override
@@ -85,16 +80,6 @@ final class SqliteInsights implements SqlInsights {
               "another process holds the file's write lock, which blocks reads",
               "Find it with lsof or fuser. With journal_mode=WAL, writers do not block readers."));
     }
-  }
-
-  @Override
-  public Observed<StatementLoad> slowQueries(Lease lease) {
-    return Observed.only(Finding.absent("SQLite keeps no record of statements; use explain_query"));
-  }
-
-  @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return Observed.only(Finding.absent("SQLite does not count the use of indexes"));
   }
 
   @Override
@@ -118,11 +103,6 @@ final class SqliteInsights implements SqlInsights {
             ? Observed.only(
                 Finding.info("sizing each table would read the whole file; query dbstat for that"))
             : HealthRows.objects(reader.resource(lease, "largest")));
-  }
-
-  @Override
-  public Observed<Void> replication(Lease lease) {
-    return Observed.of(List.of());
   }
 
   @Override

@@ -6,13 +6,13 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
-import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
+import mcpdb.engine.sql.Check;
+import mcpdb.engine.sql.Check.Topic;
 import mcpdb.engine.sql.HealthRows;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.Row;
@@ -21,18 +21,10 @@ import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 
 /** SQL Server's plans, health and accounts. */
-final class SqlServerInsights implements SqlInsights {
+record SqlServerInsights(SqlReader reader, SqlServerConnector login) implements SqlInsights {
   private static final String GRANT_STATE =
       "In master (on Azure SQL Database, VIEW DATABASE STATE in this database):\nGRANT VIEW SERVER STATE TO <this login>;";
   private static final String GRANT_DEFINITION = "GRANT VIEW DEFINITION TO <this account>;";
-
-  private final SqlReader reader;
-  private final SqlServerConnector login;
-
-  SqlServerInsights(SqlReader reader, SqlServerConnector login) {
-    this.login = login;
-    this.reader = reader;
-  }
 
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
@@ -53,18 +45,26 @@ final class SqlServerInsights implements SqlInsights {
   }
 
   @Override
+  public List<Check> checks() {
+    return List.of(
+        Check.of(Topic.LOCKS, "sessions", GRANT_STATE, "sessions"),
+        Check.of(
+            Topic.INDEXES,
+            "index use",
+            GRANT_STATE + "\nand here:\n" + GRANT_DEFINITION,
+            "index_use"),
+        Check.of(Topic.STORAGE, "table sizes", GRANT_DEFINITION, "largest"),
+        Check.of(Topic.STORAGE, "sequences", GRANT_DEFINITION, "sequences"),
+        Check.of(Topic.STORAGE, "files", GRANT_DEFINITION, "files", "storage_findings"));
+  }
+
+  @Override
   public Observed<Session> activity(Lease lease) {
     Observed<Session> sessions = locks(lease);
     // Without the right, the count would be of this session alone.
     return sessions.findings().isEmpty()
         ? sessions.and(HealthRows.gauges(reader.resource(lease, "connections")))
         : sessions;
-  }
-
-  @Override
-  public Observed<Session> locks(Lease lease) {
-    return Observed.attempt(
-        "sessions", GRANT_STATE, () -> HealthRows.sessions(reader.resource(lease, "sessions")));
   }
 
   @Override
@@ -90,34 +90,6 @@ final class SqlServerInsights implements SqlInsights {
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return Observed.attempt(
-        "index use",
-        GRANT_STATE + "\nand here:\n" + GRANT_DEFINITION,
-        () -> HealthRows.indexUse(reader.resource(lease, "index_use")));
-  }
-
-  @Override
-  public Observed<StoredObject> storage(Lease lease) {
-    return Observed.attempt(
-            "table sizes",
-            GRANT_DEFINITION,
-            () -> HealthRows.objects(reader.resource(lease, "largest")))
-        .and(
-            Observed.attempt(
-                "sequences",
-                GRANT_DEFINITION,
-                () -> HealthRows.gauges(reader.resource(lease, "sequences"))))
-        .and(
-            Observed.attempt(
-                "files",
-                GRANT_DEFINITION,
-                () ->
-                    HealthRows.<StoredObject>gauges(reader.resource(lease, "files"))
-                        .and(HealthRows.findings(reader.resource(lease, "storage_findings")))));
-  }
-
-  @Override
   public Observed<Void> replication(Lease lease) {
     return Observed.attempt(
         "replication",
@@ -130,7 +102,7 @@ final class SqlServerInsights implements SqlInsights {
           return features.flag("availability_groups")
               ? HealthRows.<Void>gauges(reader.resource(lease, "replication_lag"))
                   .and(HealthRows.findings(reader.resource(lease, "replication_findings")))
-              : Observed.of(List.of());
+              : Observed.none();
         });
   }
 
