@@ -19,18 +19,12 @@ import mcpdb.json.Json;
  * A folder with one file of JSON Lines for each day (UTC), shared by all processes. Nothing in it
  * is ever deleted.
  */
-public final class FolderLog implements LogSink, LogSource {
+public record FolderLog(Path folder) implements LogSink, LogSource {
   private static final Pattern FILE_NAME = Pattern.compile("calls-\\d{4}-\\d\\d-\\d\\d\\.jsonl");
   private static final int BLOCK = 1 << 16;
 
   /** Longer than any entry; a line past it is not one. */
   private static final int MAX_LINE = 32 << 20;
-
-  private final Path folder;
-
-  public FolderLog(Path folder) {
-    this.folder = folder;
-  }
 
   @Override
   public void write(LogEntry entry) throws IOException {

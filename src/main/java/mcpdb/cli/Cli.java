@@ -17,7 +17,12 @@ import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 
 /** Reads the command line and runs one command. */
-public final class Cli {
+public record Cli(
+    Wiring wiring,
+    String version,
+    Map<String, String> environment,
+    InputStream in,
+    OutputStream out) {
   /** Wires the application from an environment and a settings file. */
   public interface Wiring {
     Application create(
@@ -41,25 +46,6 @@ public final class Cli {
 
       Set DB_URL to your database, as in postgres://user:password@host/shop. Without it the built-in
       sample is active. All settings are in .env.example.""";
-
-  private final Wiring wiring;
-  private final String version;
-  private final Map<String, String> environment;
-  private final InputStream in;
-  private final OutputStream out;
-
-  public Cli(
-      Wiring wiring,
-      String version,
-      Map<String, String> environment,
-      InputStream in,
-      OutputStream out) {
-    this.wiring = wiring;
-    this.version = version;
-    this.environment = environment;
-    this.in = in;
-    this.out = out;
-  }
 
   /** Returns the exit status. */
   public int run(String... arguments) {

@@ -22,7 +22,7 @@ import mcpdb.domain.text.CloseNames;
  * Builds the {@link Settings}. It never fails: a broken setting becomes a broken profile, whose
  * error the model can show to its user, where a server that exits would only vanish.
  */
-public final class EnvironmentConfigLoader {
+public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarget sample) {
   /** Every setting, but for those that end in a profile's name. */
   public static final List<String> NAMES =
       List.of(
@@ -50,14 +50,6 @@ public final class EnvironmentConfigLoader {
           "DB_DEBUG");
 
   static final int MAX_MILLIS = 86_400_000;
-
-  private final ConnectionUrlParser parser;
-  private final ConnectionTarget sample;
-
-  public EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarget sample) {
-    this.parser = parser;
-    this.sample = sample;
-  }
 
   /**
    * {@code fallbackFile} is read, if it exists, when there is no {@code namedFile} and the

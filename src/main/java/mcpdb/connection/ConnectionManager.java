@@ -8,25 +8,12 @@ import mcpdb.domain.target.ConnectionTarget;
 /**
  * Switches the active connection. Each switch is verified first, and a failed one changes nothing.
  */
-public final class ConnectionManager {
-  private final ConnectionRegistry registry;
-  private final DriverProvider drivers;
-  private final ConnectionUrlParser parser;
-  private final ConnectPolicy policy;
-  private final Limits limits;
-
-  public ConnectionManager(
-      ConnectionRegistry registry,
-      DriverProvider drivers,
-      ConnectionUrlParser parser,
-      ConnectPolicy policy,
-      Limits limits) {
-    this.registry = registry;
-    this.drivers = drivers;
-    this.parser = parser;
-    this.policy = policy;
-    this.limits = limits;
-  }
+public record ConnectionManager(
+    ConnectionRegistry registry,
+    DriverProvider drivers,
+    ConnectionUrlParser parser,
+    ConnectPolicy policy,
+    Limits limits) {
 
   /** Adds a connection for as long as the process lives. Returns what {@link #use} does. */
   public String connect(Call call, String url, String password, String name) {

@@ -1,8 +1,6 @@
 package mcpdb.connection;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,56 +29,42 @@ public final class DriverCache implements AutoCloseable {
   private final Function<ConnectionTarget, DatabaseDriver> opener;
   private final Map<ConnectionTarget, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
-  /**
-   * One of these is taken back if it is wanted again, or many calls over many databases would each
-   * open a pool of their own.
-   */
-  private final Map<ConnectionTarget, Entry> evictedButLent = new HashMap<>();
-
   public DriverCache(Function<ConnectionTarget, DatabaseDriver> opener) {
     this.opener = opener;
   }
 
   <T> T lend(ConnectionTarget target, Function<DatabaseDriver, T> borrower) {
-
     Entry entry = take(target);
     try {
       return borrower.apply(entry.driver);
     } finally {
-      giveBack(target, entry);
+      giveBack(entry);
     }
   }
 
   private synchronized Entry take(ConnectionTarget target) {
-    Entry entry = entries.get(target);
-    if (entry == null) {
-      entry =
-          evictedButLent.containsKey(target)
-              ? evictedButLent.remove(target)
-              : new Entry(opener.apply(target));
-      entries.put(target, entry);
-      if (entries.size() > CAPACITY) {
-        evict(entries.keySet().iterator().next());
-      }
-    }
+    Entry entry = entries.computeIfAbsent(target, key -> new Entry(opener.apply(key)));
     entry.borrowers++;
+    evict();
     return entry;
   }
 
-  private synchronized void giveBack(ConnectionTarget target, Entry entry) {
-    if (--entry.borrowers == 0
-        && !evictedButLent.isEmpty()
-        && evictedButLent.remove(target, entry)) {
-      Threads.run(entry.driver::close);
-    }
+  private synchronized void giveBack(Entry entry) {
+    entry.borrowers--;
+    evict();
   }
 
-  private void evict(ConnectionTarget target) {
-    Entry entry = requireNonNull(entries.remove(target));
-    if (entry.borrowers == 0) {
-      Threads.run(entry.driver::close);
-    } else {
-      evictedButLent.put(target, entry);
+  /**
+   * One that is lent stays, or many calls over many databases would each open a pool of their own.
+   */
+  private void evict() {
+    Iterator<Entry> oldestFirst = entries.values().iterator();
+    for (int excess = entries.size() - CAPACITY; excess > 0; excess--) {
+      Entry entry = oldestFirst.next();
+      if (entry.borrowers == 0) {
+        oldestFirst.remove();
+        Threads.run(entry.driver::close);
+      }
     }
   }
 

@@ -11,16 +11,8 @@ import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
 
 /** Lends the driver for a destination, for the length of a callback. */
-public final class DriverProvider {
-  private final ConnectionRegistry registry;
-  private final EngineCatalog engines;
-  private final DriverCache cache;
-
-  public DriverProvider(ConnectionRegistry registry, EngineCatalog engines, DriverCache cache) {
-    this.registry = registry;
-    this.engines = engines;
-    this.cache = cache;
-  }
+public record DriverProvider(
+    ConnectionRegistry registry, EngineCatalog engines, DriverCache cache) {
 
   /** One snapshot of where these names lead; empty names mean the active ones. */
   public Destination resolve(String connection, String database) {

@@ -24,14 +24,6 @@ public record LeasedDriver(
     return driver.catalog(lease, request);
   }
 
-  /** The driver as the capability that a tool needs. */
-  public <T> T as(Class<T> capability, String tool) {
-    if (!capability.isInstance(driver)) {
-      throw wrongEngine(tool);
-    }
-    return capability.cast(driver);
-  }
-
   public ToolException wrongEngine(String tool) {
     return new ToolException(
         ErrorKind.WRONG_ENGINE,

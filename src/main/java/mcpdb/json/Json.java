@@ -179,9 +179,4 @@ public final class Json {
   public static String text(@Nullable Object value) {
     return value == null ? "" : value instanceof String text ? text : write(value);
   }
-
-  /** A figure for a report, or -1 if the value is no number. */
-  public static double figure(@Nullable Object value) {
-    return value instanceof Number number ? number.doubleValue() : -1;
-  }
 }

@@ -15,15 +15,9 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Texts;
 
 /** Words a table's parts, close to how DDL would, with names quoted as the engine needs them. */
-public final class TableText {
+public record TableText(UnaryOperator<String> quote) {
   /** A table that hundreds refer to would bury its own columns. */
   private static final int MOST_REFERENCES = 30;
-
-  private final UnaryOperator<String> quote;
-
-  public TableText(UnaryOperator<String> quote) {
-    this.quote = quote;
-  }
 
   public List<String> describe(Table table, List<ForeignKey> foreignKeys) {
     List<String> lines = new ArrayList<>();

@@ -19,30 +19,18 @@ public final class Arguments {
 
   Arguments(ToolSpec spec, Map<String, Object> values) {
     this.values = values;
-    int known = 0;
-    for (Parameter parameter : spec.parameters()) {
-      known += values.containsKey(parameter.name()) ? 1 : 0;
-    }
-    if (known < values.size()) {
-      throw unknown(spec);
+    List<String> names = spec.parameters().stream().map(Parameter::name).toList();
+    for (String name : values.keySet()) {
+      if (!names.contains(name)) {
+        String problem = spec.name() + " has no argument " + Texts.shorten(name, 80);
+        throw ToolException.invalid(problem + ". " + CloseNames.hintOrAll(name, names));
+      }
     }
     for (Parameter parameter : spec.parameters()) {
       if (parameter.required() && isOmitted(values.get(parameter.name()))) {
         throw ToolException.invalid(spec.name() + " needs " + parameter.name() + ".");
       }
     }
-  }
-
-  private ToolException unknown(ToolSpec spec) {
-    List<String> names = spec.parameters().stream().map(Parameter::name).toList();
-    String stray =
-        values.keySet().stream().filter(name -> !names.contains(name)).findFirst().orElseThrow();
-    return ToolException.invalid(
-        spec.name()
-            + " has no argument "
-            + Texts.shorten(stray, 80)
-            + ". "
-            + CloseNames.hintOrAll(stray, names));
   }
 
   private static boolean isOmitted(@Nullable Object value) {

@@ -19,23 +19,18 @@ import mcpdb.format.Results;
  * database} name for this call.
  */
 public abstract class DatabaseScopedTool extends BaseTool {
-  private static final List<Parameter> SCOPE =
-      List.of(
-          Parameter.optional("connection", Parameter.Type.STRING, ""),
-          Parameter.optional("database", Parameter.Type.STRING, ""));
-
   private final DriverProvider drivers;
 
-  protected DatabaseScopedTool(DriverProvider drivers, ToolSpec own) {
-    super(
-        new ToolSpec(
-            own.name(), own.title(), own.description(), scoped(own.parameters()), own.effect()));
+  protected DatabaseScopedTool(
+      DriverProvider drivers, String name, String title, String description, Parameter... own) {
+    super(new ToolSpec(name, title, description, scoped(own), ToolSpec.Effect.NONE));
     this.drivers = drivers;
   }
 
-  private static List<Parameter> scoped(List<Parameter> own) {
-    List<Parameter> all = new ArrayList<>(own);
-    all.addAll(SCOPE);
+  private static List<Parameter> scoped(Parameter[] own) {
+    List<Parameter> all = new ArrayList<>(List.of(own));
+    all.add(Parameter.optional("connection", Parameter.Type.STRING, ""));
+    all.add(Parameter.optional("database", Parameter.Type.STRING, ""));
     return List.copyOf(all);
   }
 
@@ -69,7 +64,10 @@ public abstract class DatabaseScopedTool extends BaseTool {
 
   /** The driver as the capability that this tool needs. */
   protected final <T> T need(LeasedDriver db, Class<T> capability) {
-    return db.as(capability, spec().name());
+    if (!capability.isInstance(db.driver())) {
+      throw db.wrongEngine(spec().name());
+    }
+    return capability.cast(db.driver());
   }
 
   /** Results capped by the argument {@code capName}, within the operator's ceiling. */

@@ -14,11 +14,8 @@ public record ToolSpec(
     CONNECTS
   }
 
-  public ToolSpec(String name, String title, String description, Parameter... parameters) {
-    this(name, title, description, List.of(parameters), Effect.NONE);
-  }
-
-  public ToolSpec with(Effect other) {
-    return new ToolSpec(name, title, description, parameters, other);
+  public ToolSpec(
+      String name, String title, String description, Effect effect, Parameter... parameters) {
+    this(name, title, description, List.of(parameters), effect);
   }
 }

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import mcpdb.calllog.LogEntry;
@@ -18,7 +19,7 @@ import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the page's two questions: which calls match, and what is in one of them. */
-final class LogPages {
+record LogPages(LogSource source) {
   private static final int PAGE = 100;
 
   /**
@@ -28,12 +29,6 @@ final class LogPages {
   private static final int MOST_SCANNED = 20_000;
 
   private static final int GIST_LENGTH = 240;
-
-  private final LogSource source;
-
-  LogPages(LogSource source) {
-    this.source = source;
-  }
 
   /**
    * Summaries of the newest matching calls between the positions {@code after} and {@code before}.
@@ -125,20 +120,10 @@ final class LogPages {
                         && !argument.getKey().equals("database"))
             .map(argument -> Texts.shorten(Json.text(argument.getValue()), 4 * GIST_LENGTH))
             .collect(joining("  "));
-    return Json.object(
-        "position",
-        position,
-        "time",
-        entry.time().toString(),
-        "tool",
-        entry.tool(),
-        "connection",
-        entry.connection(),
-        "outcome",
-        entry.outcome(),
-        "ms",
-        entry.millis(),
-        "gist",
-        Texts.brief(gist, GIST_LENGTH));
+    Map<String, Object> summary = entry.toJson();
+    summary.keySet().retainAll(Set.of("time", "tool", "connection", "outcome", "ms"));
+    summary.put("position", position);
+    summary.put("gist", Texts.brief(gist, GIST_LENGTH));
+    return summary;
   }
 }

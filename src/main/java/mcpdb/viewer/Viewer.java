@@ -3,6 +3,7 @@ package mcpdb.viewer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -98,20 +99,13 @@ public final class Viewer {
 
   private void send(HttpExchange exchange, int status, String type, String body)
       throws IOException {
-    Map.of(
-            "Content-Type",
-            type + "; charset=utf-8",
-            "Content-Security-Policy",
-            page.policy(),
-            "Cache-Control",
-            "no-store",
-            "Referrer-Policy",
-            "no-referrer",
-            "X-Content-Type-Options",
-            "nosniff",
-            "Cross-Origin-Resource-Policy",
-            "same-origin")
-        .forEach(exchange.getResponseHeaders()::set);
+    Headers headers = exchange.getResponseHeaders();
+    headers.set("Content-Type", type + "; charset=utf-8");
+    headers.set("Content-Security-Policy", page.policy());
+    headers.set("Cache-Control", "no-store");
+    headers.set("Referrer-Policy", "no-referrer");
+    headers.set("X-Content-Type-Options", "nosniff");
+    headers.set("Cross-Origin-Resource-Policy", "same-origin");
     byte[] bytes = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : body.getBytes(UTF_8);
     exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
     exchange.getResponseBody().write(bytes);

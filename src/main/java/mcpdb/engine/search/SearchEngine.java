@@ -14,23 +14,12 @@ import mcpdb.driver.UrlOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Describes Elasticsearch or OpenSearch, whose URLs are alike. */
-public final class SearchEngine implements Engine {
+public record SearchEngine(String name) implements Engine {
   static final String OPENSEARCH = "opensearch";
   static final String PATH_PREFIX = "path_prefix";
 
-  private final String name;
-
-  private SearchEngine(String name) {
-    this.name = name;
-  }
-
   public static List<Engine> both() {
     return List.of(new SearchEngine("elasticsearch"), new SearchEngine(OPENSEARCH));
-  }
-
-  @Override
-  public String name() {
-    return name;
   }
 
   @Override

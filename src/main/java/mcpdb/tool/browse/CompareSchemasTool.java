@@ -21,20 +21,18 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code compare_schemas}. */
 public final class CompareSchemasTool extends DatabaseScopedTool {
   public CompareSchemasTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "compare_schemas",
-            "Compare schemas",
-            "Only what differs between this database's structure and another's, as staging against production.",
-            Parameter.optional("other_connection", Parameter.Type.STRING, ""),
-            Parameter.optional("other_database", Parameter.Type.STRING, ""),
-            Parameter.optional("pattern", Parameter.Type.STRING, "Glob over table names")));
+        "compare_schemas",
+        "Compare schemas",
+        "Only what differs between this database's structure and another's, as staging against production.",
+        Parameter.optional("other_connection", Parameter.Type.STRING, ""),
+        Parameter.optional("other_database", Parameter.Type.STRING, ""),
+        Parameter.optional("pattern", Parameter.Type.STRING, "Glob over table names"));
   }
 
   @Override

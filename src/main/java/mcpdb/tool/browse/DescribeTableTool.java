@@ -12,18 +12,16 @@ import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 import mcpdb.tool.TableLookup;
-import mcpdb.tool.ToolSpec;
 
 /** {@code describe_table}. */
 public final class DescribeTableTool extends DatabaseScopedTool {
   public DescribeTableTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "describe_table",
-            "Describe tables",
-            "Columns, keys, indexes and foreign keys of tables; fields of collections and indices; type, TTL and size of Redis keys.",
-            Parameter.required("tables", Parameter.Type.STRINGS, "")));
+        "describe_table",
+        "Describe tables",
+        "Columns, keys, indexes and foreign keys of tables; fields of collections and indices; type, TTL and size of Redis keys.",
+        Parameter.required("tables", Parameter.Type.STRINGS, ""));
   }
 
   @Override

@@ -16,18 +16,16 @@ import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 import mcpdb.tool.TableLookup;
-import mcpdb.tool.ToolSpec;
 
 /** {@code find_joins}. */
 public final class FindJoinsTool extends DatabaseScopedTool {
   public FindJoinsTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "find_joins",
-            "Find joins",
-            "The shortest way to join SQL tables, as a FROM…JOIN…ON that runs; infers undeclared keys. For one table, its neighbours.",
-            Parameter.required("tables", Parameter.Type.STRINGS, "")));
+        "find_joins",
+        "Find joins",
+        "The shortest way to join SQL tables, as a FROM…JOIN…ON that runs; infers undeclared keys. For one table, its neighbours.",
+        Parameter.required("tables", Parameter.Type.STRINGS, ""));
   }
 
   @Override

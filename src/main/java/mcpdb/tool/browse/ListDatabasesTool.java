@@ -11,18 +11,16 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code list_databases}. */
 public final class ListDatabasesTool extends DatabaseScopedTool {
   public ListDatabasesTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "list_databases",
-            "List databases",
-            "The databases on the server.",
-            Parameter.optional("include_system", Parameter.Type.BOOLEAN, "")));
+        "list_databases",
+        "List databases",
+        "The databases on the server.",
+        Parameter.optional("include_system", Parameter.Type.BOOLEAN, ""));
   }
 
   @Override

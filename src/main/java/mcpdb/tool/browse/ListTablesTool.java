@@ -16,7 +16,6 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code list_tables}. */
 public final class ListTablesTool extends DatabaseScopedTool {
@@ -25,12 +24,11 @@ public final class ListTablesTool extends DatabaseScopedTool {
   public ListTablesTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "list_tables",
-            "List tables",
-            "Tables, views, collections, indices or Redis key groups, with estimated rows and comments.",
-            Parameter.optional("pattern", Parameter.Type.STRING, "Glob, as order*"),
-            Parameter.optional("offset", Parameter.Type.INTEGER, "")));
+        "list_tables",
+        "List tables",
+        "Tables, views, collections, indices or Redis key groups, with estimated rows and comments.",
+        Parameter.optional("pattern", Parameter.Type.STRING, "Glob, as order*"),
+        Parameter.optional("offset", Parameter.Type.INTEGER, ""));
   }
 
   @Override

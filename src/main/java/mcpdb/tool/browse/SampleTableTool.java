@@ -14,7 +14,6 @@ import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 import mcpdb.tool.TableLookup;
-import mcpdb.tool.ToolSpec;
 
 /** {@code sample_table}. */
 public final class SampleTableTool extends DatabaseScopedTool {
@@ -23,16 +22,15 @@ public final class SampleTableTool extends DatabaseScopedTool {
   public SampleTableTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "sample_table",
-            "Sample a table",
-            "A few rows of a table, collection, index or key.",
-            Parameter.required("table", Parameter.Type.STRING, ""),
-            Parameter.optional("limit", Parameter.Type.INTEGER, "Default 5"),
-            Parameter.optional(
-                "profile",
-                Parameter.Type.BOOLEAN,
-                "Instead, per column: null share, distinct count, range, common values")));
+        "sample_table",
+        "Sample a table",
+        "A few rows of a table, collection, index or key.",
+        Parameter.required("table", Parameter.Type.STRING, ""),
+        Parameter.optional("limit", Parameter.Type.INTEGER, "Default 5"),
+        Parameter.optional(
+            "profile",
+            Parameter.Type.BOOLEAN,
+            "Instead, per column: null share, distinct count, range, common values"));
   }
 
   @Override

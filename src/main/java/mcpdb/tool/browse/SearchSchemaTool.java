@@ -15,7 +15,6 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code search_schema}. */
 public final class SearchSchemaTool extends DatabaseScopedTool {
@@ -24,11 +23,10 @@ public final class SearchSchemaTool extends DatabaseScopedTool {
   public SearchSchemaTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "search_schema",
-            "Search the schema",
-            "Start here: finds tables and columns whose name or comment matches a business term, in any language. Best first.",
-            Parameter.required("text", Parameter.Type.STRING, "One or more words")));
+        "search_schema",
+        "Search the schema",
+        "Start here: finds tables and columns whose name or comment matches a business term, in any language. Best first.",
+        Parameter.required("text", Parameter.Type.STRING, "One or more words"));
   }
 
   @Override

@@ -15,14 +15,14 @@ public final class ConnectTool extends BaseTool {
   public ConnectTool(ConnectionManager manager) {
     super(
         new ToolSpec(
-                "connect",
-                "Connect",
-                "Add a connection by URL and make it active. Kept in memory only.",
-                Parameter.required(
-                    "url", Parameter.Type.STRING, "As postgres://user@host/db or sqlite:///path"),
-                Parameter.optional("password", Parameter.Type.STRING, ""),
-                Parameter.optional("name", Parameter.Type.STRING, ""))
-            .with(ToolSpec.Effect.CONNECTS));
+            "connect",
+            "Connect",
+            "Add a connection by URL and make it active. Kept in memory only.",
+            ToolSpec.Effect.CONNECTS,
+            Parameter.required(
+                "url", Parameter.Type.STRING, "As postgres://user@host/db or sqlite:///path"),
+            Parameter.optional("password", Parameter.Type.STRING, ""),
+            Parameter.optional("name", Parameter.Type.STRING, "")));
     this.manager = manager;
   }
 

@@ -34,6 +34,7 @@ public final class ListConnectionsTool extends BaseTool {
             "list_connections",
             "List connections",
             "The connections, their engines, and which is active.",
+            ToolSpec.Effect.NONE,
             Parameter.optional(
                 "check", Parameter.Type.BOOLEAN, "Also try each, and give its version")));
     this.registry = registry;

@@ -15,12 +15,12 @@ public final class UseConnectionTool extends BaseTool {
   public UseConnectionTool(ConnectionManager manager) {
     super(
         new ToolSpec(
-                "use_connection",
-                "Switch connection",
-                "Make a connection active. For a single call, pass connection to that tool instead.",
-                Parameter.required("connection", Parameter.Type.STRING, ""),
-                Parameter.optional("database", Parameter.Type.STRING, ""))
-            .with(ToolSpec.Effect.SWITCHES));
+            "use_connection",
+            "Switch connection",
+            "Make a connection active. For a single call, pass connection to that tool instead.",
+            ToolSpec.Effect.SWITCHES,
+            Parameter.required("connection", Parameter.Type.STRING, ""),
+            Parameter.optional("database", Parameter.Type.STRING, "")));
     this.manager = manager;
   }
 

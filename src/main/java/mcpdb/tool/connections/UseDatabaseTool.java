@@ -15,11 +15,11 @@ public final class UseDatabaseTool extends BaseTool {
   public UseDatabaseTool(ConnectionManager manager) {
     super(
         new ToolSpec(
-                "use_database",
-                "Switch database",
-                "Make another database on the active server active. For a single call, pass database to that tool instead.",
-                Parameter.required("database", Parameter.Type.STRING, ""))
-            .with(ToolSpec.Effect.SWITCHES));
+            "use_database",
+            "Switch database",
+            "Make another database on the active server active. For a single call, pass database to that tool instead.",
+            ToolSpec.Effect.SWITCHES,
+            Parameter.required("database", Parameter.Type.STRING, "")));
     this.manager = manager;
   }
 

@@ -28,7 +28,6 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code diagnose}. */
 public final class DiagnoseTool extends DatabaseScopedTool {
@@ -42,14 +41,13 @@ public final class DiagnoseTool extends DatabaseScopedTool {
   public DiagnoseTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "diagnose",
-            "Diagnose the server",
-            "The server's health, worst first, each finding with evidence and a next step for a person to take.",
-            Parameter.optional(
-                "topic",
-                Parameter.Type.STRING,
-                "overview (default), activity, locks, slow_queries, indexes or storage")));
+        "diagnose",
+        "Diagnose the server",
+        "The server's health, worst first, each finding with evidence and a next step for a person to take.",
+        Parameter.optional(
+            "topic",
+            Parameter.Type.STRING,
+            "overview (default), activity, locks, slow_queries, indexes or storage"));
   }
 
   @Override

@@ -27,7 +27,6 @@ import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 import mcpdb.tool.TableLookup;
-import mcpdb.tool.ToolSpec;
 
 /** {@code explain_query}. */
 public final class ExplainQueryTool extends DatabaseScopedTool {
@@ -36,18 +35,16 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
   public ExplainQueryTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "explain_query",
-            "Explain a query",
-            "Why a read is slow: its plan, findings, and the index that would help.",
-            Parameter.required(
-                "query",
-                Parameter.Type.STRING,
-                "SQL; or as JSON a MongoDB filter or pipeline, or a search body"),
-            Parameter.optional(
-                "table", Parameter.Type.STRING, "The collection or index of a JSON query"),
-            Parameter.optional(
-                "analyze", Parameter.Type.BOOLEAN, "Run it, for actual rows and times")));
+        "explain_query",
+        "Explain a query",
+        "Why a read is slow: its plan, findings, and the index that would help.",
+        Parameter.required(
+            "query",
+            Parameter.Type.STRING,
+            "SQL; or as JSON a MongoDB filter or pipeline, or a search body"),
+        Parameter.optional(
+            "table", Parameter.Type.STRING, "The collection or index of a JSON query"),
+        Parameter.optional("analyze", Parameter.Type.BOOLEAN, "Run it, for actual rows and times"));
   }
 
   @Override

@@ -9,20 +9,18 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code aggregate}. */
 public final class AggregateTool extends DatabaseScopedTool {
   public AggregateTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "aggregate",
-            "Aggregate documents",
-            "MongoDB aggregation pipeline; also for counts ($count) and distinct values ($group).",
-            Parameter.required("collection", Parameter.Type.STRING, ""),
-            Parameter.required("pipeline", Parameter.Type.OBJECTS, ""),
-            Parameter.optional("limit", Parameter.Type.INTEGER, "Default 100")));
+        "aggregate",
+        "Aggregate documents",
+        "MongoDB aggregation pipeline; also for counts ($count) and distinct values ($group).",
+        Parameter.required("collection", Parameter.Type.STRING, ""),
+        Parameter.required("pipeline", Parameter.Type.OBJECTS, ""),
+        Parameter.optional("limit", Parameter.Type.INTEGER, "Default 100"));
   }
 
   @Override

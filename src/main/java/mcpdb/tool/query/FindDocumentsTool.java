@@ -9,23 +9,21 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code find_documents}. */
 public final class FindDocumentsTool extends DatabaseScopedTool {
   public FindDocumentsTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "find_documents",
-            "Find documents",
-            "MongoDB find. Extended JSON both ways, as {\"$oid\":…} and {\"$date\":…}.",
-            Parameter.required("collection", Parameter.Type.STRING, ""),
-            Parameter.optional("filter", Parameter.Type.OBJECT, ""),
-            Parameter.optional("projection", Parameter.Type.OBJECT, ""),
-            Parameter.optional("sort", Parameter.Type.OBJECT, ""),
-            Parameter.optional("limit", Parameter.Type.INTEGER, "Default 100"),
-            Parameter.optional("skip", Parameter.Type.INTEGER, "")));
+        "find_documents",
+        "Find documents",
+        "MongoDB find. Extended JSON both ways, as {\"$oid\":…} and {\"$date\":…}.",
+        Parameter.required("collection", Parameter.Type.STRING, ""),
+        Parameter.optional("filter", Parameter.Type.OBJECT, ""),
+        Parameter.optional("projection", Parameter.Type.OBJECT, ""),
+        Parameter.optional("sort", Parameter.Type.OBJECT, ""),
+        Parameter.optional("limit", Parameter.Type.INTEGER, "Default 100"),
+        Parameter.optional("skip", Parameter.Type.INTEGER, ""));
   }
 
   @Override

@@ -16,7 +16,6 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code redis_command}. */
 public final class RedisCommandTool extends DatabaseScopedTool {
@@ -27,12 +26,11 @@ public final class RedisCommandTool extends DatabaseScopedTool {
   public RedisCommandTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "redis_command",
-            "Run a Redis command",
-            "Run one read command on Redis or Valkey. Use SCAN, not KEYS.",
-            Parameter.required("command", Parameter.Type.STRING, "As GET or HGETALL"),
-            Parameter.optional("args", Parameter.Type.STRINGS, "")));
+        "redis_command",
+        "Run a Redis command",
+        "Run one read command on Redis or Valkey. Use SCAN, not KEYS.",
+        Parameter.required("command", Parameter.Type.STRING, "As GET or HGETALL"),
+        Parameter.optional("args", Parameter.Type.STRINGS, ""));
   }
 
   @Override

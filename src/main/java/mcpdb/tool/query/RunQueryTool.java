@@ -9,19 +9,17 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code run_query}. */
 public final class RunQueryTool extends DatabaseScopedTool {
   public RunQueryTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "run_query",
-            "Run SQL",
-            "Run read-only SQL in the engine's dialect. Statements separated by ; share one snapshot. Returns CSV; bare NULL is null.",
-            Parameter.required("query", Parameter.Type.STRING, ""),
-            Parameter.optional("max_rows", Parameter.Type.INTEGER, "Default 100")));
+        "run_query",
+        "Run SQL",
+        "Run read-only SQL in the engine's dialect. Statements separated by ; share one snapshot. Returns CSV; bare NULL is null.",
+        Parameter.required("query", Parameter.Type.STRING, ""),
+        Parameter.optional("max_rows", Parameter.Type.INTEGER, "Default 100"));
   }
 
   @Override

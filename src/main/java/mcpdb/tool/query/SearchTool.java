@@ -8,21 +8,18 @@ import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.ToolSpec;
 
 /** {@code search}. */
 public final class SearchTool extends DatabaseScopedTool {
   public SearchTool(DriverProvider drivers) {
     super(
         drivers,
-        new ToolSpec(
-            "search",
-            "Search an index",
-            "Elasticsearch or OpenSearch search: total, hits and aggregations.",
-            Parameter.required(
-                "index", Parameter.Type.STRING, "Index, alias, data stream or pattern"),
-            Parameter.optional(
-                "body", Parameter.Type.OBJECT, "Query DSL: query, aggs, sort, size, _source…")));
+        "search",
+        "Search an index",
+        "Elasticsearch or OpenSearch search: total, hits and aggregations.",
+        Parameter.required("index", Parameter.Type.STRING, "Index, alias, data stream or pattern"),
+        Parameter.optional(
+            "body", Parameter.Type.OBJECT, "Query DSL: query, aggs, sort, size, _source…"));
   }
 
   @Override
