@@ -17,6 +17,7 @@ import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Secret;
 import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.Texts;
 
 /**
  * Builds the {@link Settings}. It never fails: a broken setting becomes a broken profile, whose
@@ -26,28 +27,13 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
   /** Every setting, but for those that end in a profile's name. */
   public static final List<String> NAMES =
       List.of(
-          "DB_URL",
-          "DB_PASSWORD",
-          "DB_PROFILES",
-          "DB_DEFAULT_PROFILE",
-          "MYSQL_HOST",
-          "MYSQL_PORT",
-          "MYSQL_USER",
-          "MYSQL_PASSWORD",
-          "MYSQL_DATABASE",
-          "DB_QUERY_TIMEOUT_MS",
-          "DB_CONNECT_TIMEOUT_MS",
-          "DB_MAX_ROWS",
-          "DB_MAX_REPLY_BYTES",
-          "DB_CONNECT_ALLOW",
-          "DB_ALLOW_FUNCTIONS",
-          "DB_LOG",
-          "DB_LOG_FILE",
-          "DB_LOG_FORMAT",
-          "DB_LOG_DIR",
-          "DB_LOG_PORT",
-          "DB_LOG_TOKEN",
-          "DB_DEBUG");
+          Texts.words(
+              """
+              DB_URL DB_PASSWORD DB_PROFILES DB_DEFAULT_PROFILE MYSQL_HOST MYSQL_PORT
+              MYSQL_USER MYSQL_PASSWORD MYSQL_DATABASE DB_QUERY_TIMEOUT_MS
+              DB_CONNECT_TIMEOUT_MS DB_MAX_ROWS DB_MAX_REPLY_BYTES DB_CONNECT_ALLOW
+              DB_ALLOW_FUNCTIONS DB_LOG DB_LOG_FILE DB_LOG_FORMAT DB_LOG_DIR DB_LOG_PORT
+              DB_LOG_TOKEN DB_DEBUG"""));
 
   static final int MAX_MILLIS = 86_400_000;
 

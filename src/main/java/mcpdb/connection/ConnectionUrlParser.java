@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Secrets;
+import mcpdb.domain.text.Texts;
 import mcpdb.domain.text.UserPaths;
 import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
@@ -31,19 +32,10 @@ public final class ConnectionUrlParser {
   /** Suffixes that only choose another program's client library, as SQLAlchemy's do. */
   private static final Set<String> CLIENT_LIBRARIES =
       Set.of(
-          "http",
-          "psycopg",
-          "psycopg2",
-          "asyncpg",
-          "pg8000",
-          "pymysql",
-          "mysqldb",
-          "mysqlconnector",
-          "aiomysql",
-          "aiosqlite",
-          "pysqlite",
-          "pymssql",
-          "pyodbc");
+          Texts.words(
+              """
+              http psycopg psycopg2 asyncpg pg8000 pymysql mysqldb mysqlconnector aiomysql
+              aiosqlite pysqlite pymssql pyodbc"""));
 
   private final EngineCatalog engines;
   private final Secrets secrets;

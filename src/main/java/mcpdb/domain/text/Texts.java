@@ -15,6 +15,11 @@ public final class Texts {
 
   private Texts() {}
 
+  /** The names in a long list, which stand apart by white space. */
+  public static String[] words(String list) {
+    return list.strip().split("\\s+", -1);
+  }
+
   /** As in "1 row" and "2 rows". */
   public static String count(long number, String noun) {
     return number

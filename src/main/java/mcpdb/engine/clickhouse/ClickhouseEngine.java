@@ -5,6 +5,7 @@ import java.util.Set;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -46,34 +47,15 @@ public final class ClickhouseEngine implements Engine {
         .tlsCheck("verify", false, Tls.Mode.REQUIRE)
         .alias("sslrootcert", "ca_cert", "ca_certs")
         .ignore(
-            "compress",
-            "decompress",
-            "compression",
-            "compress_algorithm",
-            "compress_level",
-            "enable_http_compression",
-            "connect_timeout",
-            "connection_timeout",
-            "dial_timeout",
-            "read_timeout",
-            "socket_timeout",
-            "send_receive_timeout",
-            "dataTransferTimeout",
-            "socket_keepalive",
-            "max_open_connections",
-            "max_open_conns",
-            "max_idle_conns",
-            "conn_max_lifetime",
-            "connection_open_strategy",
-            "client_name",
-            "product_name",
-            "use_server_time_zone",
-            "use_server_time_zone_for_dates",
-            "http_connection_provider",
-            "jdbc_ignore_unsupported_values",
-            "async_insert",
-            "wait_for_async_insert",
-            "debug");
+            Texts.words(
+                """
+                compress decompress compression compress_algorithm compress_level
+                enable_http_compression connect_timeout connection_timeout dial_timeout
+                read_timeout socket_timeout send_receive_timeout dataTransferTimeout
+                socket_keepalive max_open_connections max_open_conns max_idle_conns
+                conn_max_lifetime connection_open_strategy client_name product_name
+                use_server_time_zone use_server_time_zone_for_dates http_connection_provider
+                jdbc_ignore_unsupported_values async_insert wait_for_async_insert debug"""));
   }
 
   private static void protocol(TargetDraft draft, String value) {

@@ -4,6 +4,7 @@ import java.util.List;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -12,7 +13,6 @@ import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 import mcpdb.engine.sql.SqlEngineDriver;
 import mcpdb.engine.sql.SqlReader;
-import mcpdb.validation.sql.SqlSyntax;
 
 /** The descriptor of MySQL and MariaDB. */
 public final class MysqlEngine implements Engine {
@@ -72,20 +72,23 @@ public final class MysqlEngine implements Engine {
             })
         // Values are passed on as the server's text in UTF-8, and the pool and limits are our own.
         .ignore(
-            SqlSyntax.words(
-                    """
-            charset characterEncoding characterSetResults useUnicode encoding collation connectionCollation
-            serverTimezone connectionTimeZone timezone loc parseTime useTimezone useLegacyDatetimeCode
-            useJDBCCompliantTimezoneShift zeroDateTimeBehavior tinyInt1isBit yearIsDateType dateStrings
-            supportBigNumbers bigNumberStrings decimalNumbers useOldAliasMetadataBehavior nullCatalogMeansCurrent
-            nullDatabaseMeansCurrent useInformationSchema autoReconnect reconnect maxReconnects failOverReadOnly
-            allowMultiQueries multiStatements multipleStatements rewriteBatchedStatements useAffectedRows
-            createDatabaseIfNotExist cachePrepStmts prepStmtCacheSize prepStmtCacheSqlLimit useServerPrepStmts
-            interpolateParams useLocalSessionState cacheResultSetMetadata cacheServerConfiguration
-            elideSetAutoCommits maintainTimeStats useCursorFetch defaultFetchSize useCompression tcpKeepAlive
-            connectTimeout socketTimeout timeout readTimeout writeTimeout connection_limit pool pool_timeout
-            statement_cache_size permitMysqlScheme serverVersion autocommit""")
-                .toArray(String[]::new));
+            Texts.words(
+                """
+                charset characterEncoding characterSetResults useUnicode encoding collation
+                connectionCollation serverTimezone connectionTimeZone timezone loc parseTime
+                useTimezone useLegacyDatetimeCode useJDBCCompliantTimezoneShift
+                zeroDateTimeBehavior tinyInt1isBit yearIsDateType dateStrings
+                supportBigNumbers bigNumberStrings decimalNumbers useOldAliasMetadataBehavior
+                nullCatalogMeansCurrent nullDatabaseMeansCurrent useInformationSchema
+                autoReconnect reconnect maxReconnects failOverReadOnly allowMultiQueries
+                multiStatements multipleStatements rewriteBatchedStatements useAffectedRows
+                createDatabaseIfNotExist cachePrepStmts prepStmtCacheSize
+                prepStmtCacheSqlLimit useServerPrepStmts interpolateParams
+                useLocalSessionState cacheResultSetMetadata cacheServerConfiguration
+                elideSetAutoCommits maintainTimeStats useCursorFetch defaultFetchSize
+                useCompression tcpKeepAlive connectTimeout socketTimeout timeout readTimeout
+                writeTimeout connection_limit pool pool_timeout statement_cache_size
+                permitMysqlScheme serverVersion autocommit"""));
   }
 
   /** Connector/J's own switches verify nothing. */

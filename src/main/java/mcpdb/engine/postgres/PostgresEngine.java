@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -58,34 +59,15 @@ public final class PostgresEngine implements Engine {
         .rule("target_session_attrs", PostgresEngine::sessionAttributes)
         .rule("options", PostgresEngine::serverOptions)
         .ignore(
-            "pgbouncer",
-            "supa",
-            "pool_mode",
-            "connection_limit",
-            "pool_timeout",
-            "connect_timeout",
-            "socket_timeout",
-            "loginTimeout",
-            "statement_cache_size",
-            "prepareThreshold",
-            "preparedStatementCacheQueries",
-            "reWriteBatchedInserts",
-            "stringtype",
-            "tcpKeepAlive",
-            "keepalives",
-            "keepalives_idle",
-            "keepalives_interval",
-            "keepalives_count",
-            "client_encoding",
-            "characterEncoding",
-            "useUnicode",
-            "readOnly",
-            "defaultRowFetchSize",
-            "uselibpqcompat",
-            "workaround",
-            "pool_max_conns",
-            "max_idle_connection_lifetime",
-            "max_connection_lifetime");
+            Texts.words(
+                """
+                pgbouncer supa pool_mode connection_limit pool_timeout connect_timeout
+                socket_timeout loginTimeout statement_cache_size prepareThreshold
+                preparedStatementCacheQueries reWriteBatchedInserts stringtype tcpKeepAlive
+                keepalives keepalives_idle keepalives_interval keepalives_count
+                client_encoding characterEncoding useUnicode readOnly defaultRowFetchSize
+                uselibpqcompat workaround pool_max_conns max_idle_connection_lifetime
+                max_connection_lifetime"""));
   }
 
   private static void sessionAttributes(TargetDraft draft, String value) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import mcpdb.domain.text.Texts;
 import mcpdb.validation.search.SearchBody;
 
 /**
@@ -17,20 +18,10 @@ record Clause(String kind, String field, String value, boolean nested) {
   /** Queries of the form {@code {"kind":{"field":value}}}. */
   private static final Set<String> KEYED_BY_FIELD =
       Set.of(
-          "term",
-          "terms",
-          "terms_set",
-          "match",
-          "match_phrase",
-          "match_phrase_prefix",
-          "match_bool_prefix",
-          "prefix",
-          "wildcard",
-          "regexp",
-          "fuzzy",
-          "range",
-          "intervals",
-          "span_term");
+          Texts.words(
+              """
+              term terms terms_set match match_phrase match_phrase_prefix match_bool_prefix
+              prefix wildcard regexp fuzzy range intervals span_term"""));
 
   /** Members that hold users' own data, in which no name means anything. */
   private static final Set<String> DATA = Set.of("params", "meta", "document", "documents", "doc");

@@ -5,6 +5,7 @@ import java.util.List;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -47,16 +48,10 @@ public record SearchEngine(String name) implements Engine {
         .honour(PATH_PREFIX)
         .alias(PATH_PREFIX, "url_prefix")
         .ignore(
-            "timeout",
-            "request_timeout",
-            "connect_timeout",
-            "max_retries",
-            "retry_on_timeout",
-            "http_compress",
-            "ssl_show_warn",
-            "sniff",
-            "sniff_on_start",
-            "pretty");
+            Texts.words(
+                """
+                timeout request_timeout connect_timeout max_retries retry_on_timeout
+                http_compress ssl_show_warn sniff sniff_on_start pretty"""));
   }
 
   @Override

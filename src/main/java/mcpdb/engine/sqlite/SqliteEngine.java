@@ -6,6 +6,7 @@ import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Route;
 import mcpdb.domain.target.Secret;
 import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -55,18 +56,10 @@ public final class SqliteEngine implements Engine {
   public UrlOptions urlOptions() {
     return new UrlOptions()
         .ignore(
-            "mode",
-            "cache",
-            "readonly",
-            "open_mode",
-            "busy_timeout",
-            "timeout",
-            "foreign_keys",
-            "journal_mode",
-            "synchronous",
-            "connection_limit",
-            "socket_timeout",
-            "uri");
+            Texts.words(
+                """
+                mode cache readonly open_mode busy_timeout timeout foreign_keys journal_mode
+                synchronous connection_limit socket_timeout uri"""));
   }
 
   @Override

@@ -8,6 +8,7 @@ import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.Engine;
@@ -74,35 +75,15 @@ public final class SqlServerEngine implements Engine {
         .rule("authentication", (draft, value) -> requireSqlLogin("authentication", value))
         .rule("schema", SqlServerEngine::schema)
         .ignore(
-            "driver",
-            "charset",
-            "loginTimeout",
-            "connectTimeout",
-            "connectionTimeout",
-            "socketTimeout",
-            "queryTimeout",
-            "cancelQueryTimeout",
-            "lockTimeout",
-            "connectRetryCount",
-            "connectRetryInterval",
-            "connectionLimit",
-            "poolTimeout",
-            "pooling",
-            "minPoolSize",
-            "maxPoolSize",
-            "persistSecurityInfo",
-            "multipleActiveResultSets",
-            "sendStringParametersAsUnicode",
-            "sendTimeAsDatetime",
-            "selectMethod",
-            "responseBuffering",
-            "packetSize",
-            "useBulkCopyForBatchInsert",
-            "disableStatementPooling",
-            "statementPoolingCacheSize",
-            "lastUpdateCount",
-            "xopenStates",
-            "workstationId");
+            Texts.words(
+                """
+                driver charset loginTimeout connectTimeout connectionTimeout socketTimeout
+                queryTimeout cancelQueryTimeout lockTimeout connectRetryCount
+                connectRetryInterval connectionLimit poolTimeout pooling minPoolSize
+                maxPoolSize persistSecurityInfo multipleActiveResultSets
+                sendStringParametersAsUnicode sendTimeAsDatetime selectMethod
+                responseBuffering packetSize useBulkCopyForBatchInsert disableStatementPooling
+                statementPoolingCacheSize lastUpdateCount xopenStates workstationId"""));
   }
 
   private static void serverName(TargetDraft draft, String value) {
