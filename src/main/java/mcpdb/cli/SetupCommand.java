@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import mcpdb.config.Settings;
 import mcpdb.connection.Profile;
@@ -19,23 +19,7 @@ import mcpdb.json.Json;
 /** {@code setup [CLIENT]}: prints the client's entry, and only that, on stdout. */
 final class SetupCommand {
   /** Where each client keeps its servers. */
-  private enum Client {
-    CLAUDE_DESKTOP(
-        "mcpServers", false, "claude_desktop_config.json (Settings, Developer, Edit Config)"),
-    CURSOR("mcpServers", false, "~/.cursor/mcp.json"),
-    CLAUDE_CODE("mcpServers", true, ".mcp.json in your project"),
-    VSCODE("servers", true, ".vscode/mcp.json");
-
-    final String section;
-    final boolean namesTransport;
-    final String file;
-
-    Client(String section, boolean namesTransport, String file) {
-      this.section = section;
-      this.namesTransport = namesTransport;
-      this.file = file;
-    }
-  }
+  private record Client(String section, boolean namesTransport, String file) {}
 
   private SetupCommand() {}
 
@@ -44,7 +28,7 @@ final class SetupCommand {
       List<String> words,
       Map<String, String> environment,
       PrintStream out) {
-    Client client = words.isEmpty() ? Client.CLAUDE_DESKTOP : client(String.join("-", words));
+    Client client = client(words.isEmpty() ? "claude-desktop" : String.join("-", words));
     Settings settings = application.settings();
     Launch launch = new Launch(settings.envFile());
     Map<String, String> variables =
@@ -74,13 +58,16 @@ final class SetupCommand {
   }
 
   private static Client client(String name) {
-    return Arrays.stream(Client.values())
-        .filter(client -> client.name().replace('_', '-').equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                ToolException.invalid(
-                    "setup takes claude-desktop, cursor, claude-code or vscode."));
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "claude-desktop" ->
+          new Client(
+              "mcpServers", false, "claude_desktop_config.json (Settings, Developer, Edit Config)");
+      case "cursor" -> new Client("mcpServers", false, "~/.cursor/mcp.json");
+      case "claude-code" -> new Client("mcpServers", true, ".mcp.json in your project");
+      case "vscode" -> new Client("servers", true, ".vscode/mcp.json");
+      default ->
+          throw ToolException.invalid("setup takes claude-desktop, cursor, claude-code or vscode.");
+    };
   }
 
   private static String pretty(Object value) {

@@ -38,12 +38,9 @@ final class ProfileReader {
   }
 
   static boolean namesConnection(Variables variables) {
-    for (String name : variables.names()) {
-      if ((isUrl(name) || name.equals(PROFILES) || MYSQL.contains(name)) && variables.has(name)) {
-        return true;
-      }
-    }
-    return false;
+    return variables.names().stream()
+        .filter(variables::has)
+        .anyMatch(name -> isUrl(name) || name.equals(PROFILES) || MYSQL.contains(name));
   }
 
   private static boolean isUrl(String name) {

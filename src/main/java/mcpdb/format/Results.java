@@ -44,9 +44,6 @@ public final class Results {
 
   /** Small results are rendered first, and leave what they do not need to the large ones. */
   public List<String> render(String label) {
-    if (blocks.size() == 1) {
-      return List.of(blocks.get(0).render(label, budget));
-    }
     String[] texts = new String[blocks.size()];
     int bytesLeft = budget;
     int blocksLeft = texts.length;

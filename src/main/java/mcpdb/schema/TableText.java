@@ -112,7 +112,7 @@ public record TableText(UnaryOperator<String> quote) {
         + part(" ", key.actions());
   }
 
-  public String name(TableName name) {
+  private String name(TableName name) {
     return name.render(quote);
   }
 

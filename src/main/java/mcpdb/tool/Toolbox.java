@@ -1,6 +1,5 @@
 package mcpdb.tool;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,11 +65,7 @@ public final class Toolbox {
   }
 
   public List<ToolSpec> specs() {
-    List<ToolSpec> specs = new ArrayList<>();
-    for (BaseTool tool : tools.values()) {
-      specs.add(tool.spec());
-    }
-    return specs;
+    return tools.values().stream().map(BaseTool::spec).toList();
   }
 
   /** Throws if there is no such tool. */

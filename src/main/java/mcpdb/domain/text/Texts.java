@@ -1,5 +1,6 @@
 package mcpdb.domain.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
@@ -104,14 +105,7 @@ public final class Texts {
         : new BigDecimal(value, new MathContext(2)).stripTrailingZeros().toPlainString();
   }
 
-  public static int utf8Length(CharSequence text) {
-    int bytes = text.length();
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c >= 0x80) {
-        bytes += c < 0x800 || Character.isSurrogate(c) ? 1 : 2;
-      }
-    }
-    return bytes;
+  public static int utf8Length(String text) {
+    return text.getBytes(UTF_8).length;
   }
 }

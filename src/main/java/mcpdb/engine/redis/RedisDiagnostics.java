@@ -22,17 +22,11 @@ import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
 
 /** The health of a server, or of each primary of a cluster. */
-final class RedisDiagnostics implements Diagnostics {
+record RedisDiagnostics(Nodes nodes) implements Diagnostics {
   private static final long BIG_KEY_BYTES = 50 << 20;
   private static final long WASTED_BYTES = 256 << 20;
   private static final int KEYS_WEIGHED = 10_000;
   private static final int LARGEST = 5;
-
-  private final Nodes nodes;
-
-  RedisDiagnostics(Nodes nodes) {
-    this.nodes = nodes;
-  }
 
   /**
    * The probe is given the node, and the words that name it in a finding. A node that is down is a
@@ -47,7 +41,7 @@ final class RedisDiagnostics implements Diagnostics {
     for (Endpoint down : Nodes.visit(primaries, observe)) {
       parts.add(Observed.only(Finding.critical("node " + down + " does not answer", remedy)));
     }
-    return parts.stream().reduce(Observed.of(List.of()), Observed::and);
+    return Observed.all(parts.stream());
   }
 
   private <T> Observed<T> fromInfo(
