@@ -8,33 +8,21 @@ import mcpdb.domain.target.Tls;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
-import mcpdb.driver.Engine;
-import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
+import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
 import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** ClickHouse's descriptor. */
-public final class ClickhouseEngine implements Engine {
+public final class ClickhouseEngine extends SqlEngine {
   static final String ROLE = "role";
   static final String TIME_ZONE = "session_timezone";
   private static final Set<Integer> TLS_PORTS = Set.of(443, 8443);
 
-  @Override
-  public String name() {
-    return "clickhouse";
-  }
-
-  @Override
-  public Family family() {
-    return Family.SQL;
-  }
-
-  @Override
-  public List<String> schemes() {
-    return List.of("clickhouse", "clickhouse+https", "ch", "ch+https");
+  public ClickhouseEngine() {
+    super("clickhouse", List.of("clickhouse", "clickhouse+https", "ch", "ch+https"));
   }
 
   @Override

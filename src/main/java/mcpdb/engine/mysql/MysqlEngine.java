@@ -7,30 +7,18 @@ import mcpdb.domain.target.Tls;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
-import mcpdb.driver.Engine;
-import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
+import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
 import mcpdb.engine.sql.SqlReader;
 
 /** The descriptor of MySQL and MariaDB. */
-public final class MysqlEngine implements Engine {
+public final class MysqlEngine extends SqlEngine {
   private static final String KEY_RETRIEVAL = "allowPublicKeyRetrieval";
 
-  @Override
-  public String name() {
-    return "mysql";
-  }
-
-  @Override
-  public Family family() {
-    return Family.SQL;
-  }
-
-  @Override
-  public List<String> schemes() {
-    return List.of("mysql", "mariadb");
+  public MysqlEngine() {
+    super("mysql", List.of("mysql", "mariadb"));
   }
 
   @Override

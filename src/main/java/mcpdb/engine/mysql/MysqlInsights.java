@@ -275,15 +275,6 @@ record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
   }
 
   @Override
-  public String dropIndex(TableName table, String index) {
-    return "DROP INDEX "
-        + dialect.syntax().quote(index)
-        + " ON "
-        + table.render(dialect.syntax()::quote)
-        + ";";
-  }
-
-  @Override
   public Account account(Lease lease) {
     String user = reader.rows(lease, "SELECT CURRENT_USER()").get(0).first();
     Grants grants = Grants.of(reader.rows(lease, "SHOW GRANTS").stream().map(Row::first).toList());

@@ -9,31 +9,19 @@ import mcpdb.domain.target.Tls;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
-import mcpdb.driver.Engine;
-import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
 import mcpdb.engine.sql.SqlReader;
 
 /** PostgreSQL's descriptor. */
-public final class PostgresEngine implements Engine {
+public final class PostgresEngine extends SqlEngine {
   static final String SEARCH_PATH = "search_path";
 
-  @Override
-  public String name() {
-    return "postgresql";
-  }
-
-  @Override
-  public Family family() {
-    return Family.SQL;
-  }
-
-  @Override
-  public List<String> schemes() {
-    return List.of("postgres", "postgresql");
+  public PostgresEngine() {
+    super("postgresql", List.of("postgres", "postgresql"));
   }
 
   @Override

@@ -7,6 +7,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
@@ -19,6 +20,7 @@ import mcpdb.driver.Diagnostics;
 import mcpdb.driver.Explainer;
 import mcpdb.engine.sql.Check.Topic;
 import mcpdb.validation.sql.SqlStatement;
+import mcpdb.validation.sql.SqlSyntax;
 
 /** What one SQL engine can tell about its plans, its health and the account in use. */
 public interface SqlInsights extends Diagnostics {
@@ -44,6 +46,12 @@ public interface SqlInsights extends Diagnostics {
   /** As {@link Explainer#createIndex}, from a name, table and key list that are already quoted. */
   default Optional<String> createIndex(String name, String table, String keys) {
     return Optional.of("CREATE INDEX " + name + " ON " + table + " (" + keys + ");");
+  }
+
+  @Override
+  default String dropIndex(TableName table, String index) {
+    SqlSyntax syntax = reader().dialect().syntax();
+    return "DROP INDEX " + syntax.quote(index) + " ON " + table.render(syntax::quote) + ";";
   }
 
   /**

@@ -9,16 +9,15 @@ import mcpdb.domain.target.Tls;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
-import mcpdb.driver.Engine;
-import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
 import mcpdb.engine.sql.SqlReader;
 
 /** SQLite's descriptor. */
-public final class SqliteEngine implements Engine {
+public final class SqliteEngine extends SqlEngine {
   /** The built-in sample. No URL leads here, since every other target's path is absolute. */
   public static final ConnectionTarget SAMPLE =
       new ConnectionTarget(
@@ -32,19 +31,8 @@ public final class SqliteEngine implements Engine {
           new Tls(Tls.Mode.DISABLE, null),
           Map.of());
 
-  @Override
-  public String name() {
-    return "sqlite";
-  }
-
-  @Override
-  public Family family() {
-    return Family.SQL;
-  }
-
-  @Override
-  public List<String> schemes() {
-    return List.of("sqlite", "sqlite3");
+  public SqliteEngine() {
+    super("sqlite", List.of("sqlite", "sqlite3"));
   }
 
   @Override

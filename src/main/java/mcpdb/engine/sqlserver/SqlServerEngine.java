@@ -11,16 +11,15 @@ import mcpdb.domain.target.Tls;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.DriverSettings;
-import mcpdb.driver.Engine;
-import mcpdb.driver.Family;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 import mcpdb.engine.jdbc.HikariSessions;
+import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
 import mcpdb.engine.sql.SqlReader;
 
 /** SQL Server's descriptor. */
-public final class SqlServerEngine implements Engine {
+public final class SqlServerEngine extends SqlEngine {
   static final String INSTANCE = "instanceName";
 
   /** Present when TLS starts before the protocol does, as {@code encrypt=strict} asks. */
@@ -28,19 +27,8 @@ public final class SqlServerEngine implements Engine {
 
   private static final String TRUST = "trustServerCertificate";
 
-  @Override
-  public String name() {
-    return "sqlserver";
-  }
-
-  @Override
-  public Family family() {
-    return Family.SQL;
-  }
-
-  @Override
-  public List<String> schemes() {
-    return List.of("sqlserver", "mssql");
+  public SqlServerEngine() {
+    super("sqlserver", List.of("sqlserver", "mssql"));
   }
 
   @Override

@@ -2,7 +2,6 @@ package mcpdb.engine.sqlserver;
 
 import java.util.List;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Finding;
@@ -108,15 +107,6 @@ record SqlServerInsights(SqlReader reader, SqlServerConnector login) implements 
 
   private Row features(Lease lease) {
     return reader.resource(lease, "features").get(0);
-  }
-
-  @Override
-  public String dropIndex(TableName table, String index) {
-    return "DROP INDEX "
-        + SqlServerSyntax.SYNTAX.quote(index)
-        + " ON "
-        + table.render(SqlServerSyntax.SYNTAX::quote)
-        + ";";
   }
 
   @Override
