@@ -26,11 +26,6 @@ public record Table(
     Map<String, String> properties,
     Map<String, String> statistics) {
 
-  public static Table summary(TableName name, String kind, long estimatedRows, String comment) {
-    return new Table(
-        name, kind, estimatedRows, comment, List.of(), List.of(), List.of(), Map.of(), Map.of());
-  }
-
   public Table mapColumns(UnaryOperator<Column> change) {
     List<Column> changed = columns.stream().map(change).toList();
     return new Table(

@@ -43,7 +43,7 @@ final class SqlCatalog {
   private static final Set<String> DEFAULT_ACTIONS = Set.of("", "no action", "restrict");
 
   private String defaultSchema = "";
-  private final List<Table> tables = new ArrayList<>();
+  private List<Row> tables = List.of();
   private Map<TableName, List<Column>> columns = Map.of();
   private Map<TableName, List<Row>> indexes = Map.of();
   private Map<TableName, List<Row>> foreignKeys = Map.of();
@@ -71,17 +71,8 @@ final class SqlCatalog {
   }
 
   private void tables(Stream<Row> rows) {
-    tables.clear();
-    rows.forEach(
-        row -> {
-          defaultSchema = row.text("default_schema");
-          tables.add(
-              Table.summary(
-                  tableOf(row),
-                  row.text("kind"),
-                  row.count("estimated_rows"),
-                  row.text("comment")));
-        });
+    tables = rows.toList();
+    tables.forEach(row -> defaultSchema = row.text("default_schema"));
   }
 
   private void take(Part part, Stream<Row> rows) {
@@ -104,13 +95,13 @@ final class SqlCatalog {
     foreignKeys.values().forEach(rows -> byName(rows).forEach(key -> keys.add(foreignKey(key))));
     return new Catalog(
         defaultSchema,
-        tables.stream().map(this::complete).sorted(Comparator.comparing(Table::name)).toList(),
+        tables.stream().map(this::table).sorted(Comparator.comparing(Table::name)).toList(),
         keys,
         List.of());
   }
 
-  private Table complete(Table table) {
-    TableName name = table.name();
+  private Table table(Row table) {
+    TableName name = tableOf(table);
     List<String> checks = new ArrayList<>();
     Map<String, String> properties = new LinkedHashMap<>();
     for (Row row : details.getOrDefault(name, List.of())) {
@@ -122,9 +113,9 @@ final class SqlCatalog {
     }
     return new Table(
         name,
-        table.kind(),
-        table.estimatedRows(),
-        table.comment(),
+        table.text("kind"),
+        table.count("estimated_rows"),
+        table.text("comment"),
         columns.getOrDefault(name, List.of()),
         byName(indexes.getOrDefault(name, List.of())).stream()
             .map(SqlCatalog::index)

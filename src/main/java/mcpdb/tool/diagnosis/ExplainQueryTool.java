@@ -69,7 +69,7 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
     boolean scans =
         plan.roots().stream()
             .flatMap(PlanNode::flatten)
-            .anyMatch(node -> node.traits().contains(PlanNode.Trait.FULL_SCAN));
+            .anyMatch(node -> node.has(PlanNode.Trait.FULL_SCAN));
     return report(
         lines,
         (problems == 0 ? "no problem found" : Texts.count(problems, "finding"))
