@@ -106,6 +106,7 @@ final class DoctorCommand {
       return Health.SOUND;
     }
     lines.add("TLS: " + encryption(account, target));
+    lines.addAll(account.cautions());
     String who = "account" + (account.user().isEmpty() ? "" : " " + account.user()) + ": ";
     boolean excess = account.superuser() || !account.excessRights().isEmpty();
     if (excess) {

@@ -66,9 +66,11 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
       return answer;
     } catch (ToolException e) {
       sound = true;
+      requireAnswered(lease, connection);
       throw e;
     } catch (IOException e) {
       LOG.debug("The link to {} broke", target, e);
+      requireAnswered(lease, connection);
       source.dropIdle();
     } finally {
       lease.setRunning(null);
@@ -80,6 +82,18 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
       throw Connecting.lost(target);
     }
     return attempt(lease, exchange, false);
+  }
+
+  /** A link that was lost without a word has most likely taken the idle ones with it. */
+  private void requireAnswered(Lease lease, C connection) {
+    if (lease.isStopped() && (lease.wasAborted() || !connection.confirmsCancel())) {
+      source.dropIdle();
+      lease.call().checkActive();
+      throw lease.timedOut(
+          " with no answer from "
+              + target
+              + ". The link may have been lost, as after sleep or a change of network: try again, on a new one. If this recurs, narrow the read or call diagnose.");
+    }
   }
 
   @Override

@@ -5,7 +5,7 @@ import java.util.Set;
 /**
  * What all drivers of a process share.
  *
- * @param allowedFunctions lower-case names from {@code DB_ALLOW_FUNCTIONS}, bare or as {@code
+ * @param allowedFunctions lower-case globs from {@code DB_ALLOW_FUNCTIONS}, bare or as {@code
  *     schema.name}
  */
 public record DriverSettings(

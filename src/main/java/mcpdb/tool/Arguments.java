@@ -27,6 +27,13 @@ public final class Arguments {
       }
     }
     for (Parameter parameter : spec.parameters()) {
+      if (raw(parameter.name())
+          .codePoints()
+          .anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
+        throw ToolException.refused(
+            parameter.name()
+                + " holds half of a surrogate pair, which is no character and would be sent as ?. Send the whole character, or leave it out.");
+      }
       if (parameter.required() && isOmitted(values.get(parameter.name()))) {
         throw ToolException.invalid(spec.name() + " needs " + parameter.name() + ".");
       }

@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.ApplicationFactory;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.target.Secret;
 import mcpdb.driver.DatabaseDriver;
+import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.McpClient;
@@ -88,7 +91,7 @@ public interface ConnectionContract extends Contract {
               .toList();
       await()
           .pollDelay(Duration.ofMillis(500))
-          .until(() -> database().slowReadsRunning().orElse(2) >= 2);
+          .until(() -> database().slowReadsRunning().orElse(1) > 0);
       client.call("diagnose", "topic", "locks").ok();
       assertThat(stuck).noneMatch(client::isAnswered);
       stuck.forEach(client::cancel);
@@ -120,6 +123,42 @@ public interface ConnectionContract extends Contract {
       }
       password.set(real.credential().current());
       assertThat(driver.version(Calls.started())).isNotEmpty();
+    }
+  }
+
+  @Test
+  default void idleLinksThatWereLostSilentlyCostOneCallWhichNamesTheLink() throws IOException {
+    try (FaultyProxy proxy = new FaultyProxy(server().endpoints().get(0));
+        McpClient client =
+            McpClient.start(
+                McpClient.Mode.IN_PROCESS,
+                Map.of(
+                    "DB_URL",
+                    Urls.withAddress(database().url(), proxy.address()),
+                    "DB_QUERY_TIMEOUT_MS",
+                    "2000"))) {
+      proxy.delay(Duration.ofMillis(5));
+      await()
+          .until(
+              () -> {
+                Stream.generate(() -> client.send(database().smallRead()))
+                    .limit(6)
+                    .toList()
+                    .forEach(client::answer);
+                return proxy.clients().size() >= 3;
+              });
+      proxy.loseOpenConnections();
+      List<Answer> failures =
+          Stream.generate(() -> client.call(database().smallRead()))
+              .limit(3)
+              .filter(Answer::isError)
+              .toList();
+      assertThat(failures)
+          .singleElement()
+          .satisfies(
+              failure ->
+                  assertThat(failure.error(ErrorKind.TIMED_OUT))
+                      .contains("The link may have been lost"));
     }
   }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.json.Json;
 import mcpdb.testing.Answer;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
@@ -140,5 +141,23 @@ public interface ReadContract extends Contract {
             .doesNotContain("Passw0rd");
       }
     }
+  }
+
+  @Test
+  default void halfACharacterIsRefusedAndNotSentAsAQuestionMark() {
+    Request read = database().smallRead();
+    String argument = read.arguments().keySet().iterator().next();
+    client()
+        .write(
+            "{\"jsonrpc\":\"2.0\",\"id\":-1,\"method\":\"tools/call\",\"params\":"
+                + Json.write(
+                        Map.of(
+                            "name",
+                            read.tool(),
+                            "arguments",
+                            read.with(argument, "select 'HALF'").arguments()))
+                    .replace("HALF", "\\ud83d")
+                + "}");
+    assertThat(client().answer(-1).error(ErrorKind.REFUSED)).contains(argument, "surrogate");
   }
 }

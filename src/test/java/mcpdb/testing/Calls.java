@@ -1,5 +1,6 @@
 package mcpdb.testing;
 
+import java.util.List;
 import java.util.Set;
 import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Lease;
@@ -23,5 +24,17 @@ public final class Calls {
   public static DriverSettings settings() {
     return new DriverSettings(
         Limits.DEFAULT.connectTimeoutMillis(), Set.of(), new ConnectionLimit());
+  }
+
+  /** Adds each text that is sent to the list. */
+  public static Lease traced(List<String> sent) {
+    Call.Tracer tracer =
+        new Call.Tracer() {
+          @Override
+          public void sent(String statement, long nanos) {
+            sent.add(statement);
+          }
+        };
+    return new Lease(new Call(tracer), Limits.DEFAULT, Lease.Purpose.READ);
   }
 }

@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.driver.ConnectionLimit;
@@ -23,7 +25,10 @@ public final class FaultyProxy implements AutoCloseable {
   private final AtomicInteger accepted = new AtomicInteger();
   private final AtomicInteger swallowed = new AtomicInteger();
   private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
+  private final Set<Socket> lost = ConcurrentHashMap.newKeySet();
   private volatile boolean stalled;
+  private volatile boolean keepsServerSide;
+  private volatile UnaryOperator<String> rewrite = UnaryOperator.identity();
   private volatile boolean swallowing;
   private volatile long resetAfterBytes = Long.MAX_VALUE;
   private volatile long delayNanos;
@@ -65,6 +70,21 @@ public final class FaultyProxy implements AutoCloseable {
   /** Drops all bytes in both directions, and keeps the connections open. */
   public void swallow() {
     swallowing = true;
+  }
+
+  /** Swallows all bytes of the connections that are open now, and lets new ones through. */
+  public void loseOpenConnections() {
+    lost.addAll(sockets);
+  }
+
+  /** The server is not told when a client hangs up, as on a link that has gone silent. */
+  public void keepServerSideOpen() {
+    keepsServerSide = true;
+  }
+
+  /** Edits what clients send, as Latin-1 text whose length must stay the same. */
+  public void rewrite(UnaryOperator<String> edit) {
+    rewrite = edit;
   }
 
   /** Resets each connection once the server has sent this many more bytes on it. */
@@ -118,10 +138,16 @@ public final class FaultyProxy implements AutoCloseable {
         Threads.await(60_000, () -> !(fromServer && stalled) || from.isClosed());
         LockSupport.parkNanos(delayNanos);
         long room = fromServer ? resetAfterBytes - passed : Long.MAX_VALUE;
-        if (swallowing) {
+        if (swallowing || lost.contains(from)) {
           swallowed.addAndGet(count);
         } else {
-          to.getOutputStream().write(buffer, 0, (int) Math.min(count, room));
+          byte[] bytes =
+              fromServer
+                  ? buffer
+                  : rewrite
+                      .apply(new String(buffer, 0, count, StandardCharsets.ISO_8859_1))
+                      .getBytes(StandardCharsets.ISO_8859_1);
+          to.getOutputStream().write(bytes, 0, (int) Math.min(count, room));
         }
         if (count >= room) {
           break;
@@ -132,7 +158,9 @@ public final class FaultyProxy implements AutoCloseable {
       // One side has gone, and the other follows.
     }
     reset(from);
-    reset(to);
+    if (fromServer || !keepsServerSide) {
+      reset(to);
+    }
   }
 
   private void reset(Socket socket) {

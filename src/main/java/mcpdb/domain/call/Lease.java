@@ -51,6 +51,7 @@ public final class Lease {
   private final Purpose purpose;
   private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
   private volatile long deadline;
+  private volatile boolean aborted;
   private volatile @Nullable Running running;
   private @Nullable Future<?> alarm;
 
@@ -158,6 +159,7 @@ public final class Lease {
       if (attempt < CANCELS_BEFORE_ABORT) {
         work.cancel();
       } else {
+        aborted = true;
         work.abort();
       }
     } catch (Exception e) {
@@ -167,6 +169,11 @@ public final class Lease {
 
   public boolean isStopped() {
     return stopped.isDone();
+  }
+
+  /** Whether the engine answered neither the work nor the requests to stop it. */
+  public boolean wasAborted() {
+    return aborted;
   }
 
   /** Throws if the call was cancelled or the lease ran out of time. */

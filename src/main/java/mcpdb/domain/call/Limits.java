@@ -22,7 +22,10 @@ public record Limits(
 
   /** With a profile's own time limit. */
   public Limits withQueryTimeout(int millis) {
-    return new Limits(
-        millis, "the profile's timeout_ms", connectTimeoutMillis, maxRows, maxReplyBytes);
+    return withQueryTimeout(millis, "the profile's timeout_ms");
+  }
+
+  public Limits withQueryTimeout(int millis, String setting) {
+    return new Limits(millis, setting, connectTimeoutMillis, maxRows, maxReplyBytes);
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
  * @param excessRights each thing beyond reading that the account may do, in a few words
  * @param unchecked what could not be found out and why, or empty
  * @param leastPrivilege the statements with which a person creates a read-only account
+ * @param cautions whole lines on what may make its answers partial or its protection weaker
  */
 public record Account(
     String user,
@@ -16,4 +17,19 @@ public record Account(
     boolean superuser,
     List<String> excessRights,
     String unchecked,
-    String leastPrivilege) {}
+    String leastPrivilege,
+    List<String> cautions) {
+  public Account(
+      String user,
+      String encryption,
+      boolean superuser,
+      List<String> excessRights,
+      String unchecked,
+      String leastPrivilege) {
+    this(user, encryption, superuser, excessRights, unchecked, leastPrivilege, List.of());
+  }
+
+  public Account with(List<String> lines) {
+    return new Account(user, encryption, superuser, excessRights, unchecked, leastPrivilege, lines);
+  }
+}

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
@@ -88,8 +89,16 @@ final class AccountSettings {
     return row == null ? "" : row.text("value");
   }
 
-  Map<String, String> forRead(HttpQuery read, Lease lease, Consumer<String> notes) {
+  Map<String, String> forRead(
+      List<SettingsClause> preamble, HttpQuery read, Lease lease, Consumer<String> notes) {
     Map<String, String> sent = new HashMap<>();
+    // There is no session, so what SET asks for goes with each request.
+    for (SettingsClause setting : preamble) {
+      if (!setting.isLimit()) {
+        setting.requireHarmless();
+      }
+      sent.put(setting.name(), setting.value());
+    }
     for (SettingsClause setting : read.settings()) {
       if (setting.nested()) {
         // The server applies a subquery's settings unchecked, even readonly=0.
@@ -101,30 +110,32 @@ final class AccountSettings {
     }
     sent.putAll(always);
     limit(sent, TIME_LIMIT, lease.remainingMillis());
-    read.settings().stream()
-        .filter(SettingsClause::isTimeLimit)
-        .forEach(setting -> lowerTimeLimit(sent, setting.value(), lease));
+    Stream.concat(preamble.stream(), read.settings().stream())
+        .filter(SettingsClause::isLimit)
+        .forEach(setting -> lower(sent, setting.name(), setting.value(), lease));
     limit(sent, "lock_acquire_timeout", lease.lockTimeoutMillis());
     warnings.forEach(notes);
     return sent;
   }
 
-  private void lowerTimeLimit(Map<String, String> sent, String seconds, Lease lease) {
-    double most = lease.limits().queryTimeoutMillis() / 1000.0;
-    Row own = settings.get(TIME_LIMIT);
+  private void lower(Map<String, String> sent, String name, String wanted, Lease lease) {
+    boolean time = name.equals(TIME_LIMIT);
+    double most = time ? lease.limits().queryTimeoutMillis() / 1000.0 : Double.MAX_VALUE;
+    Row own = settings.get(name);
     if (own != null && own.figure("value") > 0) {
       most = Math.min(most, own.figure("value"));
     }
-    if (Double.parseDouble(seconds) > most) {
+    if (Double.parseDouble(wanted) > most) {
       throw ToolException.refused(
           "SETTINGS "
-              + TIME_LIMIT
+              + name
               + " would lift the limit of "
               + Texts.number(most)
-              + " s. Lower it, or leave it out.");
+              + (time ? " s" : "")
+              + ". Lower it, or leave it out.");
     }
-    if (mayChange(TIME_LIMIT)) {
-      sent.put(TIME_LIMIT, seconds);
+    if (mayChange(name)) {
+      sent.put(name, wanted);
     }
   }
 

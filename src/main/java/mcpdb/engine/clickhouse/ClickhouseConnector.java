@@ -13,23 +13,17 @@ import mcpdb.driver.ConnectionPool;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.IdleConnections;
 import mcpdb.driver.TlsContexts;
-import mcpdb.validation.sql.ReadOnlyQueryValidator;
-import mcpdb.validation.sql.SqlSyntax;
 
 /** Makes the driver's clients for one target, and the sessions on them. */
 final class ClickhouseConnector {
   private final ConnectionTarget target;
   private final DriverSettings settings;
-  private final UserFunctions functions;
+
   private final ConnectionPool<ClickhouseSession> pool;
 
-  ClickhouseConnector(ConnectionTarget target, DriverSettings settings, SqlSyntax syntax) {
+  ClickhouseConnector(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
     this.settings = settings;
-    this.functions =
-        new UserFunctions(
-            ClickhouseDialect.RESOURCES.get("functions"),
-            new ReadOnlyQueryValidator(syntax, settings.allowedFunctions()));
     this.pool = new ConnectionPool<>(target, settings, new IdleConnections<>(this::open));
   }
 
@@ -41,7 +35,7 @@ final class ClickhouseConnector {
     return Connecting.open(
         lease,
         target,
-        () -> new ClickhouseSession(client(), target, pool, functions, lease),
+        () -> new ClickhouseSession(client(), target, pool, lease),
         failure ->
             failure instanceof SQLException e
                 ? ClickhouseFailures.connecting(e, target)

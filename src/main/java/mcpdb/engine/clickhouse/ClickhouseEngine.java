@@ -72,8 +72,9 @@ public final class ClickhouseEngine extends SqlEngine {
     SqlSyntax syntax = ClickhouseSyntax.allowing(settings.allowedFunctions());
     SqlReader reader =
         new SqlReader(
-            new ClickhouseDialect(syntax),
-            new ClickhouseConnector(target, settings, syntax).pool());
+            new ClickhouseDialect(syntax, new ClickhouseDefinitions()),
+            new ClickhouseConnector(target, settings).pool(),
+            settings);
     return new SqlEngineDriver(settings, reader, new ClickhouseInsights(reader, syntax, target));
   }
 }

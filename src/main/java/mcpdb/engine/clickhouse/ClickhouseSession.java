@@ -38,7 +38,7 @@ final class ClickhouseSession implements SqlSession {
 
   private final Client.Builder clients;
   private final ConnectionPool<ClickhouseSession> pool;
-  private final UserFunctions functions;
+
   private final Map<String, String> context = new HashMap<>();
   private final AccountSettings account;
   private volatile Client client;
@@ -51,12 +51,11 @@ final class ClickhouseSession implements SqlSession {
       Client.Builder clients,
       ConnectionTarget target,
       ConnectionPool<ClickhouseSession> pool,
-      UserFunctions functions,
       Lease lease)
       throws SQLException {
     this.clients = clients;
     this.pool = pool;
-    this.functions = functions;
+
     this.client = clients.build();
     context.putAll(target.options());
     // The driver's own header for the database cannot carry a name beyond ASCII.
@@ -84,9 +83,8 @@ final class ClickhouseSession implements SqlSession {
   @Override
   public void run(Lease lease, Batch batch) throws IOException {
     try {
-      for (Read check : functions.checks(batch.functions())) {
-        send(check, lease);
-      }
+      List<SettingsClause> preamble =
+          batch.preamble().stream().flatMap(sql -> SettingsClause.ofSet(sql).stream()).toList();
       for (Read read : batch.reads()) {
         if (account.canInsertIntoFunctions() && INSERT.matcher(read.sql()).find()) {
           send(
@@ -94,9 +92,10 @@ final class ClickhouseSession implements SqlSession {
                   "EXPLAIN AST " + read.sql(),
                   read.binds(),
                   tree -> tree.forEach(ClickhouseSession::refuseInsert)),
+              List.of(),
               lease);
         }
-        send(read, lease);
+        send(read, preamble, lease);
       }
     } catch (UncheckedSqlException e) {
       lease.checkActive();
@@ -119,12 +118,12 @@ final class ClickhouseSession implements SqlSession {
   }
 
   /** Sends a read and hands its result on. A query that is not read to its end is killed. */
-  private void send(Read read, Lease lease) {
+  private void send(Read read, List<SettingsClause> preamble, Lease lease) {
     current = read;
     HttpQuery query = HttpQuery.of(read);
     Map<String, String> settings = new HashMap<>(context);
     List<String> notes = new ArrayList<>(query.notes());
-    settings.putAll(account.forRead(query, lease, notes::add));
+    settings.putAll(account.forRead(preamble, query, lease, notes::add));
     query.parameters().forEach((name, value) -> settings.put("param_" + name, value));
     queryId = UUID.randomUUID().toString();
     lease.checkActive();

@@ -5,7 +5,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
+import mcpdb.validation.sql.AllowedFunctions;
 import mcpdb.validation.sql.Lexical;
+import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;
 
@@ -37,6 +39,7 @@ public final class ClickhouseSyntax {
 
   /** {@code allowed} holds the lower-case names that the operator vouches for. */
   static SqlSyntax allowing(Set<String> allowed) {
+    AllowedFunctions vouched = new AllowedFunctions(allowed);
     return new SqlSyntax(
             Lexical.BACKSLASH_ESCAPES,
             Lexical.BACKSLASH_ESCAPES_IN_NAMES,
@@ -65,7 +68,20 @@ public final class ClickhouseSyntax {
         .bareCalls(ClickhouseSyntax::isBareCall)
         .rule(ClickhouseSyntax::checkNames)
         .rule(SettingsClause::check)
-        .rule(tokens -> TableFunctions.check(tokens, allowed));
+        .rule(tokens -> TableFunctions.check(tokens, vouched))
+        .tablesAfterIn()
+        .settings(
+            "\\w+ = " + Preamble.VALUE + "( , \\w+ = " + Preamble.VALUE + "){0,50}",
+            "Write SET name = value, with a setting that tunes a read. Name values in a WITH clause.")
+        .bodyRule(tokens -> TableFunctions.check(tokens, vouched))
+        // A view's own settings are its owner's choice, but a function's would reach into the
+        // caller's statement.
+        .bodyRule(
+            tokens -> {
+              if (Token.at(tokens, 0).is("create")) {
+                SettingsClause.check(tokens);
+              }
+            });
   }
 
   /** {@code * APPLY f}, {@code * APPLY (f)} and {@code arrayMap(f, …)}. */

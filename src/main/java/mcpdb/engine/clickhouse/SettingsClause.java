@@ -18,6 +18,12 @@ import mcpdb.validation.sql.Token;
 record SettingsClause(String name, String value, boolean nested) {
   static final String TIME_LIMIT = "max_execution_time";
 
+  /**
+   * The limits that a statement may lower. Each is read from the account, in account_settings.sql.
+   */
+  private static final Set<String> LIMITS =
+      Set.of(TIME_LIMIT, "max_memory_usage", "max_rows_to_read", "max_bytes_to_read");
+
   private static final int MOST_THREADS = 16;
 
   /**
@@ -59,6 +65,13 @@ record SettingsClause(String name, String value, boolean nested) {
     return found;
   }
 
+  /** The assignments of a SET statement. */
+  static List<SettingsClause> ofSet(String sql) {
+    List<SettingsClause> found = new ArrayList<>();
+    read(ClickhouseSyntax.SYNTAX.tokens(sql), 1, false, found);
+    return found;
+  }
+
   static boolean startsAt(List<Token> tokens, int index) {
     Token name = Token.at(tokens, index + 1);
     return tokens.get(index).is("settings")
@@ -97,13 +110,13 @@ record SettingsClause(String name, String value, boolean nested) {
   }
 
   /** Whether it lowers the limit is known only beside the call's and the account's own. */
-  boolean isTimeLimit() {
-    return name.equals(TIME_LIMIT) && !nested && value.matches("[1-9]\\d{0,5}");
+  boolean isLimit() {
+    return LIMITS.contains(name) && !nested && value.matches("[1-9]\\d{0,14}");
   }
 
   static void check(List<Token> tokens) {
     in(tokens).stream()
-        .filter(setting -> !setting.isTimeLimit())
+        .filter(setting -> !setting.isLimit())
         .forEach(SettingsClause::requireHarmless);
   }
 
@@ -113,7 +126,7 @@ record SettingsClause(String name, String value, boolean nested) {
           "SETTINGS "
               + Texts.shorten(name, 60)
               + " could lift a limit or change how the statement is read. Leave it out. Settings that tune a read pass with a plain value,"
-              + " such as final, join_use_nulls, join_algorithm, optimize_* and max_threads from 1 to "
+              + " such as final, join_use_nulls, join_algorithm, a lower max_execution_time or max_memory_usage, optimize_* and max_threads from 1 to "
               + MOST_THREADS
               + ".");
     }

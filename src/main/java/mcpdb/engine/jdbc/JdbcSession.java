@@ -12,6 +12,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
@@ -40,7 +41,8 @@ public abstract class JdbcSession implements SqlSession {
   private @Nullable Lease lease;
   private @Nullable Read current;
   private List<Integer> timeLimits = List.of();
-  private volatile boolean discarded;
+  private boolean discarded;
+  private boolean lastUse;
 
   protected JdbcSession(Connection connection) {
     this.connection = connection;
@@ -65,6 +67,29 @@ public abstract class JdbcSession implements SqlSession {
     return failure.getSQLState() != null && failure.getSQLState().startsWith("08");
   }
 
+  /** False where the engine's read-only mode was asked for and did not read back. */
+  protected boolean holdsReadOnly() {
+    return true;
+  }
+
+  /** False where the engine's time limit did not. */
+  protected boolean holdsTimeLimit() {
+    return true;
+  }
+
+  @Override
+  public final List<String> cautions() {
+    return Stream.of(
+            holdsReadOnly()
+                ? ""
+                : "WARNING: read-only mode does not hold on this connection, as behind some proxies, so only statements that reach no stored function run",
+            holdsTimeLimit()
+                ? ""
+                : "WARNING: the server does not keep the time limit on this connection, so a statement runs on if this process or the link freezes")
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+
   /** Sets a statement up to stream, and to stop after the read's rows. */
   protected void configure(Statement statement, Read read) throws SQLException {}
 
@@ -80,6 +105,10 @@ public abstract class JdbcSession implements SqlSession {
         limit(wanted.get(0), wanted.get(1));
         timeLimits = wanted;
       }
+      if (batch.reach().mayRunFunctions() && !holdsReadOnly()) {
+        throw ToolException.refused(
+            "read-only mode does not hold on this connection, as behind some proxies, and the statement may run a stored function. Read the tables themselves, or connect to the server directly.");
+      }
       if (!batch.reads().isEmpty()) {
         transact(batch);
       }
@@ -87,6 +116,8 @@ public abstract class JdbcSession implements SqlSession {
       throw failure(e.failure());
     } catch (SQLException e) {
       throw failure(e);
+    } finally {
+      lastUse |= batch.reach().unread();
     }
   }
 
@@ -122,14 +153,22 @@ public abstract class JdbcSession implements SqlSession {
     return current == null ? "" : current.sql();
   }
 
-  /** Closes the connection after this use, where its state is in doubt. */
+  /**
+   * Lets this use end in good order, and then closes the connection with whatever the use left in
+   * it.
+   */
+  protected final void closeAfterUse() {
+    lastUse = true;
+  }
+
+  /** Sends nothing more to clean up, and closes the connection, where its state is in doubt. */
   public final void discard() {
     discarded = true;
   }
 
   @Override
   public final boolean isReusable() {
-    return !discarded;
+    return !discarded && !lastUse;
   }
 
   /** Runs a statement that has no result. */
@@ -205,6 +244,11 @@ public abstract class JdbcSession implements SqlSession {
         warning = warning.getNextWarning()) {
       read.warnings().accept(String.valueOf(warning.getMessage()));
     }
+  }
+
+  @Override
+  public final boolean confirmsCancel() {
+    return true;
   }
 
   @Override

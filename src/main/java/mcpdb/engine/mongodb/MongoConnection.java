@@ -44,6 +44,11 @@ final class MongoConnection implements EngineConnection {
   }
 
   @Override
+  public boolean confirmsCancel() {
+    return true;
+  }
+
+  @Override
   public void cancel() {
     Deployment running = deployment;
     BsonString tag = comment;

@@ -1,5 +1,6 @@
 package mcpdb.engine.mysql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.jdbc.JdbcConnection;
@@ -8,11 +9,11 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import mcpdb.domain.call.Limits;
 import mcpdb.engine.jdbc.JdbcSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that make one session safe, and what is known about that session. They are sent
@@ -26,6 +27,9 @@ final class Lockdown {
   private static final String READ_ONLY =
       "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY";
 
+  private static final String BEGIN = "START TRANSACTION READ ONLY";
+  private static final String ROLLBACK = "ROLLBACK AND NO CHAIN NO RELEASE";
+  private static final int STATUS_IN_READ_ONLY_TRANSACTION = 0x2000;
   private static final int STATUS_STATE_CHANGED = 0x4000;
 
   /** These move the end of a string or name, or stand for a mode that does. */
@@ -40,24 +44,36 @@ final class Lockdown {
           "MAXDB",
           "POSTGRESQL");
 
+  /** What the server showed to hold, when it was asked back. A proxy may drop any of it. */
+  enum ReadOnly {
+    SESSION,
+    TRANSACTION,
+    NOTHING
+  }
+
   private final Flavour flavour;
   private final String identity;
   private final List<String> serverModes;
   private final String modes;
-  private final Set<String> nativeFunctions = new HashSet<>();
+  private final String idleSeconds;
   private final boolean reportsChanges;
   private String timeLimits = "";
+  private int limitSeconds;
+  private boolean inTransaction;
+  private @Nullable ReadOnly readOnly;
+  private boolean holdsTimeLimit;
   private int rowLimit = Limits.DEFAULT_ROWS + 1;
 
   Lockdown(JdbcConnection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       ResultSet server =
           statement.executeQuery(
-              "SELECT VERSION(), @@sql_mode, CONCAT_WS(':', @@hostname, @@port, @@server_id) LIMIT 1");
+              "SELECT VERSION(), @@sql_mode, CONCAT_WS(':', @@hostname, @@port, @@server_id), @@wait_timeout LIMIT 1");
       server.next();
       flavour = server.getString(1).contains("MariaDB") ? Flavour.MARIADB : Flavour.MYSQL;
       serverModes = List.of(server.getString(2).split(",", -1));
       identity = server.getString(3);
+      idleSeconds = String.valueOf(server.getLong(4));
       modes =
           serverModes.stream()
               .filter(mode -> mode.matches("\\w+") && !QUOTING_MODES.contains(mode))
@@ -93,11 +109,6 @@ final class Lockdown {
     return identity;
   }
 
-  /** The names that this server has shown to be its own functions. */
-  Set<String> nativeFunctions() {
-    return nativeFunctions;
-  }
-
   /** Whether the server's other clients have this mode. */
   boolean serverHas(String mode) {
     return serverModes.contains(mode);
@@ -105,7 +116,9 @@ final class Lockdown {
 
   /** Whether the last answer ended well and vouches that no setting has changed. */
   boolean isIntact(JdbcConnection connection) {
-    return reportsChanges && state(connection).isAutocommit() && !isChanged(connection);
+    return reportsChanges
+        && state(connection).isAutocommit() != inTransaction
+        && !isChanged(connection);
   }
 
   static boolean isChanged(JdbcConnection connection) {
@@ -114,8 +127,11 @@ final class Lockdown {
 
   void limitTime(JdbcSession session, int statementMillis, int lockMillis) throws SQLException {
     int lockSeconds = (lockMillis + 999) / 1000;
+    limitSeconds = Math.max(2, (statementMillis + 999) / 1000);
     timeLimits =
-        "lock_wait_timeout="
+        "net_write_timeout="
+            + limitSeconds
+            + ", lock_wait_timeout="
             + lockSeconds
             + ", innodb_lock_wait_timeout="
             + lockSeconds
@@ -123,6 +139,72 @@ final class Lockdown {
                 ? ", max_statement_time=" + BigDecimal.valueOf(statementMillis, 3)
                 : ", max_execution_time=" + statementMillis);
     session.execute(settings());
+    if (readOnly == null) {
+      readBack(session);
+    }
+  }
+
+  private void readBack(JdbcSession session) throws SQLException {
+    try (Statement statement = session.connection().createStatement()) {
+      // The variable's name differs among versions.
+      ResultSet rows =
+          statement.executeQuery(
+              "SHOW SESSION VARIABLES WHERE variable_name IN ('transaction_read_only', 'tx_read_only', 'max_execution_time', 'max_statement_time')");
+      ReadOnly holds = ReadOnly.NOTHING;
+      while (rows.next()) {
+        if (rows.getString(1).endsWith("_time")) {
+          holdsTimeLimit |= rows.getDouble(2) > 0;
+        } else if (rows.getString(2).equals("ON")) {
+          holds = ReadOnly.SESSION;
+        }
+      }
+      if (holds == ReadOnly.NOTHING && optional(statement, BEGIN)) {
+        boolean marked =
+            (state((JdbcConnection) session.connection()).getStatusFlags()
+                    & STATUS_IN_READ_ONLY_TRANSACTION)
+                != 0;
+        statement.execute(ROLLBACK);
+        holds = marked ? ReadOnly.TRANSACTION : ReadOnly.NOTHING;
+      }
+      readOnly = holds;
+    }
+  }
+
+  ReadOnly readOnly() {
+    return requireNonNull(readOnly);
+  }
+
+  boolean holdsTimeLimit() {
+    return holdsTimeLimit;
+  }
+
+  /**
+   * Makes the statements that follow share a transaction. The server ends it, with the session, if
+   * this client falls silent for the time limit.
+   */
+  void begin(JdbcSession session) throws SQLException {
+    inTransaction = true;
+    session.execute("SET SESSION " + transactionSettings());
+    if (readOnly != ReadOnly.SESSION) {
+      session.execute(readOnly == ReadOnly.TRANSACTION ? BEGIN : "START TRANSACTION");
+    }
+  }
+
+  /**
+   * Turning autocommit on again ends a transaction that the session's own mode has held read-only.
+   */
+  void end(JdbcSession session) throws SQLException {
+    inTransaction = false;
+    if (readOnly != ReadOnly.SESSION) {
+      session.execute(ROLLBACK);
+    }
+    session.execute("SET SESSION " + transactionSettings());
+  }
+
+  private String transactionSettings() {
+    return inTransaction
+        ? "autocommit=0, wait_timeout=" + limitSeconds
+        : "autocommit=1, wait_timeout=" + idleSeconds;
   }
 
   void restore(JdbcSession session) throws SQLException {
@@ -133,7 +215,9 @@ final class Lockdown {
   private String settings() {
     return "SET SESSION sql_mode='"
         + modes
-        + "', character_set_client=utf8mb4, character_set_results=utf8mb4, autocommit=1, "
+        + "', character_set_client=utf8mb4, character_set_results=utf8mb4, "
+        + transactionSettings()
+        + ", "
         + timeLimits
         + ", sql_select_limit="
         + limit()

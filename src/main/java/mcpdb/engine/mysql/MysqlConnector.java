@@ -50,7 +50,7 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
       Lockdown lockdown = new Lockdown(connection);
       connection.setNetworkTimeout(Runnable::run, 0);
       flavour = lockdown.flavour();
-      return new MysqlSession(connection, lockdown, pool, target, settings.allowedFunctions());
+      return new MysqlSession(connection, lockdown, pool, target);
     } catch (SQLException e) {
       connection.abortInternal();
       throw e;

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
+import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
 import mcpdb.validation.sql.SqlStatement;
@@ -22,6 +23,7 @@ final class MysqlDialect implements SqlDialect {
   private static final Pattern INTEGER = Pattern.compile("(tiny|small|medium|big)?int");
 
   private final MysqlConnector connector;
+  private final Definitions definitions = new MysqlDefinitions();
 
   MysqlDialect(MysqlConnector connector) {
     this.connector = connector;
@@ -35,6 +37,11 @@ final class MysqlDialect implements SqlDialect {
   @Override
   public SqlResources resources() {
     return flavour().resources();
+  }
+
+  @Override
+  public Definitions definitions() {
+    return definitions;
   }
 
   @Override

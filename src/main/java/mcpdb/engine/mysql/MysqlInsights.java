@@ -283,12 +283,16 @@ record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
         CREATE USER mcp_reader IDENTIFIED BY '<choose one>';
         GRANT SELECT, SHOW VIEW ON %s.* TO mcp_reader;
         GRANT SELECT ON performance_schema.* TO mcp_reader;
-        GRANT PROCESS, %s ON *.* TO mcp_reader;"""
+        GRANT PROCESS, %s ON *.* TO mcp_reader;
+        GRANT %s TO mcp_reader;"""
             .formatted(
                 target.database().isEmpty()
                     ? "<database>"
                     : dialect.syntax().quote(target.database()),
-                replicationRight());
+                replicationRight(),
+                dialect.flavour() == Flavour.MARIADB
+                    ? "SELECT ON mysql.proc"
+                    : "SHOW_ROUTINE ON *.*");
     return new Account(
         user,
         reader.rows(lease, "SHOW SESSION STATUS LIKE 'Ssl_version'").get(0).text("value"),

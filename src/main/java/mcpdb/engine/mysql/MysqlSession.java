@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Locale;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,11 +31,20 @@ final class MysqlSession extends JdbcSession {
       Pattern.compile(
           "(?i)\\s*+(?:(?<rows>\\(|(?:select|with|table|values)"
               + WORD_END
-              + ")|(?:show|explain|describe|desc)"
+              + ")|(?:show|explain|describe|desc|checksum)"
               + WORD_END
               + "|analyze\\s*+(?:format\\s*+=\\s*+\\w++\\s*+)?(?:\\(|(?:select|with|values)"
               + WORD_END
               + "))");
+
+  private static final String ASSIGNMENT =
+      "\\s*+(?:(?:session\\s++|local\\s++|@@(?:session\\.)?)?(?:"
+          + MysqlSyntax.HARMLESS_SETTINGS
+          + ")|@\\w++)\\s*+:?=\\s*+(?:'(?:[^'\\\\]++|''|\\\\.)*+'|\"[^\"\\\\]*+\"|[-+]?[\\w.]++)\\s*+";
+
+  private static final Pattern SETTING =
+      Pattern.compile(
+          "(?is)set\\s(?:\\s*+names\\s++'?utf8mb4'?|" + ASSIGNMENT + "(?:," + ASSIGNMENT + ")*+)");
 
   private static final Pattern OWN_LIMIT = Pattern.compile("(?i)\\slimit \\d+$");
 
@@ -50,7 +58,7 @@ final class MysqlSession extends JdbcSession {
   private final Lockdown lockdown;
   private final ConnectionPool<MysqlSession> pool;
   private final ConnectionTarget target;
-  private final Set<String> allowedFunctions;
+
   private boolean inDoubt;
   private boolean tainted;
 
@@ -58,14 +66,12 @@ final class MysqlSession extends JdbcSession {
       JdbcConnection connection,
       Lockdown lockdown,
       ConnectionPool<MysqlSession> pool,
-      ConnectionTarget target,
-      Set<String> allowedFunctions) {
+      ConnectionTarget target) {
     super(connection);
     this.connection = connection;
     this.lockdown = lockdown;
     this.pool = pool;
     this.target = target;
-    this.allowedFunctions = allowedFunctions;
   }
 
   @Override
@@ -75,15 +81,17 @@ final class MysqlSession extends JdbcSession {
 
   @Override
   protected void transact(Batch batch) throws SQLException {
-    boolean snapshot = batch.count(Read.Purpose.ROWS) > 1;
-    StoredFunctions functions = new StoredFunctions(batch.functions(), allowedFunctions);
+    boolean own = batch.count(Read.Purpose.CATALOG) == batch.reads().size();
+    boolean transaction =
+        batch.count(Read.Purpose.ROWS) > 1
+            || (!own && lockdown.readOnly() != Lockdown.ReadOnly.SESSION);
     thenAlways(
         () -> {
-          if (snapshot) {
-            execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+          for (String setting : batch.preamble()) {
+            set(setting);
           }
-          if (functions.needCatalog(this, lockdown.nativeFunctions())) {
-            send(functions.check());
+          if (transaction) {
+            lockdown.begin(this);
           }
           for (Read read : batch.reads()) {
             restoreIfInDoubt();
@@ -91,16 +99,35 @@ final class MysqlSession extends JdbcSession {
           }
         },
         () -> {
-          if (snapshot) {
-            execute("ROLLBACK AND NO CHAIN NO RELEASE");
+          if (transaction) {
+            lockdown.end(this);
           }
-          // More may have changed than what a restore covers, such as the time zone.
-          if (tainted) {
+          // More may have changed than what a restore covers, such as the time zone or a variable.
+          if (tainted || (inDoubt && batch.reach().mayRunFunctions())) {
             discard();
           } else {
             restoreIfInDoubt();
           }
         });
+  }
+
+  private void set(String setting) throws SQLException {
+    if (!SETTING.matcher(setting).matches()) {
+      throw ToolException.refused(
+          "the driver does not read this as a harmless setting. Write SET name = value, without comments.");
+    }
+    tainted = true;
+    execute(setting);
+  }
+
+  @Override
+  protected boolean holdsReadOnly() {
+    return lockdown.readOnly() != Lockdown.ReadOnly.NOTHING;
+  }
+
+  @Override
+  protected boolean holdsTimeLimit() {
+    return lockdown.holdsTimeLimit();
   }
 
   private void restoreIfInDoubt() throws SQLException {
@@ -118,7 +145,7 @@ final class MysqlSession extends JdbcSession {
     }
     requireNoFile(read.sql());
     String sql = limited(read, start.group("rows") != null);
-    inDoubt = true;
+    inDoubt = read.purpose() != Read.Purpose.CATALOG;
     send(sql, read.binds(), read, statement -> take(statement, read));
     // MySQL's time limit ends SLEEP, BENCHMARK and EXPLAIN ANALYZE with an answer that looks whole.
     if (lease().isOverdue()) {
@@ -167,7 +194,7 @@ final class MysqlSession extends JdbcSession {
     if (rows != null && !deliver(rows, read) && !skipRest(rows)) {
       return;
     }
-    inDoubt = !lockdown.isIntact(connection);
+    inDoubt &= !lockdown.isIntact(connection);
     tainted |= Lockdown.isChanged(connection);
     if (read.purpose() == Read.Purpose.ROWS) {
       reportWarnings(statement, read);

@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 import mcpdb.validation.sql.Lexical;
+import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;
 
@@ -20,10 +21,10 @@ public final class MysqlSyntax {
       """
       between bigint binary by char character cross decimal div double except exists float force group if ignore index inner insert int integer
       intersect interval is join key left like limit match mod numeric order outer over partition regexp repeat replace right rlike smallint
-      straight_join tinyint use values varbinary varchar with xor convert default""";
+      straight_join tinyint use values varbinary varchar with xor convert default return while elseif""";
 
   /**
-   * Common functions that both servers have. {@link StoredFunctions} asks the server about any
+   * Common functions that both servers have. {@link MysqlDefinitions} asks the server about any
    * other.
    */
   static final String BUILT_INS =
@@ -45,6 +46,23 @@ public final class MysqlSyntax {
   private static final Pattern LIFTING_HINT =
       Pattern.compile("(?i)max_execution_time|set_var|resource_group");
 
+  /** Settings that change only how one call's values are computed. */
+  static final String HARMLESS_SETTINGS =
+      "time_zone|group_concat_max_len|lc_time_names|div_precision_increment|default_week_format";
+
+  /** A time limit is held against the operator's where the statement runs. */
+  private static final Pattern HARMLESS_HINT =
+      Pattern.compile(
+          "(?i)max_execution_time\\s*+\\(\\s*+\\d{1,9}\\s*+\\)|set_var\\s*+\\(\\s*+(?:max_execution_time\\s*+=\\s*+\\d{1,9}|(?:"
+              + HARMLESS_SETTINGS
+              + "|optimizer_switch)\\s*+=\\s*+(?:\\w++|'[\\w+:/=,-]*+'))\\s*+\\)");
+
+  private static final String ASSIGNMENT =
+      "(?:(?:session |local |@@session \\. |@@)?(?:"
+          + HARMLESS_SETTINGS
+          + ")|@\\w+) (?:: )?= "
+          + Preamble.VALUE;
+
   public static final SqlSyntax SYNTAX =
       new SqlSyntax(
               Lexical.BACKSLASH_ESCAPES,
@@ -58,7 +76,24 @@ public final class MysqlSyntax {
               Lexical.NAME_AFTER_DOT,
               Lexical.ANY_CHARACTER_IN_NAMES)
           .quotes('`', '`')
-          .firstWords("values table show")
+          .firstWords("values table show checksum")
+          .timeLimit("max_execution_time", 1)
+          .timeLimit("max_statement_time", 1000)
+          .settings(
+              "names '?utf8mb4'?|" + ASSIGNMENT + "(?: , " + ASSIGNMENT + "){0,50}",
+              "Those that can give a plain value to an @variable, to "
+                  + HARMLESS_SETTINGS.replace("|", ", ")
+                  + ", or to a lower max_execution_time, and end with a semicolon. Name a computed value in a WITH clause.")
+          .bodyEffect("changes data", "insert update delete replace truncate load")
+          .bodyEffect(
+              "changes the schema",
+              "create alter drop rename grant revoke analyze optimize repair install uninstall")
+          .bodyEffect("runs dynamic SQL", "prepare execute deallocate")
+          .bodyEffect("calls a procedure", "call")
+          .bodyEffect(
+              "acts on the server",
+              "kill flush reset purge change start stop shutdown restart clone lock unlock xa commit backup")
+          .bodyRule(MysqlBodies::check)
           .explain("explain describe desc analyze", "analyze extended partitions")
           .explainDescribes()
           .refuse("locks rows against other sessions. Leave the clause out.", "lock in share mode")
@@ -130,12 +165,14 @@ public final class MysqlSyntax {
             "a number before a parenthesis keeps the statement from being checked. Put an operator between them, or quote the name.");
       }
       if (token.type() == Token.Type.HINT) {
-        Matcher hint = LIFTING_HINT.matcher(token.text());
+        Matcher hint = LIFTING_HINT.matcher(HARMLESS_HINT.matcher(token.text()).replaceAll(" "));
         if (hint.find()) {
           throw ToolException.refused(
               "the hint "
                   + hint.group().toUpperCase(Locale.ROOT)
-                  + " overrides the limits of this session. Leave it out; hints on joins and indexes pass.");
+                  + " overrides the limits of this session. Leave it out; hints on joins and indexes pass, as do a lower time limit and SET_VAR of "
+                  + HARMLESS_SETTINGS.replace("|", ", ")
+                  + ".");
         }
       }
     }

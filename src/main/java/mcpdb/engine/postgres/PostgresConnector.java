@@ -52,7 +52,7 @@ record PostgresConnector(ConnectionTarget target, DriverSettings settings)
     try {
       SessionSettings found = SessionSettings.read(connection, target);
       connection.setNetworkTimeout(Runnable::run, 0);
-      return new PostgresSession(connection, found, settings.allowedFunctions());
+      return new PostgresSession(connection, found);
     } catch (SQLException e) {
       connection.close();
       throw e;

@@ -102,7 +102,8 @@ public final class PostgresEngine extends SqlEngine {
     SqlReader reader =
         new SqlReader(
             new PostgresDialect(),
-            HikariSessions.pool(target, settings, new PostgresConnector(target, settings)));
+            HikariSessions.pool(target, settings, new PostgresConnector(target, settings)),
+            settings);
     return new SqlEngineDriver(
         settings, reader, new PostgresInsights(reader, PostgresSyntax.SYNTAX, target));
   }

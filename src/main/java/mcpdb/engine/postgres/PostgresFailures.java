@@ -9,6 +9,7 @@ import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.JdbcSession;
+import mcpdb.engine.sql.Definitions;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -80,7 +81,9 @@ final class PostgresFailures {
               : UnknownNameException.Subject.COLUMN,
           name.group(1));
     }
-    return VolatileFunctions.refusal(message).orElseGet(() -> ToolException.failed(text));
+    return state.equals("22P02") && message.contains(PostgresDefinitions.SIGNAL)
+        ? new Definitions.NotPlain()
+        : ToolException.failed(text);
   }
 
   private static String place(int position, String sql) {

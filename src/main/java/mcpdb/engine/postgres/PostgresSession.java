@@ -1,14 +1,13 @@
 package mcpdb.engine.postgres;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
@@ -16,8 +15,10 @@ import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Batch;
 import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.UncheckedSqlException;
-import org.postgresql.PGStatement;
+import mcpdb.validation.sql.Reach;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;
@@ -30,40 +31,69 @@ final class PostgresSession extends JdbcSession {
   /** Rows in one round trip of a read that has no cap. */
   private static final int PORTION = 1000;
 
+  /** Below this, a slow link alone could end a session. */
+  private static final int LEAST_IDLE_MILLIS = 2000;
+
   private final BaseConnection connection;
   private final SessionSettings settings;
-  private final VolatileFunctions functions;
 
-  /** What the next round trip will send, and the read that each statement stands for, if any. */
+  /** What the next round trip will send, and by position the reads among it. */
   private final List<String> statements = new ArrayList<>();
 
-  private final List<Read> pending = new ArrayList<>();
+  private final Map<Integer, Read> pending = new TreeMap<>();
   private List<String> limits = List.of();
+  private @Nullable Row safeguards;
   private int fetchSize;
 
-  PostgresSession(Connection connection, SessionSettings settings, Set<String> allowedFunctions) {
+  PostgresSession(Connection connection, SessionSettings settings) {
     super(connection);
     this.connection = (BaseConnection) connection;
     this.settings = settings;
-    this.functions = new VolatileFunctions(PostgresDialect.RESOURCES, allowedFunctions);
+  }
+
+  /** The last two let the server end the transaction of a client that has frozen or gone. */
+  @Override
+  protected void limit(int statementMillis, int lockMillis) throws SQLException {
+    limits =
+        List.of(
+            "statement_timeout=" + statementMillis,
+            "lock_timeout=" + lockMillis,
+            "idle_in_transaction_session_timeout=" + Math.max(LEAST_IDLE_MILLIS, statementMillis),
+            "tcp_user_timeout=" + Math.max(LEAST_IDLE_MILLIS, statementMillis));
+    if (safeguards == null) {
+      List<Row> rows = new ArrayList<>();
+      transact(
+          new Batch(
+              List.of(),
+              List.of(
+                  Read.collecting(
+                      Read.Purpose.CATALOG, PostgresDialect.RESOURCES.get("safeguards"), rows)),
+              Reach.NOTHING,
+              false));
+      safeguards = rows.get(0);
+    }
   }
 
   @Override
-  protected void limit(int statementMillis, int lockMillis) {
-    limits = List.of("statement_timeout=" + statementMillis, "lock_timeout=" + lockMillis);
+  protected boolean holdsReadOnly() {
+    return safeguards != null && safeguards.flag("read_only");
+  }
+
+  @Override
+  protected boolean holdsTimeLimit() {
+    return safeguards != null && safeguards.flag("time_limit");
   }
 
   @Override
   protected void transact(Batch batch) throws SQLException {
-    List<Read> reads = new ArrayList<>(batch.reads());
-    for (Read read : reads) {
+    for (String sql : batch.preamble()) {
+      requireOneStatement(sql);
+    }
+    for (Read read : batch.reads()) {
       requireOneStatement(read.sql());
     }
-    if (!batch.functions().isEmpty()) {
-      reads.add(0, functions.check(batch.functions(), this, settings.direct()));
-    }
     try {
-      thenAlways(() -> send(batch, reads), this::end);
+      thenAlways(() -> send(batch), () -> end(batch));
     } catch (SQLException | UncheckedSqlException e) {
       if (PostgresFailures.isTooLarge(e)) {
         throw new Batch.TooLarge();
@@ -72,10 +102,11 @@ final class PostgresSession extends JdbcSession {
     }
   }
 
-  private void send(Batch batch, List<Read> reads) throws SQLException {
-    boolean uncapped =
-        reads.stream().anyMatch(read -> read.purpose() == Read.Purpose.ROWS && read.maxRows() == 0);
-    boolean streams = uncapped || batch.rowByRow();
+  private void send(Batch batch) throws SQLException {
+    boolean streams =
+        batch.rowByRow()
+            || batch.reads().stream()
+                .anyMatch(read -> read.purpose() == Read.Purpose.ROWS && read.maxRows() == 0);
     boolean stepwise = streams || batch.count(Read.Purpose.ROWS) > 1;
     statements.add(
         stepwise || batch.reads().size() > 1
@@ -83,21 +114,23 @@ final class PostgresSession extends JdbcSession {
             : "BEGIN READ ONLY");
     Stream.concat(limits.stream(), settings.local().stream())
         .forEach(setting -> statements.add("SET LOCAL " + setting));
-    if (batch.count(Read.Purpose.CATALOG) == batch.reads().size()) {
+    if (isOwn(batch)) {
       statements.add("SET LOCAL jit=off");
-      statements.add("SET LOCAL plan_cache_mode=force_generic_plan");
-    }
-    if (stepwise) {
-      statements.add(
-          "SET LOCAL idle_in_transaction_session_timeout=" + lease().limits().queryTimeoutMillis());
-      statements.add("SAVEPOINT s");
     }
     if (!connection.getStandardConformingStrings()) {
       // The driver splits the text by the setting in force, so the setting goes first.
       statements.add("SET LOCAL standard_conforming_strings=on");
       flush();
     }
-    for (Read read : reads) {
+    if (!batch.preamble().isEmpty()) {
+      statements.addAll(batch.preamble());
+      statements.add("SET TRANSACTION READ ONLY");
+    }
+    if (stepwise || !batch.preamble().isEmpty() || batch.reach().mayRunFunctions()) {
+      // It fails outside a transaction.
+      statements.add("SAVEPOINT s");
+    }
+    for (Read read : batch.reads()) {
       if (streams) {
         flush();
       }
@@ -105,8 +138,8 @@ final class PostgresSession extends JdbcSession {
           !streams ? 0 : batch.rowByRow() && read.purpose() == Read.Purpose.ROWS ? 1 : PORTION;
       // The driver keeps a cursor open only for a lone statement, with autocommit off.
       connection.setAutoCommit(!streams);
+      pending.put(statements.size(), read);
       statements.add(read.sql());
-      pending.add(read);
       if (stepwise) {
         flush();
         // It undoes the statement, and fails if that ended the transaction, so the next can never
@@ -114,30 +147,49 @@ final class PostgresSession extends JdbcSession {
         statements.add("ROLLBACK TO s");
       }
     }
+    statements.addAll(cleanUp(batch));
     statements.add("ROLLBACK");
     flush();
+  }
+
+  private static boolean isOwn(Batch batch) {
+    return batch.count(Read.Purpose.CATALOG) == batch.reads().size();
+  }
+
+  /**
+   * Ends what a function can leave behind in spite of the rollback. Behind a pooler the session is
+   * also others', so it is touched only where one may have run.
+   */
+  private List<String> cleanUp(Batch batch) {
+    if (isOwn(batch) || !(settings.direct() || batch.reach().mayRunFunctions())) {
+      return List.of();
+    }
+    return safeguards != null && safeguards.flag("may_unlock")
+        ? List.of("SELECT pg_catalog.pg_advisory_unlock_all()", "DEALLOCATE ALL")
+        : List.of("DEALLOCATE ALL");
   }
 
   private void flush() throws SQLException {
     if (statements.isEmpty()) {
       return;
     }
-    List<String> binds = new ArrayList<>();
-    pending.forEach(read -> binds.addAll(read.binds()));
-    send(
-        String.join("\n;", statements),
-        binds,
-        pending.isEmpty() ? null : pending.get(pending.size() - 1),
-        this::deliverAll);
-    statements.clear();
-    pending.clear();
+    List<Read> reads = List.copyOf(pending.values());
+    try {
+      send(
+          String.join("\n;", statements),
+          reads.stream().flatMap(read -> read.binds().stream()).toList(),
+          reads.isEmpty() ? null : reads.get(reads.size() - 1),
+          this::deliverAll);
+    } finally {
+      statements.clear();
+      pending.clear();
+    }
   }
 
   private void deliverAll(Statement statement) throws SQLException {
-    Iterator<Read> waiting = pending.iterator();
-    for (int i = 0; i < statements.size() && waiting.hasNext(); i++) {
-      if (statement.getResultSet() != null) {
-        Read read = waiting.next();
+    for (int i = 0; i < statements.size(); i++) {
+      Read read = pending.get(i);
+      if (read != null && statement.getResultSet() != null) {
         deliver(statement.getResultSet(), read);
         passWarnings(statement, read);
       }
@@ -145,11 +197,21 @@ final class PostgresSession extends JdbcSession {
     }
   }
 
-  private void end() throws SQLException {
-    statements.clear();
-    pending.clear();
+  /**
+   * After a failure. A pooler lends the same session only until the transaction ends, so the
+   * clean-up there comes before that.
+   */
+  private void end(Batch batch) throws SQLException {
     if (connection.getTransactionState() != TransactionState.IDLE) {
-      execute("ROLLBACK");
+      statements.clear();
+      pending.clear();
+      List<String> cleanUp = cleanUp(batch);
+      statements.add(settings.direct() || cleanUp.isEmpty() ? "ROLLBACK" : "ROLLBACK TO s");
+      statements.addAll(cleanUp);
+      if (!settings.direct() && !cleanUp.isEmpty()) {
+        statements.add("ROLLBACK");
+      }
+      flush();
     }
     connection.setAutoCommit(true);
   }
@@ -170,10 +232,6 @@ final class PostgresSession extends JdbcSession {
   protected void configure(Statement statement, Read read) throws SQLException {
     statement.setMaxRows(read.maxRows());
     statement.setFetchSize(fetchSize);
-    // Planning a catalog read takes longer than running it.
-    if (statement instanceof PreparedStatement && settings.direct()) {
-      ((PGStatement) statement).setPrepareThreshold(1);
-    }
   }
 
   /** By the type's number, since its name would cost a catalog query. */

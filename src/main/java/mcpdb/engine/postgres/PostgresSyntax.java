@@ -1,13 +1,14 @@
 package mcpdb.engine.postgres;
 
 import mcpdb.validation.sql.Lexical;
+import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** PostgreSQL's data for layer one. */
 public final class PostgresSyntax {
   /**
-   * The functions listed here are refused without a connection; {@link VolatileFunctions} finds all
-   * others in the catalog.
+   * The functions listed here are refused without a connection; {@link PostgresDefinitions} finds
+   * all others in the catalog.
    */
   public static final SqlSyntax SYNTAX =
       new SqlSyntax(
@@ -20,6 +21,24 @@ public final class PostgresSyntax {
               "explain",
               "analyze analyse verbose costs settings generic_plan buffers serialize wal timing summary memory format")
           .attributeCalls()
+          .userOperators()
+          .timeLimit("statement_timeout", 1)
+          .settings(
+              "(local |session )?(time zone|(timezone|intervalstyle|extra_float_digits|enable_\\w+|jit|random_page_cost) (=|to)) "
+                  + Preamble.VALUE
+                  + "|(local |session )?lock_timeout (=|to) ('?([1-9]\\d{0,2}|[1-4]\\d{3})(ms)?'?|'[1-5]s')",
+              "Those that can are the time zone, IntervalStyle, the planner's enable_* switches, and a lower statement_timeout or lock_timeout. In place of search_path, write schema.table.")
+          .bodyEffect("changes data", "insert update delete merge truncate refresh")
+          .bodyEffect(
+              "changes the schema",
+              "create alter drop grant revoke reassign import comment security")
+          .bodyEffect("runs dynamic SQL", "execute do prepare deallocate")
+          .bodyEffect("calls a procedure", "call")
+          .bodyEffect(
+              "changes the session", "set reset discard load listen unlisten commit rollback")
+          .bodyEffect(
+              "acts outside the transaction",
+              "copy lock notify analyze analyse vacuum cluster reindex checkpoint")
           .foldsToLowerCase()
           .denyFunctions("changes a sequence", "nextval setval")
           .denyFunctions("changes a setting", "set_config pg_reload_conf")

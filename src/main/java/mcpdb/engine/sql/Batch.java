@@ -1,18 +1,17 @@
 package mcpdb.engine.sql;
 
 import java.util.List;
-import java.util.Set;
 import mcpdb.domain.call.Limits;
-import mcpdb.validation.sql.FunctionUse;
+import mcpdb.validation.sql.Reach;
 
 /**
  * Reads that share a connection and a snapshot.
  *
- * @param functions what the user's statements may call, which the catalog must first show to be
- *     harmless
+ * @param preamble statements to send first, whose settings must end with the batch
+ * @param reach what the user's statements among them reach
  * @param rowByRow whether a first attempt threw {@link TooLarge}
  */
-public record Batch(List<Read> reads, Set<FunctionUse> functions, boolean rowByRow) {
+public record Batch(List<String> preamble, List<Read> reads, Reach reach, boolean rowByRow) {
   /** The driver gave up on more than {@link Limits#MAX_BUFFERED_BYTES} at once. */
   public static final class TooLarge extends RuntimeException {}
 

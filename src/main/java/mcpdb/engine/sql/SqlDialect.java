@@ -12,6 +12,8 @@ public interface SqlDialect {
   /** The engine's {@code .sql} resources; {@link SqlCatalog} lists them and their columns. */
   SqlResources resources();
 
+  Definitions definitions();
+
   /** False until a connection has shown which variant of the resources the server needs. */
   default boolean knowsServer() {
     return true;

@@ -6,9 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Database;
@@ -17,11 +20,15 @@ import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
+import mcpdb.domain.health.Observed;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SqlDriver;
+import mcpdb.validation.sql.Mention;
+import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.QueryShapes;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlStatement;
@@ -58,7 +65,45 @@ public final class SqlEngineDriver implements SqlDriver {
           into(
               sink, rows == 0 ? statement.text() : dialect.withLimit(statement, rows), sink::take));
     }
+    withOwnLimit(
+        lease,
+        statements.get(0),
+        limited -> {
+          read(limited, statements, reads);
+          return reads;
+        });
+  }
+
+  private void read(Lease lease, List<SqlStatement> statements, List<Read> reads) {
     reader.guarded(lease, statements, reads);
+    for (int i = 0; i < reads.size(); i++) {
+      reader.reach(lease, statements.get(i)).notes().forEach(reads.get(i).warnings());
+    }
+  }
+
+  /** Runs work under the lower time limit that a statement asks for, if it does. */
+  private static <T> T withOwnLimit(Lease lease, SqlStatement statement, Function<Lease, T> work) {
+    OptionalLong own = statement.preamble().timeLimitMillis();
+    Limits limits = lease.limits();
+    if (own.isEmpty()) {
+      return work.apply(lease);
+    }
+    if (own.getAsLong() > limits.queryTimeoutMillis()) {
+      throw ToolException.refused(
+          "a time limit of "
+              + own.getAsLong()
+              + " ms would lift that of "
+              + limits.queryTimeoutMillis()
+              + " ms ("
+              + limits.timeoutSetting()
+              + "). Lower it, or leave it out.");
+    }
+    return lease
+        .call()
+        .lease(
+            limits.withQueryTimeout((int) own.getAsLong(), "the query's own"),
+            lease.purpose(),
+            work);
   }
 
   @Override
@@ -73,7 +118,13 @@ public final class SqlEngineDriver implements SqlDriver {
           }
           return whole;
         };
-    reader.run(lease, List.of(into(sink, sql, handler)));
+    Mention mention = Mention.of(Mention.Kind.TABLE, table.name().schema(), table.name().name());
+    read(
+        lease,
+        List.of(
+            new SqlStatement(
+                sql, dialect.syntax().tokens("*"), Set.of(mention), false, Preamble.NONE)),
+        List.of(into(sink, sql, handler)));
   }
 
   private static Read into(RowSink sink, String sql, Read.Handler handler) {
@@ -93,7 +144,13 @@ public final class SqlEngineDriver implements SqlDriver {
         || !statement.tokens().get(0).isAny(Set.of("select", "with", "values", "table", "("))) {
       throw ToolException.invalid("explain_query takes one SELECT, without EXPLAIN in front.");
     }
-    return insights.explain(lease, statement, QueryShapes.of(statement), analyze);
+    Plan plan =
+        withOwnLimit(
+            lease,
+            statement,
+            limited -> insights.explain(limited, statement, QueryShapes.of(statement), analyze));
+    return new Plan(
+        plan.roots(), plan.shape(), plan.findings(), reader.reach(lease, statement).notes());
   }
 
   @Override
@@ -139,7 +196,23 @@ public final class SqlEngineDriver implements SqlDriver {
 
   @Override
   public Account account(Lease lease) {
-    return insights.account(lease);
+    List<String> cautions = new ArrayList<>(reader.cautions(lease));
+    Observed<Row> filtered =
+        reader
+            .resources(lease)
+            .find("filtered_tables")
+            .map(
+                sql ->
+                    Observed.attempt(
+                        "row security", "", () -> Observed.of(reader.rows(lease, sql))))
+            .orElse(Observed.of(List.of()));
+    filtered.findings().forEach(finding -> cautions.add("not checked: " + finding.text()));
+    if (!filtered.items().isEmpty()) {
+      cautions.add(
+          "WARNING: row security filters these tables for this account, so their rows may be missing: "
+              + Texts.some(filtered.items().stream().map(Row::first).toList(), 50));
+    }
+    return insights.account(lease).with(cautions);
   }
 
   @Override

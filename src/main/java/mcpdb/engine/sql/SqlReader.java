@@ -3,24 +3,35 @@ package mcpdb.engine.sql;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.driver.ConnectionPool;
-import mcpdb.validation.sql.FunctionUse;
+import mcpdb.driver.DriverSettings;
+import mcpdb.validation.sql.Mention;
+import mcpdb.validation.sql.Reach;
+import mcpdb.validation.sql.ReachAnalysis;
 import mcpdb.validation.sql.SqlStatement;
+import mcpdb.validation.sql.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Runs reads on a pooled session, under layer two. Nothing reaches a SQL engine by another way. */
 public final class SqlReader implements AutoCloseable {
   private final SqlDialect dialect;
+  private final ReachAnalysis analysis;
   private final ConnectionPool<? extends SqlSession> pool;
 
-  public SqlReader(SqlDialect dialect, ConnectionPool<? extends SqlSession> pool) {
+  public SqlReader(
+      SqlDialect dialect, ConnectionPool<? extends SqlSession> pool, DriverSettings settings) {
+    this.analysis =
+        new ReachAnalysis(dialect.syntax(), settings.allowedFunctions(), System::nanoTime);
     this.dialect = dialect;
     this.pool = pool;
   }
@@ -56,11 +67,69 @@ public final class SqlReader implements AutoCloseable {
     return rows;
   }
 
-  /** Runs reads that hold a user's validated statements, after their function checks. */
+  /**
+   * Runs reads that hold a user's validated statements, unless those reach something with effects.
+   */
   public void guarded(Lease lease, List<SqlStatement> statements, List<Read> reads) {
-    Set<FunctionUse> functions = new LinkedHashSet<>();
-    statements.forEach(statement -> functions.addAll(statement.functions()));
-    run(lease, new Batch(reads, functions, false));
+    Set<Mention> mentions = new LinkedHashSet<>();
+    statements.forEach(statement -> mentions.addAll(statement.mentions()));
+    List<String> preamble = statements.get(0).preamble().statements();
+    try {
+      if (!passesGate(lease, mentions, preamble, reads)) {
+        run(lease, new Batch(preamble, reads, reach(lease, mentions, List.of()), false));
+      }
+    } catch (ToolException e) {
+      analysis.doubt(mentions);
+      throw e;
+    }
+  }
+
+  /**
+   * Runs the reads behind a check that their unknown names are plain. Returns false if they did not
+   * run.
+   */
+  private boolean passesGate(
+      Lease lease, Set<Mention> mentions, List<String> preamble, List<Read> reads) {
+    Set<Mention> unknown = analysis.presumablyPlain(mentions);
+    Optional<String> gate =
+        unknown.isEmpty() ? Optional.empty() : dialect.definitions().gate(unknown);
+    if (gate.isEmpty()) {
+      return false;
+    }
+    Set<Mention> others = new HashSet<>(mentions);
+    others.removeAll(unknown);
+    try {
+      run(
+          lease,
+          new Batch(
+              Stream.concat(preamble.stream(), gate.stream()).toList(),
+              reads,
+              reach(lease, others, List.of()),
+              false));
+      analysis.rememberAsPlain(unknown);
+      return true;
+    } catch (Definitions.NotPlain e) {
+      return false;
+    }
+  }
+
+  /** Costs no round trip once the statement has run. */
+  Reach reach(Lease lease, SqlStatement statement) {
+    return reach(lease, statement.mentions(), statement.tokens());
+  }
+
+  private Reach reach(Lease lease, Set<Mention> mentions, List<Token> tokens) {
+    return analysis.of(
+        mentions, tokens, unknown -> dialect.definitions().read(this, lease, unknown));
+  }
+
+  List<String> cautions(Lease lease) {
+    return pool.use(
+        lease,
+        session -> {
+          session.run(lease, new Batch(List.of(), List.of(), Reach.NOTHING, false));
+          return session.cautions();
+        });
   }
 
   /** Runs a user's validated statement to its end, and returns how many rows it gave. */
@@ -80,7 +149,7 @@ public final class SqlReader implements AutoCloseable {
 
   /** Without reads, it only leaves a session ready. */
   void run(Lease lease, List<Read> reads) {
-    run(lease, new Batch(reads, Set.of(), false));
+    run(lease, new Batch(List.of(), reads, Reach.NOTHING, false));
   }
 
   private void run(Lease lease, Batch batch) {
@@ -92,14 +161,16 @@ public final class SqlReader implements AutoCloseable {
               session.run(lease, batch);
               return true;
             } catch (ToolException e) {
-              throw e.withHint(place(session.current(), batch));
+              throw e instanceof Definitions.NotPlain
+                  ? e
+                  : e.withHint(place(session.current(), batch));
             }
           });
     } catch (Batch.TooLarge e) {
       if (batch.rowByRow()) {
         throw ToolException.tooLarge("one row");
       }
-      run(lease, new Batch(batch.reads(), batch.functions(), true));
+      run(lease, new Batch(batch.preamble(), batch.reads(), batch.reach(), true));
     }
   }
 

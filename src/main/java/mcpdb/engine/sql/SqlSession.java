@@ -1,6 +1,7 @@
 package mcpdb.engine.sql;
 
 import java.io.IOException;
+import java.util.List;
 import mcpdb.domain.call.Lease;
 import mcpdb.driver.EngineConnection;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,14 @@ public interface SqlSession extends EngineConnection {
    * trusts nothing that layer one checked.
    */
   void run(Lease lease, Batch batch) throws IOException;
+
+  /**
+   * For {@code doctor}: each protection that was asked for and did not read back, as behind some
+   * proxies.
+   */
+  default List<String> cautions() {
+    return List.of();
+  }
 
   /** The read that was sent last, for placing an error. */
   @Nullable Read current();

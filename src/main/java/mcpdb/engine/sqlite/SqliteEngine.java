@@ -58,7 +58,7 @@ public final class SqliteEngine extends SqlEngine {
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
     SqliteFile file = new SqliteFile(target);
-    SqlReader reader = new SqlReader(file, HikariSessions.pool(target, settings, file));
+    SqlReader reader = new SqlReader(file, HikariSessions.pool(target, settings, file), settings);
     return new SqlEngineDriver(settings, reader, new SqliteInsights(reader, target));
   }
 }

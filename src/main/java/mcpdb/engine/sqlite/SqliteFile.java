@@ -8,12 +8,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.engine.jdbc.SessionFactory;
+import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
+import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +45,17 @@ final class SqliteFile implements SqlDialect, SessionFactory<SqliteSession> {
   @Override
   public SqlResources resources() {
     return RESOURCES;
+  }
+
+  /** A file holds no functions, so only views stand behind its names. */
+  @Override
+  public Definitions definitions() {
+    return (reader, lease, mentions) ->
+        Definitions.each(
+            reader,
+            lease,
+            mentions.stream().filter(mention -> mention.kind() == Mention.Kind.TABLE).toList(),
+            mention -> Map.entry(RESOURCES.get("view"), List.of(mention.name())));
   }
 
   @Override

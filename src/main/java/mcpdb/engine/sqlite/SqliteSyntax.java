@@ -35,6 +35,7 @@ public final class SqliteSyntax {
               Lexical.ANY_CHARACTER_IN_NAMES)
           .firstWords("values pragma")
           .explain("explain", "query plan")
+          .tablesAfterIn()
           .rule(SqliteSyntax::checkPragma)
           .denyFunctions(
               "loads code or reaches files",

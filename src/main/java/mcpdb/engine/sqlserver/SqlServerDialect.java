@@ -2,6 +2,7 @@ package mcpdb.engine.sqlserver;
 
 import java.math.BigDecimal;
 import mcpdb.domain.catalog.Table;
+import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
 import mcpdb.validation.sql.SqlStatement;
@@ -19,6 +20,11 @@ final class SqlServerDialect implements SqlDialect {
   @Override
   public SqlResources resources() {
     return RESOURCES;
+  }
+
+  @Override
+  public Definitions definitions() {
+    return new SqlServerDefinitions();
   }
 
   @Override

@@ -145,7 +145,8 @@ public final class SqlServerEngine extends SqlEngine {
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
     SqlServerConnector login = new SqlServerConnector(target, settings.connectTimeoutMillis());
     SqlReader reader =
-        new SqlReader(new SqlServerDialect(), HikariSessions.pool(target, settings, login));
+        new SqlReader(
+            new SqlServerDialect(), HikariSessions.pool(target, settings, login), settings);
     return new SqlEngineDriver(settings, reader, new SqlServerInsights(reader, login));
   }
 }

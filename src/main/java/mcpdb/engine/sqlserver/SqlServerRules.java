@@ -14,6 +14,8 @@ import mcpdb.validation.sql.Token;
 final class SqlServerRules {
   static final Set<String> SET_OPERATORS = Set.of("union", "except", "intersect");
 
+  private static final Set<String> REMOTE_SOURCES =
+      Set.of("openquery", "openrowset", "opendatasource");
   private static final Set<String> LOCK_HINTS = SqlSyntax.wordSet(SqlServerSyntax.LOCK_HINTS);
   private static final Set<String> KEYWORDS =
       SqlSyntax.wordSet(
@@ -60,6 +62,16 @@ final class SqlServerRules {
         checkSpelling(token, after);
       }
     }
+  }
+
+  static void checkBody(List<Token> tokens) {
+    tokens.stream()
+        .filter(token -> token.isAny(REMOTE_SOURCES))
+        .findFirst()
+        .ifPresent(
+            token -> {
+              throw refusal(token, "runs SQL that cannot be checked");
+            });
   }
 
   static ToolException secondSelect() {

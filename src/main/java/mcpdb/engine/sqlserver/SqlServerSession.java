@@ -37,12 +37,20 @@ final class SqlServerSession extends JdbcSession {
    */
   private static final Pattern LIMIT_ESCAPE = Pattern.compile("(?i)\\{\\s*+limit\\s");
 
+  /**
+   * Variables end with their batch, NOCOUNT is on already, and each batch sets its own isolation
+   * level.
+   */
+  private static final Pattern LASTING =
+      Pattern.compile("(?i)^set\\b(?!\\s*+(@|nocount\\s++on|transaction\\b))");
+
   private static final String LEVEL = "SET TRANSACTION ISOLATION LEVEL ";
   private static final String BEGIN = "IF @@TRANCOUNT = 0 BEGIN TRAN;";
   private static final String END = "IF @@TRANCOUNT > 0 ROLLBACK";
 
   private final Sockets sockets;
   private int lockMillis = Lease.LOCK_MILLIS;
+  private String preamble = "";
   private boolean open;
 
   SqlServerSession(Connection connection, Sockets sockets) throws SQLException {
@@ -72,10 +80,14 @@ final class SqlServerSession extends JdbcSession {
   @Override
   protected void transact(Batch batch) throws SQLException {
     List<Read> reads = batch.reads();
+    preamble = batch.preamble().stream().map(statement -> statement + ";").collect(joining());
     for (Read read : reads) {
       if (read.binds().isEmpty()) {
-        requireNoEscape(read.sql());
+        requireNoEscape(preamble + read.sql());
       }
+    }
+    if (batch.preamble().stream().anyMatch(LASTING.asPredicate())) {
+      closeAfterUse();
     }
     switch (reads.get(0).purpose()) {
       case PLAN -> withOption("SHOWPLAN_XML", () -> rollBackAfter(reads));
@@ -134,12 +146,14 @@ final class SqlServerSession extends JdbcSession {
 
   /**
    * A user's statements go one to a batch, so that one can be cancelled at its cap and the next
-   * still runs.
+   * still runs. Only a preamble keeps them together, since its variables last for one batch.
    */
   private void send(List<Read> reads) throws SQLException {
     // A diagnosis must not wait behind the DDL that it reports.
     String level = LEVEL + (lease().isDiagnosis() ? "READ UNCOMMITTED;" : "READ COMMITTED;");
-    if (reads.size() == 1 || reads.get(0).purpose() == Read.Purpose.CATALOG) {
+    if (reads.size() == 1
+        || !preamble.isEmpty()
+        || reads.get(0).purpose() == Read.Purpose.CATALOG) {
       batch(level, reads, true);
       return;
     }
@@ -167,7 +181,7 @@ final class SqlServerSession extends JdbcSession {
     send(
         reads.stream()
             .map(Read::sql)
-            .collect(joining("\n;", opening + BEGIN, last ? "\n;" + END : "")),
+            .collect(joining("\n;", opening + BEGIN + preamble, last ? "\n;" + END : "")),
         reads.stream().flatMap(read -> read.binds().stream()).toList(),
         reads.get(0),
         statement -> {
@@ -194,12 +208,18 @@ final class SqlServerSession extends JdbcSession {
         } else if (read.purpose() == Read.Purpose.ROWS) {
           throw SqlServerRules.secondSelect();
         }
-        if (!deliver(rows, read) && !RowLimit.isReached(read, rows.getRow())) {
+        if (!deliver(rows, read)
+            && !waiting.hasNext()
+            && !RowLimit.isReached(read, rows.getRow())) {
           statement.cancel();
           return false;
         }
       }
     } while (statement.getMoreResults() || statement.getUpdateCount() != -1);
+    if (waiting.hasNext() && read.purpose() == Read.Purpose.ROWS && reads.size() > 1) {
+      throw ToolException.failed(
+          "a statement gave no result, so the others cannot be told apart. Send one at a time.");
+    }
     passWarnings(statement, read);
     return true;
   }

@@ -1,6 +1,7 @@
 package mcpdb.engine.sqlserver;
 
 import mcpdb.validation.sql.Lexical;
+import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.SqlSyntax;
 
 /**
@@ -46,6 +47,15 @@ public final class SqlServerSyntax {
               "openrowset",
               "opendatasource")
           .rule(SqlServerRules::check)
+          .variables()
+          .settings(
+              "(nocount|xact_abort) (on|off)|(ansi_nulls|ansi_warnings|arithabort|quoted_identifier) on|(datefirst|dateformat|language) "
+                  + Preamble.VALUE
+                  + "|lock_timeout [1-4]?\\d{1,3}|transaction isolation level read (un)?committed",
+              "Those that can declare or set a scalar variable, or set NOCOUNT, DATEFIRST, DATEFORMAT, LANGUAGE, a lower LOCK_TIMEOUT or READ UNCOMMITTED. In place of a table variable use WITH, and in place of ROWCOUNT, max_rows.")
+          // The engine itself lets no function change a table.
+          .bodyEffect("runs a procedure or dynamic SQL", "exec execute")
+          .bodyRule(SqlServerRules::checkBody)
           .denyFunctions(
               "reaches the server's files",
               """

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.advice.Findings;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
@@ -74,7 +75,10 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
         lines,
         (problems == 0 ? "no problem found" : Texts.count(problems, "finding"))
             + (analyze ? "" : " · not run"),
-        scans ? unjudged(plan.shape(), tables) : List.of(),
+        Stream.concat(
+                plan.notes().stream(),
+                scans ? unjudged(plan.shape(), tables).stream() : Stream.empty())
+            .toList(),
         "explain a part of the query",
         db);
   }

@@ -3,6 +3,7 @@ package mcpdb.validation.sql;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Finds every place where a statement may call a function. */
 final class FunctionFinder {
@@ -20,9 +21,9 @@ final class FunctionFinder {
 
   private FunctionFinder() {}
 
-  static Set<FunctionUse> find(List<Token> tokens, SqlSyntax syntax) {
+  static Set<Mention> find(List<Token> tokens, SqlSyntax syntax, Function<Token, String> name) {
     boolean attributeCalls = syntax.attributeCalls;
-    Set<FunctionUse> uses = new LinkedHashSet<>();
+    Set<Mention> uses = new LinkedHashSet<>();
     boolean valueAliases = attributeCalls && hasFunctionAsSource(tokens);
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
@@ -32,17 +33,17 @@ final class FunctionFinder {
       boolean qualified = Token.at(tokens, i - 1).is(".");
       Token owner = qualified ? Token.at(tokens, i - 2) : Token.NONE;
       if (opensArguments(tokens, i + 1) && (qualified || !isEnginesOwn(tokens, i, syntax))) {
-        uses.add(new FunctionUse(owner.text(), token.text(), FunctionUse.Form.CALL));
+        uses.add(Mention.of(Mention.Kind.CALL, name.apply(owner), token.text()));
       } else if (syntax.bareCalls.test(tokens, i)) {
-        uses.add(new FunctionUse("", token.text(), FunctionUse.Form.CALL));
+        uses.add(Mention.of(Mention.Kind.CALL, "", token.text()));
       } else if (qualified && attributeCalls) {
         uses.add(
-            new FunctionUse(
-                "",
-                token.text(),
+            Mention.of(
                 valueAliases || !isAlias(tokens, i - 2)
-                    ? FunctionUse.Form.ON_VALUE
-                    : FunctionUse.Form.ON_ROW));
+                    ? Mention.Kind.ON_VALUE
+                    : Mention.Kind.ON_ROW,
+                "",
+                token.text()));
       }
     }
     return uses;

@@ -14,6 +14,13 @@ public final class SqlLexer {
   private static final Pattern NUMBER =
       Pattern.compile(
           "0[xX][0-9a-fA-F_]++|0[bB][01_]++|0[oO][0-7_]++|[\\d_]*+(\\.[\\d_]*+)?([eE][+-]?\\d++)?");
+
+  /**
+   * Web pages and chats put these for spaces. Most engines would read them as letters, and SQLite
+   * skips the last.
+   */
+  private static final String NON_BREAKING_SPACES = "\u00a0\u2007\u202f\u200b\ufeff";
+
   private static final String[] SYMBOLS = new String[128];
 
   static {
@@ -81,7 +88,14 @@ public final class SqlLexer {
       add(Token.Type.VARIABLE, sql.substring(at, end), at, end);
     } else if (isNamePart(c)) {
       word();
-    } else if (c == '\\' || c < ' ' || c > '~') {
+    } else if (c == '\\') {
+      throw unclear(
+          at,
+          "a backslash outside quotes",
+          "Commands such as \\dt belong to psql and other clients: call list_tables, describe_table or list_databases.");
+    } else if (NON_BREAKING_SPACES.indexOf(c) >= 0) {
+      throw unclear(at, "a non-breaking or invisible space", "Replace each with a plain space.");
+    } else if (c < ' ' || c > '~') {
       throw unclear(
           at,
           String.format(Locale.ROOT, "the character U+%04X outside quotes", (int) c),
@@ -266,8 +280,10 @@ public final class SqlLexer {
     if (c < 128) {
       return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_' || c == '$';
     }
-    // SQLite skips a byte-order mark as white space.
-    return has(Lexical.ANY_CHARACTER_IN_NAMES) ? c != 0xFEFF : Character.isLetterOrDigit(c);
+
+    return has(Lexical.ANY_CHARACTER_IN_NAMES)
+        ? NON_BREAKING_SPACES.indexOf(c) < 0
+        : Character.isLetterOrDigit(c);
   }
 
   private static boolean isDigit(char c) {

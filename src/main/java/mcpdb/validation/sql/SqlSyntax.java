@@ -10,8 +10,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 
 /**
@@ -32,8 +35,16 @@ public final class SqlSyntax {
   final Set<String> explainWords = new HashSet<>();
   final Set<String> explainOptions = new HashSet<>();
   final Map<String, List<Phrase>> phrases = new HashMap<>();
-  final Map<String, String> deniedFunctions = new HashMap<>();
-  final Map<String, String> deniedPrefixes = new LinkedHashMap<>();
+  private final Map<String, String> deniedFunctions = new HashMap<>();
+  private final Map<String, String> deniedPrefixes = new LinkedHashMap<>();
+  final Map<String, String> bodyEffects = new HashMap<>();
+  final List<Rule> bodyRules = new ArrayList<>();
+  final Map<String, Integer> timeLimits = new HashMap<>();
+  Predicate<String> settings = form -> false;
+  String settingsAdvice = "Write the values into the SELECT, or name them in a WITH clause.";
+  boolean variables;
+  boolean userOperators;
+  boolean tablesAfterIn;
   final List<Rule> rules = new ArrayList<>();
   final Set<String> reserved = new HashSet<>();
   final Set<String> builtIns = new HashSet<>();
@@ -41,7 +52,7 @@ public final class SqlSyntax {
   BiPredicate<List<Token>, Integer> bareCalls = (tokens, index) -> false;
   boolean attributeCalls;
   boolean explainDescribes;
-  private boolean foldsToLowerCase;
+  boolean foldsToLowerCase;
   private char openQuote = '"';
   private char closeQuote = '"';
 
@@ -95,6 +106,72 @@ public final class SqlSyntax {
         deniedFunctions.put(name, effect);
       }
     }
+    return this;
+  }
+
+  /** The effect that {@link #denyFunctions} gave a function. */
+  Optional<String> knownEffect(Mention mention) {
+    String name = mention.name().toLowerCase(Locale.ROOT);
+    if (mention.kind() != Mention.Kind.CALL && mention.kind() != Mention.Kind.ON_VALUE) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(deniedFunctions.get(name))
+        .or(
+            () ->
+                deniedPrefixes.entrySet().stream()
+                    .filter(prefix -> name.startsWith(prefix.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findFirst());
+  }
+
+  /**
+   * Words that start a statement with an effect in a function's body; {@code effect} completes "the
+   * function f …".
+   */
+  public SqlSyntax bodyEffect(String effect, String list) {
+    words(list).forEach(word -> bodyEffects.put(word, effect));
+    return this;
+  }
+
+  /** A rule over the tokens of a view's or function's whole body. */
+  public SqlSyntax bodyRule(Rule rule) {
+    bodyRules.add(rule);
+    return this;
+  }
+
+  /**
+   * The SET statements that may stand in front of a call's reads, as a pattern over their
+   * lower-case tokens between single spaces.
+   *
+   * @param advice what the refusal of any other says
+   */
+  public SqlSyntax settings(String pattern, String advice) {
+    settings = Pattern.compile("set (?:" + pattern + ")").asMatchPredicate();
+    settingsAdvice = advice;
+    return this;
+  }
+
+  /** A setting by which a call may lower its own time limit, and the milliseconds in its unit. */
+  public SqlSyntax timeLimit(String name, int unitMillis) {
+    timeLimits.put(name, unitMillis);
+    return this;
+  }
+
+  /** Scalar {@code @variables} can be declared and set in front of a call's reads. */
+  public SqlSyntax variables() {
+    variables = true;
+    return this;
+  }
+
+  /** Users can define operators, casts and domains, which run their functions. */
+  public SqlSyntax userOperators() {
+    userOperators = true;
+    return this;
+  }
+
+  /** {@code x IN t} reads the table t. */
+  public SqlSyntax tablesAfterIn() {
+    tablesAfterIn = true;
     return this;
   }
 

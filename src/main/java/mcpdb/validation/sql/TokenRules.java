@@ -56,6 +56,13 @@ final class TokenRules {
         throw ToolException.refused(
             "this engine has no such statement. Call list_tables or describe_table.");
       }
+      if (first.is("set") || first.is("declare")) {
+        throw ToolException.refused(
+            "this "
+                + first.text().toUpperCase(Locale.ROOT)
+                + " is not among those that can stand in front of a read. "
+                + syntax.settingsAdvice);
+      }
       String what =
           first.type() == Token.Type.WORD && first.text().length() < 40
               ? first.text().toUpperCase(Locale.ROOT)
@@ -74,7 +81,8 @@ final class TokenRules {
       case "use" -> "Call use_database, or pass the database argument.";
       case "begin", "start", "commit", "rollback" ->
           "Leave it out: the statements of one call already share a transaction.";
-      case "set", "declare" -> "Write the values into the SELECT, or name them in a WITH clause.";
+      case "exec", "execute", "call", "do" ->
+          "A procedure may do anything, so none runs. For what sp_help and its kin show, call describe_table, list_tables or diagnose; otherwise send the procedure's SELECT.";
       default ->
           "A read starts with "
               + Stream.concat(syntax.firstWords.stream(), syntax.explainWords.stream().sorted())

@@ -1,1 +1,1 @@
-SELECT name, is_aggregate, origin, create_query FROM system.functions
+SELECT name, origin, create_query FROM system.functions WHERE origin != 'System'

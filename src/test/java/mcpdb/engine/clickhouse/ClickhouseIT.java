@@ -19,9 +19,11 @@ import mcpdb.driver.DatabaseDriver;
 import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
+import mcpdb.testing.Jar;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
+import mcpdb.testing.Run;
 import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -418,5 +420,64 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
     assertThat(answer.rows())
         .containsExactly(List.of("0"), List.of(""), List.of("2"), List.of("2"));
     assertThat(answer.status()).startsWith("4 rows").contains("the last row holds the totals");
+  }
+
+  @Test
+  void aViewThatReachesAProgramIsRefusedWithItsChain() {
+    String url =
+        database()
+            .fresh(
+                "create view loud as select shout('a') as s",
+                "create view outside as select s from loud",
+                "create view plain as select upper('a') as s");
+    try (McpClient client = McpClient.on(url)) {
+      for (Request request :
+          List.of(
+              Request.query("select 'A' in outside"),
+              Request.of("sample_table", "table", "outside"),
+              Request.of("explain_query", "query", "select * from plain, outside"))) {
+        assertThat(client.call(request).error(ErrorKind.REFUSED))
+            .contains(".outside → view ", ".loud → function shout runs a program");
+      }
+      assertThat(client.query("select * from plain").cell()).isEqualTo("A");
+    }
+  }
+
+  @Test
+  void aRowPolicyIsNamedInTheStatusLineAndByDoctor() {
+    String url = Urls.withDatabase(urlOf("filtered"), "default");
+    database()
+        .execute(
+            Urls.withDatabase(database().url(), "default"),
+            "create or replace table tenants engine Memory as select number as n from numbers(10)");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(client.query("select count() from tenants").ok())
+          .contains("\n3\n", "row security filters default.tenants");
+    }
+    assertThat(client().query("select count() from default.tenants").ok())
+        .contains("\n10\n")
+        .doesNotContain("row security");
+    assertThat(Run.of(Jar.process(Map.of("DB_URL", url), "doctor"), "").out())
+        .contains("row security filters these tables", "default.tenants");
+  }
+
+  @Test
+  void aSettingInFrontAndALowerLimitHoldForTheirCallAlone() {
+    assertThat(client().query("set session_timezone = 'Asia/Tokyo'; select toDateTime(0)").cell())
+        .isEqualTo("1970-01-01 09:00:00");
+    assertThat(client().query("select toDateTime(0)").cell()).isEqualTo("1970-01-01 00:00:00");
+    client().query("set readonly = 0; select 1").error(ErrorKind.REFUSED);
+    assertThat(
+            client()
+                .query("select sum(id) from big settings max_rows_to_read = 10")
+                .error(ErrorKind.QUERY_FAILED))
+        .contains("TOO_MANY_ROWS");
+    try (McpClient constrained = McpClient.on(urlOf("constrained"))) {
+      assertThat(
+              constrained
+                  .query("select 1 settings max_rows_to_read = 200000")
+                  .error(ErrorKind.REFUSED))
+          .contains("100000");
+    }
   }
 }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import mcpdb.contract.EngineContract;
-import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -300,17 +299,7 @@ class MongoIT extends EngineContract {
                         i -> "{insert: 'c" + i + "', documents: [{nested: {field" + i + ": 1}}]}")
                     .toArray(String[]::new));
     List<String> sent = new ArrayList<>();
-    Lease call =
-        new Lease(
-            new Call(
-                new Call.Tracer() {
-                  @Override
-                  public void sent(String statement, long nanos) {
-                    sent.add(statement);
-                  }
-                }),
-            Limits.DEFAULT,
-            Lease.Purpose.READ);
+    Lease call = Calls.traced(sent);
     try (MongoDriver driver = MongoTestDatabase.driver(Urls.target(url))) {
       assertThat(driver.catalog(call, CatalogRequest.all(CatalogRequest.Part.COLUMNS)).tables())
           .hasSize(120)

@@ -45,7 +45,8 @@ abstract class FlavourContract extends EngineContract
         AdviceContract,
         LockContract,
         LexerAgreementContract,
-        DiagnosisContract {
+        DiagnosisContract,
+        DefaultsContract {
   @Override
   public abstract MysqlDatabase database();
 
@@ -120,7 +121,8 @@ abstract class FlavourContract extends EngineContract
                     + " = 0, lock_wait_timeout = 999, sql_select_limit = 7, character_set_client = gbk; if fail then signal sqlstate '45000'; end if; return 1; end",
                 "create view quiet as select lift(0)",
                 "create view failing as select lift(1)");
-    try (McpClient client = McpClient.on(url)) {
+    try (McpClient client =
+        McpClient.start(McpClient.Mode.JAR, Map.of("DB_URL", url, "DB_ALLOW_FUNCTIONS", "lift"))) {
       String locked = client.query(settings).ok();
       assertThat(locked).contains("\n1,30");
       client.query("select * from quiet").ok();
@@ -141,7 +143,8 @@ abstract class FlavourContract extends EngineContract
     try (McpClient client = McpClient.on(database().url())) {
       String read =
           "select count(*), max(lower(name)), cast(1 as decimal(5, 2)), row_number() over (order by 1 + 1) from people where exists (select 1)";
-      client.query(read).ok();
+      client.query(read + " or exists (select 1 from big)").ok();
+      client.query(counted).ok();
       int before = Integer.parseInt(client.query(counted).cell());
       client.query(read).ok();
       client.call(database().bigRead()).ok();
@@ -151,7 +154,7 @@ abstract class FlavourContract extends EngineContract
   }
 
   @Test
-  void aStoredFunctionIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
+  void aStoredFunctionWithEffectsIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
     String url = database().fresh();
     String name = Urls.target(url).database();
     try (McpClient client = McpClient.on(url);
@@ -167,8 +170,8 @@ abstract class FlavourContract extends EngineContract
       database()
           .execute(
               url,
-              "create function f(a int) returns int deterministic return 7",
-              "create function `sum`(a int) returns int deterministic return 7");
+              "create function f(a int) returns int deterministic begin set sort_buffer_size = default; return 7; end",
+              "create function `sum`(a int) returns int deterministic begin set sort_buffer_size = default; return 7; end");
       for (String sql :
           List.of(
               "select f(1)",
@@ -180,7 +183,7 @@ abstract class FlavourContract extends EngineContract
               "show tables where f(1)")) {
         assertThat(client.query(sql).error(ErrorKind.REFUSED))
             .as(sql)
-            .contains("stored function", "DB_ALLOW_FUNCTIONS");
+            .contains("changes a setting", "DB_ALLOW_FUNCTIONS");
       }
       client.call("explain_query", "query", "select f(1)").error(ErrorKind.REFUSED);
       assertThat(

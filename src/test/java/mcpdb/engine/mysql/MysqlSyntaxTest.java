@@ -81,7 +81,7 @@ class MysqlSyntaxTest implements SyntaxContract {
         "select d.1e1(1)"
       })
   void aSpellingThatReachesAStoredFunctionOfABuiltInsNameGoesToTheCatalog(String sql) {
-    assertThat(new ReadOnlyQueryValidator(syntax(), Set.of()).validate(sql).get(0).functions())
+    assertThat(new ReadOnlyQueryValidator(syntax(), Set.of()).validate(sql).get(0).mentions())
         .hasSize(1);
   }
 }

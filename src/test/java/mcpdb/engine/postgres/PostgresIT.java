@@ -100,25 +100,22 @@ class PostgresIT extends EngineContract
   }
 
   @Test
-  void aVolatileFunctionIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
-    String url =
-        database()
-            .fresh(
-                "create table o (id int, status int)",
-                "create function f(int) returns int immutable language sql as 'select 7'");
+  void aVolatileFunctionThatCannotBeReadIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
+    String url = database().fresh("create table o (id int, status int)");
     try (McpClient client = McpClient.on(url);
         McpClient trusting =
             McpClient.start(
                 McpClient.Mode.IN_PROCESS,
                 Map.of("DB_URL", url, "DB_ALLOW_FUNCTIONS", "other, public.F"))) {
-      assertThat(client.query("select f(1)").cell()).isEqualTo("7");
+      assertThat(client.query("select f(1)").error(ErrorKind.QUERY_FAILED))
+          .contains("does not exist");
       database()
           .execute(
               url,
-              "alter function f volatile",
-              "create function status(int) returns int language sql as 'select 1'",
-              "create function on_row(o) returns int language sql as 'select 1'",
-              "create function random(text) returns int language sql as 'select 1'");
+              "create function f(int) returns int language internal as 'int4abs'",
+              "create function status(int) returns int language internal as 'int4abs'",
+              "create function on_row(o) returns int language internal as 'hash_record'",
+              "create function random(text) returns int language sql as 'select f(1)'");
       for (String sql :
           List.of(
               "select f(1)",
@@ -135,7 +132,7 @@ class PostgresIT extends EngineContract
           .call("explain_query", "query", "select f(1)", "analyze", true)
           .error(ErrorKind.REFUSED);
       client.query("select o.status, count(*) from o group by 1").ok();
-      assertThat(trusting.query("select f(1)").cell()).isEqualTo("7");
+      assertThat(trusting.query("select f(7)").cell()).isEqualTo("7");
     }
   }
 

@@ -10,6 +10,7 @@ import mcpdb.driver.DatabaseDriver;
 import mcpdb.format.Results;
 import mcpdb.testing.Calls;
 import mcpdb.testing.Urls;
+import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.SqlStatement;
 
 /** Hands statements to a SQL driver as if the validator had passed them. */
@@ -26,7 +27,7 @@ public final class PastLayerOne {
           .execute(
               Calls.started(),
               Arrays.stream(statements)
-                  .map(sql -> new SqlStatement(sql, List.of(), Set.of(), false))
+                  .map(sql -> new SqlStatement(sql, List.of(), Set.of(), false, Preamble.NONE))
                   .toList(),
               results::next);
       return String.join("\n", results.render("unchecked"));

@@ -52,10 +52,17 @@ class SqlServerWireIT {
     }
   }
 
-  /** All but each connection's setup, and the pool's check of it. */
+  /**
+   * All but each connection's setup, the pool's check of it, and the look at a new name's
+   * definition.
+   */
   private List<String> batches() {
     return server.received.stream()
-        .filter(batch -> !batch.startsWith("SET LOCK_TIMEOUT") && !batch.equals("SELECT 1"))
+        .filter(
+            batch ->
+                !batch.startsWith("SET LOCK_TIMEOUT")
+                    && !batch.equals("SELECT 1")
+                    && !batch.contains(TdsStandIn.DEFINITIONS))
         .toList();
   }
 
@@ -311,5 +318,53 @@ class SqlServerWireIT {
       client.call("connect", "url", plain.url() + "?sslmode=prefer").ok();
       client.call("connect", "url", plain.url() + "?encrypt=false").ok();
     }
+  }
+
+  @Test
+  void aPreambleSharesItsBatchWithTheReadsAndNoSettingOutlivesIt() {
+    server.answer("@d", () -> new TdsTokens().result("a", "1").result("b", "2"));
+    assertThat(
+            client
+                .query(
+                    "SET NOCOUNT ON; DECLARE @d date='2024-01-01' SELECT a FROM t WHERE d>=@d; select @d")
+                .blocks())
+        .hasSize(2);
+    assertThat(batches())
+        .containsExactly(
+            contained(
+                "SET NOCOUNT ON;DECLARE @d date='2024-01-01';SELECT TOP (101) a FROM t WHERE d>=@d\n;select TOP (101) @d"));
+    int logins = server.logins.size();
+    client.query("SET DATEFIRST 1; select name from people").ok();
+    client.query("select name from people").ok();
+    assertThat(server.logins).hasSize(logins + 1);
+  }
+
+  @Test
+  void aViewThatReachesAnotherServerIsRefusedAndRowSecurityIsNamed() {
+    List<String> columns = List.of("mention", "kind", "schema_name", "name", "body", "is_filtered");
+    server.answer(
+        TdsStandIn.DEFINITIONS,
+        () ->
+            new TdsTokens()
+                .result(
+                    columns,
+                    List.of(
+                        List.of(
+                            "0",
+                            "view",
+                            "dbo",
+                            "v",
+                            "create view v as select * from openquery(s, 'x')",
+                            "0"))));
+    assertThat(client.query("select * from v").error(ErrorKind.REFUSED))
+        .contains("the view dbo.v", "OPENQUERY");
+    assertThat(batches()).isEmpty();
+    server.answer(
+        TdsStandIn.DEFINITIONS,
+        () ->
+            new TdsTokens()
+                .result(columns, List.of(List.of("0", "table", "dbo", "people", "SELECT 1", "1"))));
+    assertThat(client.query("select name from people").status())
+        .contains("row security filters dbo.people");
   }
 }

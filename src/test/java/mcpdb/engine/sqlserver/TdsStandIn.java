@@ -33,6 +33,9 @@ import mcpdb.testing.TestAuthority;
  * script. It understands no SQL.
  */
 final class TdsStandIn implements AutoCloseable {
+  /** In the statement that looks names up, which only an answer to this very part serves. */
+  static final String DEFINITIONS = "AS mention";
+
   static final String ATTENTION = "<attention>";
 
   private static final int BATCH = 1;
@@ -77,7 +80,11 @@ final class TdsStandIn implements AutoCloseable {
   /** The answer to each batch that holds {@code part}; null for none until it is cancelled. */
   void answer(String part, Supplier<TdsTokens> answer) {
     Function<String, TdsTokens> others = script;
-    script = batch -> batch.contains(part) ? answer.get() : others.apply(batch);
+    script =
+        batch ->
+            batch.contains(part) && batch.contains(DEFINITIONS) == part.equals(DEFINITIONS)
+                ? answer.get()
+                : others.apply(batch);
   }
 
   void rejectLogins(int code, String text) {

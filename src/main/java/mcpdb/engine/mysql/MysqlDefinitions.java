@@ -1,0 +1,199 @@
+package mcpdb.engine.mysql;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Observed;
+import mcpdb.engine.sql.Definitions;
+import mcpdb.engine.sql.Row;
+import mcpdb.engine.sql.SqlReader;
+import mcpdb.validation.sql.Definition;
+import mcpdb.validation.sql.Mention;
+import mcpdb.validation.sql.Token;
+
+/** Reads the views and the stored and loadable functions behind names. */
+final class MysqlDefinitions implements Definitions {
+  private static final String HIDDEN =
+      "is a stored function whose body this account cannot read (doctor prints the grant), so it may have effects that a read-only session does not stop";
+
+  /** MySQL 9.6 moved these out into a loadable component. */
+  private static final Set<String> HARMLESS_LOADABLE = Set.of("md5", "sha", "sha1");
+
+  private static final Pattern HEADER =
+      Pattern.compile("(?s)CREATE .*?FUNCTION (`([^`]|``)++`|\"([^\"]|\"\")++\"|\\w++)");
+  private static final Pattern ERROR_CODE = Pattern.compile("(?m)\\[(\\d+)]$");
+
+  /** The names that the server has shown to be its own functions. */
+  private final Set<String> nativeFunctions = ConcurrentHashMap.newKeySet();
+
+  @Override
+  public Map<Mention, List<Definition>> read(SqlReader reader, Lease lease, Set<Mention> mentions) {
+    List<Mention> asked = mentions.stream().filter(mention -> !isNative(mention)).toList();
+    Map<Mention, List<Definition>> listed =
+        Definitions.each(
+            reader,
+            lease,
+            asked,
+            mention ->
+                Map.entry(
+                    reader
+                        .resources(lease)
+                        .get(mention.kind() == Mention.Kind.TABLE ? "view" : "function"),
+                    List.of(schema(mention), mention.name())));
+    Map<Mention, List<Definition>> found = new HashMap<>();
+    for (Mention mention : asked) {
+      List<Definition> named = listed.getOrDefault(mention, List.of());
+      if (mention.kind() == Mention.Kind.TABLE) {
+        found.put(mention, named.stream().map(MysqlDefinitions::qualifyCalls).toList());
+      } else if (!named.isEmpty()) {
+        found.put(mention, List.of(function(reader, lease, named.get(0).name())));
+      } else {
+        found.put(
+            mention,
+            unlisted(reader, lease, mention)
+                .map(
+                    effect ->
+                        function(
+                            new TableName(mention.schema(), mention.name()),
+                            Optional.empty(),
+                            effect))
+                .stream()
+                .toList());
+      }
+    }
+    return found;
+  }
+
+  private boolean isNative(Mention mention) {
+    return mention.kind() == Mention.Kind.CALL
+        && mention.schema().isEmpty()
+        && nativeFunctions.contains(mention.name());
+  }
+
+  /** A bare name in a body means one in the body's own database. */
+  private static String schema(Mention mention) {
+    return mention.schema().isEmpty() ? mention.scope() : mention.schema();
+  }
+
+  /**
+   * The server prints a view with only stored and loadable functions in backticks. Qualified, one
+   * that this account cannot see is not taken for a name with nothing behind it.
+   */
+  private static Definition qualifyCalls(Definition view) {
+    StringBuilder body = new StringBuilder(view.body().orElse(""));
+    try {
+      List<Token> tokens = MysqlSyntax.SYNTAX.tokens(body.toString());
+      for (int i = tokens.size() - 2; i >= 0; i--) {
+        Token name = tokens.get(i);
+        Token next = tokens.get(i + 1);
+
+        if (name.type() == Token.Type.QUOTED
+            && next.is("(")
+            && next.start() == name.end()
+            && !Token.at(tokens, i - 1).is(".")
+            && !HARMLESS_LOADABLE.contains(name.text())
+            && !namesColumns(tokens, i + 1)) {
+          body.insert(name.start(), MysqlSyntax.SYNTAX.quote(view.scope()) + ".");
+        }
+      }
+    } catch (ToolException e) {
+      // The analysis cannot read it either, and takes it for hidden.
+    }
+    return new Definition(
+        view.kind(), view.name(), view.body().map(old -> body.toString()), "", false, view.scope());
+  }
+
+  /** Whether the parenthesis at {@code open} lists the columns of a WITH query. */
+  private static boolean namesColumns(List<Token> tokens, int open) {
+    int close = open;
+    while (close < tokens.size() && tokens.get(close).depth() >= tokens.get(open).depth()) {
+      close++;
+    }
+    return Token.at(tokens, close + 1).is("as") && Token.at(tokens, close + 2).is("(");
+  }
+
+  /** The catalog's own copy of a body has lost its escapes, and lacks the parameters. */
+  private static Definition function(SqlReader reader, Lease lease, TableName name) {
+    Optional<String> body =
+        Observed.attempt(
+                "",
+                "",
+                () ->
+                    Observed.of(
+                        reader.rows(
+                            lease,
+                            "SHOW CREATE FUNCTION " + name.render(MysqlSyntax.SYNTAX::quote))))
+            .items()
+            .stream()
+            .findFirst()
+            .flatMap(MysqlDefinitions::body);
+    return function(name, body, HIDDEN);
+  }
+
+  private static Definition function(TableName name, Optional<String> body, String effect) {
+    return new Definition("function", name, body, effect, false, name.schema());
+  }
+
+  /**
+   * From the parameters on. Empty where the mode that it was made in reads it otherwise than the
+   * lexer would.
+   */
+  private static Optional<String> body(Row created) {
+    Matcher header = HEADER.matcher(created.text("create function"));
+    if (!header.lookingAt()) {
+      return Optional.empty();
+    }
+    String body = created.text("create function").substring(header.end());
+    String mode = created.text("sql_mode");
+    return mode.contains("ORACLE")
+            || (mode.contains("ANSI_QUOTES") && body.contains("\""))
+            || (mode.contains("NO_BACKSLASH_ESCAPES") && body.contains("\\"))
+        ? Optional.empty()
+        : Optional.of(body);
+  }
+
+  /**
+   * The effect of a function that the catalog does not list, if it may have one. The list of
+   * loadable functions is closed to ordinary accounts, though they may call them, so the server's
+   * parser is asked instead: it takes a named argument for a loadable function alone, and its error
+   * tells the other two kinds apart. The table does not exist, so nothing runs.
+   */
+  private Optional<String> unlisted(SqlReader reader, Lease lease, Mention mention) {
+    if (!mention.schema().isEmpty()) {
+      // Only stored functions, and those of MariaDB's packages, are called like this.
+      return Optional.of("does not exist, or " + HIDDEN);
+    }
+    String name = mention.name();
+    try {
+      reader.rows(
+          lease,
+          "SELECT `"
+              + name.replace("`", "``")
+              + "`(1 AS a) FROM information_schema.`mcp-db-server function check`");
+    } catch (ToolException e) {
+      Matcher code = ERROR_CODE.matcher(e.getMessage());
+      switch (code.find() ? code.group(1) : "") {
+        case "1582", "1583" -> {
+          nativeFunctions.add(name);
+          return Optional.empty();
+        }
+        case "1584", "1046", "1305" -> {
+          return Optional.empty();
+        }
+        case "1109", "1044", "1142" -> {}
+        default -> throw e;
+      }
+    }
+    return HARMLESS_LOADABLE.contains(name)
+        ? Optional.empty()
+        : Optional.of("is a loadable function, whose code can do anything on the server");
+  }
+}

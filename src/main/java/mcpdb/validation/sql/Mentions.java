@@ -1,0 +1,100 @@
+package mcpdb.validation.sql;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds every name in a statement or body behind which a definition may stand. */
+final class Mentions {
+  private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
+
+  private final String sql;
+  private final List<Token> tokens;
+  private final SqlSyntax syntax;
+  private final Set<Mention> found = new LinkedHashSet<>();
+
+  private Mentions(String sql, List<Token> tokens, SqlSyntax syntax) {
+    this.sql = sql;
+    this.tokens = tokens;
+    this.syntax = syntax;
+  }
+
+  /** The tokens' positions are those in {@code sql}. */
+  static Set<Mention> find(String sql, List<Token> tokens, SqlSyntax syntax) {
+    Mentions mentions = new Mentions(sql, tokens, syntax);
+    TableSources.in(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
+    for (int i = 0; i < tokens.size(); i++) {
+      mentions.addTablesOutsideFrom(i);
+      if (syntax.userOperators) {
+        mentions.addOperatorOrType(i);
+      }
+    }
+    mentions.found.addAll(FunctionFinder.find(tokens, syntax, mentions::name));
+    return mentions.found;
+  }
+
+  /** {@code TABLE t}, and {@code x IN t} where the dialect has it. */
+  private void addTablesOutsideFrom(int index) {
+    Token token = tokens.get(index);
+    if (token.is("table")
+        || (token.is("only") && Token.at(tokens, index - 1).is("table"))
+        || (token.is("in") && syntax.tablesAfterIn)) {
+      add(Mention.Kind.TABLE, Token.pastParentheses(tokens, index + 1));
+    }
+  }
+
+  private void addOperatorOrType(int index) {
+    Token token = tokens.get(index);
+    Token before = Token.at(tokens, index - 1);
+    if (isOperator(token) && !(isOperator(before) && before.end() == token.start())) {
+      int last = index;
+      while (isOperator(Token.at(tokens, last + 1))
+          && tokens.get(last).end() == tokens.get(last + 1).start()) {
+        last++;
+      }
+      found.add(
+          Mention.of(
+              Mention.Kind.OPERATOR, "", sql.substring(token.start(), tokens.get(last).end())));
+    } else if ((before.is(":") && Token.at(tokens, index - 2).is(":"))
+        || (before.is("as") && token.depth() > 0)
+        || Token.at(tokens, index + 1).type() == Token.Type.STRING) {
+      add(Mention.Kind.TYPE, index);
+    }
+  }
+
+  private static boolean isOperator(Token token) {
+    return token.type() == Token.Type.SYMBOL
+        && !token.text().isEmpty()
+        && OPERATOR_CHARACTERS.contains(token.text());
+  }
+
+  /**
+   * Adds the dotted name that starts here, if one does. A part may be left out, as in {@code
+   * shop..t}.
+   */
+  private void add(Mention.Kind kind, int start) {
+    if (!Token.at(tokens, start).isName() || tokens.get(start).is("select")) {
+      return;
+    }
+    List<String> parts = new ArrayList<>(List.of(name(tokens.get(start))));
+    for (int dot = start + 1; Token.at(tokens, dot).is("."); ) {
+      boolean named = Token.at(tokens, dot + 1).isName();
+      parts.add(named ? name(tokens.get(dot + 1)) : "");
+      dot += named ? 2 : 1;
+    }
+    found.add(
+        new Mention(
+            kind,
+            List.copyOf(parts.subList(0, parts.size() - 1)),
+            parts.get(parts.size() - 1),
+            ""));
+  }
+
+  /** The name as the engine will look it up. */
+  private String name(Token token) {
+    return token.type() == Token.Type.WORD && !syntax.foldsToLowerCase
+        ? sql.substring(token.start(), token.end())
+        : token.text();
+  }
+}

@@ -1,0 +1,109 @@
+package mcpdb.validation.sql;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Finds the places in FROM clauses where a table, view or table function stands. In doubt it
+ * includes one.
+ */
+public final class TableSources {
+  private static final Set<String> TAKE_FROM =
+      Set.of("extract", "trim", "substring", "substr", "mid", "overlay", "overlayutf8");
+  private static final Set<String> AFTER_VALUE = SqlSyntax.wordSet(", ) : < > = + - and or");
+  private static final Set<String> BEFORE_SOURCE = Set.of("only", "lateral", "{", "oj");
+  private static final Set<String> START_QUERY = Set.of("select", "with", "from");
+  private static final Set<String> SET_OPERATORS = Set.of("union", "except", "intersect");
+  private static final Set<String> AFTER_SET_OPERATOR = Set.of("all", "distinct", "with");
+
+  /** One level of brackets. */
+  private static final class Level {
+    boolean takesFrom;
+    boolean listsSources;
+  }
+
+  private TableSources() {}
+
+  /** The index of each source's first token. */
+  public static SortedSet<Integer> in(List<Token> tokens) {
+    SortedSet<Integer> found = new TreeSet<>();
+    Deque<Level> outer = new ArrayDeque<>();
+    Level level = new Level();
+    int expected = -1;
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      Token before = Token.at(tokens, i - 1);
+      if (i == expected
+          && token.isName()
+          && !token.isAny(START_QUERY)
+          && !token.is("only")
+          && !token.is("lateral")) {
+        found.add(i);
+      }
+      if (token.is("(") || token.is("[")) {
+        outer.push(level);
+        level = new Level();
+        level.takesFrom = before.isAny(TAKE_FROM);
+        // Tables may be joined, or in MySQL listed, inside parentheses.
+        level.listsSources = i == expected;
+        expected += level.listsSources ? 1 : 0;
+      } else if (token.is(")") || token.is("]")) {
+        level = outer.isEmpty() ? level : outer.pop();
+      } else if (i == expected && token.isAny(BEFORE_SOURCE)) {
+        expected++;
+      } else if (joins(tokens, i)
+          || (token.is("from") && !level.takesFrom && startsSources(tokens, i))) {
+        level.listsSources =
+            !(token.is("join") && before.is("array") && !Token.at(tokens, i - 2).is("as"));
+        expected = level.listsSources ? i + 1 : expected;
+      } else if (token.is(",") && level.listsSources) {
+        expected = i + 1;
+      } else if ((i == expected && token.is("with")) || endsSources(tokens, i)) {
+        level.listsSources = false;
+        level.takesFrom = false;
+      }
+    }
+    return found;
+  }
+
+  private static boolean joins(List<Token> tokens, int index) {
+    Token token = tokens.get(index);
+    Token before = Token.at(tokens, index - 1);
+    return token.is("join")
+        || token.is("straight_join")
+        || (token.is("apply") && (before.is("cross") || before.is("outer")));
+  }
+
+  /**
+   * Not so in {@code IS [NOT] DISTINCT FROM} and {@code WITH FILL FROM}, nor where the word is a
+   * value's alias.
+   */
+  private static boolean startsSources(List<Token> tokens, int from) {
+    Token second = Token.at(tokens, from - 2);
+    Token first = Token.at(tokens, from - 1);
+    return !(first.is("distinct") && (second.is("is") || second.is("not")))
+        && !(first.is("fill") && second.is("with"))
+        && !Token.at(tokens, from + 1).isAny(AFTER_VALUE);
+  }
+
+  /**
+   * Only words that no engine takes for an alias count. MySQL's index hints hold {@code FOR ORDER
+   * BY}.
+   */
+  private static boolean endsSources(List<Token> tokens, int index) {
+    Token token = tokens.get(index);
+    Token before = Token.at(tokens, index - 1);
+    return !before.is(".")
+        && !before.is("as")
+        && (token.is(";")
+            || token.is("select")
+            || token.is("where")
+            || (token.is("by") && !Token.at(tokens, index - 2).is("for"))
+            || (token.isAny(SET_OPERATORS)
+                && Token.at(tokens, index + 1).isAny(AFTER_SET_OPERATOR)));
+  }
+}
