@@ -33,7 +33,7 @@ import org.bson.RawBsonDocument;
  *
  * @param millis a limit on each command, where that is shorter than the lease's
  */
-record Commands(Login login, ConnectionTarget target, Lease lease, long millis) {
+record Commands(Login login, Views views, ConnectionTarget target, Lease lease, long millis) {
   /** Starts the comment of reads that no user wrote. */
   static final String OWN = DriverSettings.CLIENT_NAME + " catalog";
 
@@ -50,13 +50,13 @@ record Commands(Login login, ConnectionTarget target, Lease lease, long millis) 
 
   private static final Pattern DATABASE_NAME = Pattern.compile("[^/\\\\. \"$\\x00]{1,63}");
 
-  Commands(Login login, ConnectionTarget target, Lease lease) {
-    this(login, target, lease, Long.MAX_VALUE);
+  Commands(Login login, Views views, ConnectionTarget target, Lease lease) {
+    this(login, views, target, lease, Long.MAX_VALUE);
   }
 
   /** For the commands that are about the whole server. */
   Commands admin() {
-    return new Commands(login, target.withDatabase(ADMIN), lease);
+    return new Commands(login, new Views(), target.withDatabase(ADMIN), lease);
   }
 
   /** The target's database, for the commands that need one. */
@@ -96,7 +96,7 @@ record Commands(Login login, ConnectionTarget target, Lease lease, long millis) 
   /** A read that is worth only so much time. Returns false if that ran out first. */
   boolean briefly(BsonDocument command, long most, Predicate<RawBsonDocument> each) {
     try {
-      new Commands(login, target, lease, most).stream(command, OWN, each);
+      new Commands(login, views, target, lease, most).stream(command, OWN, each);
       return true;
     } catch (ToolException e) {
       if (e.kind() == ErrorKind.TIMED_OUT && !lease.isOverdue()) {
@@ -170,6 +170,7 @@ record Commands(Login login, ConnectionTarget target, Lease lease, long millis) 
       BsonDocument command, String label, BiFunction<MongoDatabase, BsonString, T> work) {
     CommandAllowlist.check(command);
     String database = database();
+    views.check(this, command);
     return login
         .pool()
         .use(

@@ -76,8 +76,9 @@ record MongoCatalog(Commands commands) {
     if (entries.isEmpty()) {
       requireDatabase();
     }
-    return entries.stream()
-        .map(CollectionInfo::of)
+    List<CollectionInfo> listed = entries.stream().map(CollectionInfo::of).toList();
+    listed.forEach(commands.views()::note);
+    return listed.stream()
         .filter(each -> !names.isEmpty() || !each.isSystem())
         .sorted(Comparator.comparing(CollectionInfo::name))
         .toList();
@@ -152,7 +153,7 @@ record MongoCatalog(Commands commands) {
       }
     } catch (ToolException e) {
       commands.lease().checkActive();
-      if (e.kind() != ErrorKind.QUERY_FAILED) {
+      if (e.kind() != ErrorKind.QUERY_FAILED && e.kind() != ErrorKind.REFUSED) {
         throw e;
       }
       notes.add("the fields of " + collection.name() + " are unknown: " + e.getMessage());

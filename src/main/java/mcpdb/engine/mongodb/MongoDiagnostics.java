@@ -27,7 +27,7 @@ import mcpdb.json.Json;
 import org.bson.BsonDocument;
 
 /** MongoDB's own data about its health, from the member that serves this connection's reads. */
-record MongoDiagnostics(Login login, ConnectionTarget target) implements Diagnostics {
+record MongoDiagnostics(Login login, Views views, ConnectionTarget target) implements Diagnostics {
   private static final List<BsonDocument> SIZES =
       List.of(
           BsonDocument.parse("{$collStats: {storageStats: {}}}"),
@@ -35,7 +35,7 @@ record MongoDiagnostics(Login login, ConnectionTarget target) implements Diagnos
           BsonDocument.parse("{$project: {totalSize: 1, count: 1, indexSizes: 1}}"));
 
   private Commands commands(Lease lease) {
-    return new Commands(login, target, lease);
+    return new Commands(login, views, target, lease);
   }
 
   private <T> Observed<T> monitored(String what, Supplier<Observed<T>> read) {

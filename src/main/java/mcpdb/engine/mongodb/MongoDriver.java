@@ -42,6 +42,7 @@ final class MongoDriver implements DocumentDriver {
   private final ConnectionTarget target;
   private final Logins logins;
   private final Login login;
+  private final Views views = new Views();
 
   MongoDriver(
       ConnectionTarget target, DriverSettings settings, Logins logins, Deployment.Names names) {
@@ -51,7 +52,7 @@ final class MongoDriver implements DocumentDriver {
   }
 
   Commands commands(Lease lease) {
-    return new Commands(login, target, lease);
+    return new Commands(login, views, target, lease);
   }
 
   @Override
@@ -144,7 +145,7 @@ final class MongoDriver implements DocumentDriver {
 
   @Override
   public Diagnostics diagnostics() {
-    return new MongoDiagnostics(login, target);
+    return new MongoDiagnostics(login, views, target);
   }
 
   @Override

@@ -2,11 +2,15 @@ package mcpdb.validation.document;
 
 import java.util.Map;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 
-/** Layer one: refuses, at any depth, the operators that write, run JavaScript or never end. */
+/**
+ * Layer one: refuses, at any depth, the operators that write, run JavaScript, never end or are
+ * internal.
+ */
 public final class OperatorGuard {
   private static final String WRITES =
       "writes to a collection, and this server only reads. Leave that stage out to see the documents.";
@@ -32,6 +36,12 @@ public final class OperatorGuard {
       document.forEach(
           (key, member) -> {
             String reason = REFUSED.get(key);
+            // The server's own operators are undocumented, and new ones come with each version.
+            if (key.startsWith("$_")) {
+              throw ToolException.refused(
+                  Texts.brief(key, 80)
+                      + " is internal to MongoDB, and may run JavaScript on the server. Use the documented operators.");
+            }
             if (reason != null) {
               throw ToolException.refused(key + " " + reason);
             }

@@ -126,7 +126,10 @@ class MongoIT extends EngineContract {
 
   @Test
   void aReadIsOneCommandAndLeavesNoCursor() {
-    String url = database().create(fill("c", 3000, "{_id: '$n'}"), "{profile: 2}");
+    String url = database().create(fill("c", 3000, "{_id: '$n'}"));
+    // The first read of a name asks whether it is a view.
+    call(url, find("c", "")).ok();
+    run(database().open(url), "{profile: 2}");
     call(url, find("c", "").with("limit", 1000)).ok();
     call(url, aggregate("c", "[]").with("limit", 1000)).ok();
     assertThat(
