@@ -8,15 +8,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
-import mcpdb.domain.text.Texts;
 import mcpdb.validation.keyvalue.Command;
 
 /**
  * Layer two: a command runs only if the server itself, in {@code COMMAND INFO}, says that it reads.
- * No answer is a refusal.
+ * Where the server says nothing, {@link KnownFlags} answers for it.
  */
 final class CommandFlags {
   private static final Set<String> FORBIDDEN = Set.of("write", "may_replicate", "no_auth");
+
+  /**
+   * Version 6 flags these {@code may_replicate}: PFCOUNT for a form that {@link ReadBounds} never
+   * sends, and SCRIPT for its other subcommands.
+   */
+  private static final Set<String> NEVER_REPLICATED = Set.of("PFCOUNT", "SCRIPT EXISTS");
 
   /**
    * The server has no flag for a command that reports on the server: CONFIG GET has those of CONFIG
@@ -47,28 +52,54 @@ final class CommandFlags {
   void approve(Lease lease, Command command) {
     String name = command.name();
     if (approved.getOrDefault(name, -1L) != nodes.openedConnections()) {
-      List<String> flags = flags(lease, command);
-      if (flags.stream().anyMatch(FORBIDDEN::contains)
-          || !(flags.contains("readonly") || isReport(command))) {
-        throw ToolException.refused(
-            "the server does not mark " + name + " as read-only (its flags are " + flags + ").");
+      Response response = nodes.ask(lease, Command.of("COMMAND", "INFO", command.word(0)));
+      Response entry = entry(response, command);
+      if (entry.value() != null) {
+        requireReadOnly(command, entry.at(2).texts());
+      } else if (!KnownFlags.isReadOnly(command) && !isReport(command)) {
+        throw ToolException.refused(unvouched(name, response));
       }
       approved.put(name, nodes.openedConnections());
     }
   }
 
-  /** The subcommand's own where the server has them, as it does from version 7. */
-  private List<String> flags(Lease lease, Command command) {
-    Response response = nodes.ask(lease, Command.of("COMMAND", "INFO", command.word(0)));
-    if (response.is("NOPERM") || response.is("ERR")) {
+  private static void requireReadOnly(Command command, List<String> flags) {
+    boolean exempt = NEVER_REPLICATED.contains(command.name());
+    if (flags.stream()
+            .anyMatch(flag -> FORBIDDEN.contains(flag) && !(exempt && flag.equals("may_replicate")))
+        || !(flags.contains("readonly") || isReport(command))) {
       throw ToolException.refused(
-          "the server will not say whether "
+          "the server does not mark "
               + command.name()
-              + " only reads: "
-              + Texts.brief(response.error(), 200)
-              + ". An administrator can grant +command|info with ACL SETUSER; sample_table works without it.");
+              + " as read-only (its flags are "
+              + flags
+              + "). Read the key with another command, or use sample_table.");
     }
-    Response entry = response.orThrow().at(0);
+  }
+
+  private static String unvouched(String name, Response response) {
+    if (!response.list().isEmpty()) {
+      return "this server has no command "
+          + name
+          + ". It may need a module (MODULE LIST) or a later version.";
+    }
+    return "the server will not say whether "
+        + name
+        + " only reads, and it is no core read. "
+        + (response.is("NOPERM")
+            ? "An administrator can grant +command|info with ACL SETUSER"
+            : "That takes COMMAND INFO, which this server does not answer")
+        + "; sample_table works without it.";
+  }
+
+  /**
+   * The subcommand's own where the server has one, as it does from version 7. Nil if there is none.
+   */
+  private static Response entry(Response response, Command command) {
+    if (!response.is("NOPERM") && !response.is("ERR")) {
+      response.orThrow();
+    }
+    Response entry = response.at(0);
     if (!entry.at(9).list().isEmpty()) {
       String suffix = "|" + command.keyword(1).toLowerCase(Locale.ROOT);
       entry =
@@ -79,12 +110,6 @@ final class CommandFlags {
               .findFirst()
               .orElse(new Response(null));
     }
-    if (entry.value() == null) {
-      throw ToolException.refused(
-          "this server has no command "
-              + command.name()
-              + ". It may need a module (MODULE LIST) or a later version.");
-    }
-    return entry.at(2).texts();
+    return entry;
   }
 }

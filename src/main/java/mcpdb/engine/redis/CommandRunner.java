@@ -1,7 +1,6 @@
 package mcpdb.engine.redis;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
@@ -25,46 +24,41 @@ final class CommandRunner {
       new ScanPage(nodes, lease, asked, sink).read();
       return;
     }
-    Command command = ReadBounds.apply(nodes, lease, asked, sink.maxRows());
-    boolean keyed = command.size() > 1 && !CommandFlags.isReport(command);
-    Response response =
-        (cluster ? acrossCluster(lease, command) : Optional.<Response>empty())
-            .orElseGet(() -> keyed ? nodes.read(lease, command) : nodes.ask(lease, command));
-    offer(Replies.items(command, response.orThrow()), sink);
-    if (cluster && CommandFlags.isReport(command)) {
+    ReadBounds.Answer answer =
+        new ReadBounds(nodes, lease, asked, sink.maxRows(), command -> send(lease, command)).read();
+    offer(Replies.items(asked, answer.response().orThrow()), sink);
+    if (!answer.narrowed().isEmpty()) {
+      sink.more();
+      sink.note(answer.narrowed());
+    }
+    if (cluster && CommandFlags.isReport(asked)) {
       sink.note("from node " + nodes.home());
     }
+  }
+
+  private Response send(Lease lease, Command command) {
+    if (command.size() < 2 || CommandFlags.isReport(command)) {
+      return command.name().equals("DBSIZE") && nodes.isCluster(lease)
+          ? sum(nodes.primaries(lease).stream().map(node -> node.send(lease, command)).toList())
+          : nodes.ask(lease, command);
+    }
+    boolean spans =
+        Set.of("MGET", "JSON.MGET", "EXISTS").contains(command.name()) && command.keys().size() > 1;
+    return spans && nodes.isCluster(lease) ? keyByKey(lease, command) : nodes.read(lease, command);
   }
 
   static void offer(Stream<String> items, RowSink sink) {
     boolean unused = items.allMatch(sink::item);
   }
 
-  /**
-   * The reads that a cluster refuses, or answers for one node alone, and whose parts simply add up.
-   */
-  private Optional<Response> acrossCluster(Lease lease, Command command) {
-    String name = command.name();
-    if (name.equals("DBSIZE")) {
-      return Optional.of(
-          sum(nodes.primaries(lease).stream().map(node -> node.send(lease, command)).toList()));
-    }
-    int end = name.equals("JSON.MGET") ? command.size() - 1 : command.size();
-    if (!Set.of("MGET", "JSON.MGET", "EXISTS").contains(name) || end < 3) {
-      return Optional.empty();
-    }
-    Object[] path = command.words().subList(end, command.size()).toArray();
-    List<Response> parts =
-        nodes.read(
-            lease,
-            command.words().subList(1, end).stream()
-                .map(key -> Command.of(name, key).append(path))
-                .toList());
-    return Optional.of(
-        name.equals("EXISTS")
-            ? sum(parts)
-            : new Response(
-                parts.stream().flatMap(part -> part.orThrow().list().stream()).toList()));
+  /** For the reads that a cluster refuses across its nodes, and whose parts simply add up. */
+  private Response keyByKey(Lease lease, Command command) {
+    List<String> keys = command.keys();
+    Command bare = command.without(1, 1 + keys.size());
+    List<Response> parts = nodes.readEach(lease, keys, key -> bare.insert(1, key));
+    return command.name().equals("EXISTS")
+        ? sum(parts)
+        : new Response(parts.stream().flatMap(part -> part.orThrow().list().stream()).toList());
   }
 
   private static Response sum(List<Response> parts) {

@@ -1,12 +1,16 @@
 package mcpdb.engine.redis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
@@ -25,43 +29,79 @@ import org.jspecify.annotations.Nullable;
 record Excerpt(Key key, @Nullable Object value, boolean whole) {
   static final String JSON = "ReJSON-RL";
 
-  /** Keys whose excerpts travel together. */
-  static final int BATCH = 100;
+  private static final int MOST_STRING_BYTES = 1 << 16;
 
   /**
    * Reads up to {@code elements} of each key, and fewer where those would take more than about
-   * {@code bytes}.
+   * {@code bytes}. Keys that are known to be small travel together, and the others are read in
+   * steps while there is time.
    */
-  static List<Excerpt> read(Nodes nodes, Lease lease, List<Key> keys, int elements, int bytes) {
+  static List<Excerpt> read(
+      Nodes nodes, Lease lease, StepReader steps, List<Key> keys, int elements, int bytes) {
+    Map<Key, Response> responses = new HashMap<>();
+    for (List<Key> batch : smallBatches(keys, bytes)) {
+      Iterator<Response> answers =
+          nodes.readEach(lease, batch, key -> command(key, count(key, elements, bytes))).iterator();
+      batch.forEach(key -> responses.put(key, unlessHuge(answers.next(), bytes)));
+    }
     List<Excerpt> excerpts = new ArrayList<>();
-    for (List<Key> batch : Nodes.batches(keys, BATCH)) {
-      Iterator<Response> responses =
-          nodes.readEach(lease, batch, key -> command(key, elements, bytes)).iterator();
-      batch.forEach(key -> excerpts.add(of(key, responses.next(), elements)));
+    for (Key key : keys) {
+      long count = count(key, elements, bytes);
+      Response response = responses.getOrDefault(key, new Response(null));
+      boolean readable =
+          command(key, count) != null
+              && steps.fitsAlone(key.type().equals(JSON) ? key.bytes() : key.average());
+      if (!responses.containsKey(key) && readable && (excerpts.isEmpty() || steps.hasTime())) {
+        LongFunction<Command> first = most -> requireNonNull(command(key, most));
+        StepReader.Part part =
+            steps.read(StepReader.Source.of(key), count, Math.min(bytes, Budget.SMALL), first);
+        response = unlessHuge(part.response(), bytes);
+      }
+      excerpts.add(of(key, response, elements));
     }
     return excerpts;
   }
 
-  private static @Nullable Command command(Key key, int elements, int bytes) {
-    String name = key.name();
+  /** An element can be far above the average, and many such excerpts would fill the heap. */
+  private static Response unlessHuge(Response response, int bytes) {
+    return response.text().length() > 4L * bytes ? new Response(null) : response;
+  }
+
+  /** The keys whose excerpts are known to be small, in batches that are small too. */
+  private static List<List<Key>> smallBatches(List<Key> keys, int bytes) {
+    List<List<Key>> batches = new ArrayList<>();
+    long room = -1;
+    for (Key key : keys) {
+      long weight =
+          key.type().equals("string") ? Math.min(key.weight(), count(key, 1, bytes)) : key.weight();
+      if (weight <= Budget.SMALL) {
+        if (weight > room) {
+          batches.add(new ArrayList<>());
+          room = Budget.SMALL;
+        }
+        batches.get(batches.size() - 1).add(key);
+        room -= weight;
+      }
+    }
+    return batches;
+  }
+
+  private static long count(Key key, int elements, int bytes) {
     if (key.type().equals("string")) {
-      return Command.of("GETRANGE", name, 0, Math.min(bytes, 1 << 16) - 1);
+      return Math.min(bytes, MOST_STRING_BYTES);
     }
-    long count = Math.min(elements, bytes / Math.max(1, key.bytes() / Math.max(1, key.length())));
-    if (count == 0) {
-      return null;
+    if (key.type().equals(JSON)) {
+      return key.bytes() <= bytes ? 1 : 0;
     }
-    return switch (key.type()) {
-      case "hash" -> Command.of("HSCAN", name, 0, "COUNT", count < elements ? count : 2 * count);
-      case "set" -> Command.of("SSCAN", name, 0, "COUNT", count);
-      case "list" -> Command.of("LRANGE", name, 0, count - 1);
-      case "zset" -> Command.of("ZRANGE", name, 0, count - 1, "WITHSCORES");
-      case "stream" -> Command.of("XRANGE", name, "-", "+", "COUNT", count);
-      case "vectorset" -> Command.of("VRANDMEMBER", name, count);
-      case "array" -> Command.of("ARLASTITEMS", name, count);
-      case JSON -> Command.of("JSON.GET", name);
-      default -> null;
-    };
+    long count = Math.min(elements, bytes / Math.max(1, key.average()));
+    // A scan may stop short of its count.
+    return key.type().equals("hash") && count == elements ? 2 * count : count;
+  }
+
+  private static @Nullable Command command(Key key, long count) {
+    return count == 0
+        ? null
+        : key.type().equals(JSON) ? Command.of("JSON.GET", key.name()) : key.first(count);
   }
 
   private static Excerpt of(Key key, Response response, int elements) {

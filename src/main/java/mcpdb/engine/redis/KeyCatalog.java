@@ -64,8 +64,9 @@ final class KeyCatalog {
             .limit(MOST_SAMPLED_IN_ALL)
             .toList();
     int bytes = BYTES_FOR_FIELDS / Math.max(4, structured.size());
+    StepReader steps = new StepReader(nodes, lease, structured.stream().map(Key::name).toList());
     Map<Key, Excerpt> excerpts = new HashMap<>();
-    Excerpt.read(nodes, lease, structured, MOST_FIELDS, bytes)
+    Excerpt.read(nodes, lease, steps, structured, MOST_FIELDS, bytes)
         .forEach(excerpt -> excerpts.put(excerpt.key(), excerpt));
     List<Table> tables = new ArrayList<>();
     int from = 0;

@@ -46,8 +46,6 @@ final class Nodes implements AutoCloseable {
   private static final int MOST_REDIRECTIONS = 5;
   private static final int PIPELINE = 2000;
   private static final Pattern REDIRECTION = Pattern.compile("(MOVED|ASK) \\d+ (.*):(\\d{1,5})");
-  private static final Set<String> KEY_COMES_THIRD =
-      Set.of("MEMORY", "OBJECT", "XINFO", "JSON.DEBUG");
 
   /**
    * @param owners each range's primary, by its first slot; empty outside a cluster, and where the
@@ -253,10 +251,16 @@ final class Nodes implements AutoCloseable {
 
   /** A wrong guess at the key costs only a redirection. */
   private Node owner(Command command, Layout known) {
-    if (known.owners().isEmpty()) {
-      return node(home);
-    }
-    String key = command.word(KEY_COMES_THIRD.contains(command.word(0)) ? 2 : 1);
+    return known.owners().isEmpty()
+        ? node(home)
+        : owner(command.keys().stream().findFirst().orElse(""), known);
+  }
+
+  Node owner(Lease lease, String key) {
+    return owner(key, layout(lease));
+  }
+
+  private Node owner(String key, Layout known) {
     Map.Entry<Integer, Node> range =
         known.owners().floorEntry(SlotHash.getSlot(BinaryText.bytes(key)));
     return range == null ? node(home) : range.getValue();

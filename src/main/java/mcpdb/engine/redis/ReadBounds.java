@@ -1,147 +1,226 @@
 package mcpdb.engine.redis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.IntFunction;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
+import mcpdb.engine.redis.StepReader.Source;
 import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
 
 /**
- * Keeps a read small at the server, which runs one command at a time and cannot be interrupted. A
- * range is narrowed to what a reply can show; a whole value is measured first, and refused if it is
- * huge.
+ * Sends a command in a form that does no harm to the server, which runs one command at a time,
+ * cannot be interrupted, and holds each reply whole. It says how each command can be narrowed;
+ * {@link StepReader} says how far. Malformed arguments are left for the server to word.
  */
 final class ReadBounds {
   private static final long MOST_ELEMENTS = 10_000;
-  private static final long MOST_COMBINED = 100_000;
-  private static final long MOST_STRING_BYTES = 4 << 20;
+  private static final int MOST_REPORTS = 100;
   private static final Set<String> WHOLE_RANGES =
       Set.of("0 -1", "- +", "+ -", "-INF +INF", "+INF -INF", "-INF INF", "INF -INF");
+  private static final String NEXT_INDEX = "move the start on by the rows shown";
+  private static final String NEXT_OFFSET = "raise LIMIT's offset by the rows shown";
+  private static final String NEXT_ARGUMENTS = "ask again for those after the rows shown";
+
+  /**
+   * @param narrowed why the answer is only a part, and how to read on; else empty
+   */
+  record Answer(Response response, String narrowed) {}
 
   private final Nodes nodes;
   private final Lease lease;
   private final Command command;
+  private final Function<Command, Response> sender;
   private final String key;
+  private final StepReader steps;
+  private final ValueBounds values;
 
   /** One more than a reply shows, so that the cut is announced. */
   private final long cap;
 
-  private ReadBounds(Nodes nodes, Lease lease, Command command, int maxRows) {
+  ReadBounds(
+      Nodes nodes, Lease lease, Command command, int maxRows, Function<Command, Response> sender) {
     this.nodes = nodes;
     this.lease = lease;
     this.command = command;
-    this.key = command.word(1);
-    this.cap = maxRows + 1L;
+    this.sender = sender;
+    key = command.word(1);
+    cap = maxRows + 1L;
+    steps = new StepReader(nodes, lease, command.keys());
+    values = new ValueBounds(nodes, lease, steps, command);
   }
 
-  /**
-   * The command to send in place of this one. Malformed arguments are left for the server to word.
-   */
-  static Command apply(Nodes nodes, Lease lease, Command command, int maxRows) {
-    return command.size() < 2 ? command : new ReadBounds(nodes, lease, command, maxRows).bounded();
-  }
-
-  private Command bounded() {
+  Answer read() {
+    if (command.keys().isEmpty()) {
+      return send(command);
+    }
     return switch (command.name()) {
-      case "GET", "MGET" -> strings(command.words().subList(1, command.size()));
-      case "GETRANGE", "SUBSTR" -> substring();
-      case "HGETALL", "HKEYS", "HVALS" ->
-          whole("HLEN", rows -> Command.of("HSCAN", key, 0, "COUNT", rows));
-      case "SMEMBERS" -> whole("SCARD", rows -> Command.of("SSCAN", key, 0, "COUNT", rows));
-      case "DUMP" -> weighed("sample_table");
-      case "JSON.GET" ->
-          command.size() == 2 || Set.of("$", ".").contains(command.word(command.size() - 1))
-              ? weighed(Command.of("JSON.OBJKEYS", key) + ", then JSON.GET with a path")
-              : command;
-      case "LRANGE" -> byIndex("LLEN");
+      case "GET", "MGET" -> arguments(1, 0, values::strings);
+      case "HGET", "HMGET" -> arguments(2, 0, values::fields);
+      case "JSON.MGET" -> arguments(1, 1, values::documents);
+      case "GEOPOS", "GEOHASH", "ZMSCORE", "SMISMEMBER" -> arguments(2, 0, List::size);
+      case "COMMAND DOCS", "COMMAND INFO" ->
+          arguments(2, 0, names -> Math.min(names.size(), MOST_REPORTS));
+      case "GETRANGE", "SUBSTR" -> after(values::substring);
+      case "JSON.GET" -> after(values::document);
+      case "LINDEX" -> after(() -> steps.requireRoomForAnElement(measure("list").average()));
+      case "HGETALL", "HKEYS", "HVALS" -> whole("hash");
+      case "SMEMBERS" -> whole("set");
+      case "LRANGE" -> byIndex("list");
       case "ZRANGE", "ZREVRANGE" ->
           command.find("BYSCORE", 4) > 0 || command.find("BYLEX", 4) > 0
-              ? byValue("ZCARD", "LIMIT", 0)
-              : byIndex("ZCARD");
-      case "ZRANGEBYSCORE", "ZREVRANGEBYSCORE", "ZRANGEBYLEX", "ZREVRANGEBYLEX" ->
-          byValue("ZCARD", "LIMIT", 0);
-      case "XRANGE", "XREVRANGE" -> byValue("XLEN", "COUNT");
-      case "XREAD" ->
-          command.keyword(1).equals("COUNT") ? count(2) : command.insert(1, "COUNT", cap);
-      case "XPENDING" -> count(command.keyword(3).equals("IDLE") ? 7 : 5);
-      case "XINFO STREAM" -> count(5);
-      case "LPOS", "VSIM" ->
-          command.find("COUNT", 3) > 0 ? count(command.find("COUNT", 3) + 1) : command;
-      case "VRANGE" -> command.size() == 4 ? command.append(cap) : count(4);
-      case "CLUSTER GETKEYSINSLOT" -> count(3);
-      case "SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER", "VRANDMEMBER", "ARLASTITEMS" ->
-          command.number(2).isEmpty()
-              ? command
-              : command.with(2, Math.max(-cap, Math.min(cap, command.number(2).getAsLong())));
+              ? byValue()
+              : byIndex("zset");
+      case "ZRANGEBYSCORE", "ZREVRANGEBYSCORE", "ZRANGEBYLEX", "ZREVRANGEBYLEX" -> byValue();
+      case "XRANGE", "XREVRANGE" ->
+          range(
+              "stream", Count.option(command, 4, "COUNT"), "start at (id, with the last id shown");
+      case "XREAD" -> streams();
+      case "XINFO STREAM" -> streamReport();
+      case "XPENDING" -> capped(Count.at(command, command.keyword(3).equals("IDLE") ? 7 : 5));
+      case "CLUSTER GETKEYSINSLOT" -> capped(Count.at(command, 3));
+      case "LPOS" ->
+          command.find("COUNT", 3) < 0
+              ? send(command)
+              : capped(Count.option(command, 3, "COUNT").allAtZero());
+      case "SRANDMEMBER" -> random("set");
+      case "HRANDFIELD" -> random("hash");
+      case "ZRANDMEMBER" -> random("zset");
+      case "VRANDMEMBER" -> random("vectorset");
       case "GEOSEARCH", "GEORADIUS_RO", "GEORADIUSBYMEMBER_RO" -> nearby();
-      case "SUNION", "SDIFF", "SINTER" -> combined(1, command.size() - 1);
-      case "ZUNION", "ZDIFF", "ZINTER", "SINTERCARD", "ZINTERCARD" ->
-          combined(2, command.number(1).orElse(0));
-      case "SORT_RO" -> combined(1, 1);
-      default -> command;
+      case "VSIM" ->
+          rows(
+              "vectorset",
+              Count.option(command, 4, "COUNT").orElse(10),
+              "leave out WITHATTRIBS, or add a FILTER");
+      case "VRANGE" ->
+          rows(
+              "vectorset",
+              Count.at(command.size() == 4 ? command.append(-1) : command, 4).allBelow(0),
+              "start at (name, with the last name shown");
+      case "ARSCAN", "ARGREP" ->
+          rows("array", Count.option(command, 4, "LIMIT"), "start after the last index shown");
+      case "ARLASTITEMS" -> rows("array", Count.at(command, 2), "ARSCAN reads the earlier ones");
+      case "ARGETRANGE" -> positions();
+      case "ARMGET" ->
+          rows(
+              Source.of(measure("array")).repeating(),
+              new Count(
+                  command.size() - 2L, count -> command.without(2 + (int) count, command.size())),
+              NEXT_ARGUMENTS);
+      case "DUMP",
+          "SUNION",
+          "SDIFF",
+          "SINTER",
+          "SINTERCARD",
+          "ZUNION",
+          "ZDIFF",
+          "ZINTER",
+          "ZINTERCARD" ->
+          after(this::checkWholeKeys);
+      case "SORT_RO" -> sorted();
+      // For one key, the server stores the count in it and replicates that. For a union it does
+      // not.
+      case "PFCOUNT" -> send(command.size() == 2 ? command.append(key) : command);
+      default -> send(command);
     };
   }
 
-  private Command strings(List<String> keys) {
-    List<Response> lengths = nodes.readEach(lease, keys, each -> Command.of("STRLEN", each));
-    long total = 0;
-    for (int i = 0; i < keys.size(); i++) {
-      if (lengths.get(i).number() > MOST_STRING_BYTES) {
-        throw hugeString(keys.get(i), lengths.get(i).number());
-      }
-      total += lengths.get(i).number();
-    }
-    if (total > Limits.MAX_BUFFERED_BYTES) {
-      throw ToolException.tooLarge("the sum of these values");
-    }
-    return command;
+  private Answer send(Command bounded) {
+    return new Answer(sender.apply(bounded), "");
   }
 
-  private Command substring() {
-    Optional<Span> span = excess("STRLEN", MOST_STRING_BYTES);
-    if (span.isPresent()) {
-      throw hugeString(key, span.get().ofLength());
-    }
-    return command;
+  private Answer after(Runnable check) {
+    check.run();
+    return send(command);
   }
 
-  private static ToolException hugeString(String key, long length) {
-    return huge(key, Texts.bytes((double) length), Command.of("GETRANGE", key, 0, 9999));
+  private Key measure(String type) {
+    return Key.measure(nodes, lease, List.of(key), type).get(0);
   }
 
-  /** {@code paged} gives the command that reads the first so many elements. */
-  private Command whole(String lengthCommand, IntFunction<Command> paged) {
-    List<Response> size =
-        nodes.read(
-            lease, List.of(Command.of(lengthCommand, key), Command.of("MEMORY", "USAGE", key)));
-    if (size.get(0).number() > MOST_ELEMENTS) {
-      throw huge(key, size.get(0).number() + " elements", paged.apply(100));
-    }
-    if (!size.get(0).failed()
-        && size.get(1).number() > Limits.MAX_BUFFERED_BYTES
-        && !command.name().equals("HKEYS")) {
-      // Few elements and large ones: a page of a hundred would be too large again.
-      throw huge(key, Texts.bytes((double) size.get(1).number()), paged.apply(1));
-    }
-    return command;
+  private long checkWholeKeys() {
+    return new WholeKeyBounds(nodes, lease, steps, command).check(command.keys());
   }
 
-  private Command weighed(String paged) {
-    long bytes = nodes.read(lease, Command.of("MEMORY", "USAGE", key)).number();
-    if (bytes > Limits.MAX_BUFFERED_BYTES) {
-      throw huge(key, Texts.bytes((double) bytes), paged);
-    }
-    return command;
+  private Answer answer(Response response, boolean narrowed, String howToContinue) {
+    return new Answer(
+        response, narrowed ? "narrowed " + steps.budget().reason() + ": " + howToContinue : "");
   }
 
-  private static ToolException huge(String key, String size, Object paged) {
+  /** For rows of a fixed size. */
+  private Answer capped(Count count) {
+    return send(count.rows() > cap ? count.first().apply(cap) : command);
+  }
+
+  private Answer rows(String type, Count count, String howToContinue) {
+    return rows(Source.of(measure(type)), count, howToContinue);
+  }
+
+  private Answer rows(Source source, Count count, String howToContinue) {
+    if (count.rows() <= 0) {
+      return send(command);
+    }
+    StepReader.Part part = steps.read(source, Math.min(cap, count.rows()), count.first());
+    return answer(part.response(), part.narrowed(), howToContinue);
+  }
+
+  /** For a row to each argument but the first {@code from} and the last {@code trailing}. */
+  private Answer arguments(int from, int trailing, ToIntFunction<List<String>> fitting) {
+    int end = command.size() - trailing;
+    List<String> shown =
+        command.words().subList(Math.min(from, end), end).stream().limit(cap).toList();
+    if (shown.isEmpty()) {
+      return send(command);
+    }
+    int count = fitting.applyAsInt(shown);
+    return answer(
+        sender.apply(command.without(from + count, end)), count < shown.size(), NEXT_ARGUMENTS);
+  }
+
+  /** A hash or set that is not known to fit is read by a scan, in the shape that was asked for. */
+  private Answer whole(String type) {
+    Key whole = measure(type);
+    Command scan = requireNonNull(whole.first(100));
+    refuseIfLong(whole, scan);
+    if (command.size() > 2 || steps.fits(whole.weight())) {
+      return send(command);
+    }
+    boolean names = command.name().equals("HKEYS");
+    StepReader.Part part =
+        steps.read(
+            names ? Source.unweighed(1) : Source.of(whole),
+            2 * MOST_ELEMENTS,
+            count -> names ? scan.with(4, count).append("NOVALUES") : scan.with(4, count));
+    if (names && part.response().is("ERR")) {
+      // Before version 7.4, nothing else lists the fields without their values.
+      return send(command);
+    }
+    List<?> found = part.response().orThrow().at(1).list();
+    List<?> shown =
+        command.name().equals("HVALS")
+            ? IntStream.range(0, found.size() / 2).mapToObj(i -> found.get(2 * i + 1)).toList()
+            : found;
+    return answer(
+        new Response(shown),
+        part.narrowed(),
+        "page with " + (names ? scan.append("NOVALUES") : scan));
+  }
+
+  private void refuseIfLong(Key whole, Command paged) {
+    if (whole.length() > MOST_ELEMENTS) {
+      throw huge(key, whole.length() + " elements", paged);
+    }
+  }
+
+  static ToolException huge(String key, String size, Object paged) {
     return ToolException.refused(
         Texts.brief(BinaryText.name(key), 200)
             + " is too large to read whole ("
@@ -150,91 +229,110 @@ final class ReadBounds {
             + paged);
   }
 
-  private boolean isWholeRange() {
-    return WHOLE_RANGES.contains(command.keyword(2) + " " + command.keyword(3));
+  private Answer range(String type, Count count, String howToContinue) {
+    return range(measure(type), count, howToContinue);
   }
 
-  private record Span(long first, long ofLength) {}
-
-  /** The positions that the third and fourth words mean, if they are more than {@code most}. */
-  private Optional<Span> excess(String lengthCommand, long most) {
-    OptionalLong start = command.number(2);
-    OptionalLong stop = command.number(3);
-    if (start.isEmpty() || stop.isEmpty()) {
-      return Optional.empty();
+  private Answer range(Key whole, Count count, String howToContinue) {
+    boolean limited = command.find("LIMIT", 4) > 0 || command.find("COUNT", 4) > 0;
+    if (!limited && WHOLE_RANGES.contains(command.keyword(2) + " " + command.keyword(3))) {
+      refuseIfLong(whole, count.first().apply(100));
     }
-    long first = start.getAsLong();
-    long last = stop.getAsLong();
-    if ((first < 0) == (last < 0) && last - first < most) {
-      return Optional.empty();
-    }
-    long length = nodes.read(lease, Command.of(lengthCommand, key)).number();
-    long from = first < 0 ? Math.max(0, length + first) : first;
-    long to = last < 0 ? Math.max(-1, length + last) : Math.min(last, length - 1);
-    return length > 0 && to - from >= most ? Optional.of(new Span(from, length)) : Optional.empty();
+    return command.size() < 4 ? send(command) : rows(Source.of(whole), count, howToContinue);
   }
 
-  private Command byIndex(String lengthCommand) {
-    if (isWholeRange()) {
-      whole(lengthCommand, rows -> command.with(3, rows - 1));
-      return command.with(3, cap - 1);
-    }
-    return excess(lengthCommand, cap)
-        .map(span -> command.with(2, span.first()).with(3, span.first() + cap - 1))
-        .orElse(command);
+  private Answer byValue() {
+    return range("zset", Count.option(command, 4, "LIMIT", 0).allBelow(0), NEXT_OFFSET);
   }
 
-  /** {@code option} is the words that stand before a count. */
-  private Command byValue(String lengthCommand, Object... option) {
-    int at = command.find(option[0].toString(), 4);
-    if (at > 0) {
-      return count(at + option.length);
+  private Answer byIndex(String type) {
+    Key whole = measure(type);
+    long length = whole.length();
+    if (length < 0 && (command.number(2).orElse(0) < 0 || command.number(3).orElse(0) < -1)) {
+      // Counting from the end takes the length, so the reason why there is none is the answer.
+      nodes.read(lease, requireNonNull(whole.lengthCommand())).orThrow();
     }
-    if (isWholeRange()) {
-      whole(lengthCommand, rows -> command.append(option).append(rows));
-    }
-    return command.size() < 4 ? command : command.append(option).append(cap);
+    return range(whole, Count.ofIndexes(command, length), NEXT_INDEX);
   }
 
-  /** A count below zero means no limit, and so does zero for some commands. */
-  private Command count(int position) {
-    long count = command.number(position).orElse(1);
-    boolean all =
-        count < 0
-            || (count == 0 && Set.of("XREAD", "XINFO STREAM", "LPOS").contains(command.name()));
-    return count > cap || all ? command.with(position, cap) : command;
+  private Answer positions() {
+    if (command.number(2).orElse(-1) < 0 || command.number(3).orElse(-1) < 0) {
+      return after(this::checkWholeKeys);
+    }
+    long start = command.number(2).getAsLong();
+    long span = command.number(3).getAsLong() - start;
+    return rows(
+        "array",
+        new Count(
+            Math.min(cap, Math.abs(span)) + 1,
+            count -> command.with(3, start + Long.signum(span) * (count - 1))),
+        NEXT_INDEX);
   }
 
-  private Command nearby() {
-    int at = command.find("COUNT", 5);
-    if (at > 0) {
-      return count(at + 1);
-    }
-    return command.find("ASC", 5) > 0 || command.find("DESC", 5) > 0
-        ? command.append("COUNT", cap)
-        : command.append("COUNT", cap, "ANY");
+  private Answer streams() {
+    List<Key> streams = Key.measure(nodes, lease, command.keys(), "stream");
+    Source all =
+        new Source(
+            streams.stream().mapToLong(Key::weight).sum(),
+            streams.stream().mapToLong(Key::average).max().orElseThrow(),
+            streams.size(),
+            false);
+    int at = command.find("STREAMS", 1);
+    Count count = Count.option(command.without(at, command.size()), 1, "COUNT").allBelow(1);
+    Object[] rest = command.words().subList(at, command.size()).toArray();
+    return rows(
+        all,
+        new Count(count.rows(), rows -> count.first().apply(rows).append(rest)),
+        "read on from each stream's last id shown");
   }
 
-  /**
-   * The server works through every input before it answers; for an intersection, through the
-   * smallest.
-   */
-  private Command combined(int from, long keyCount) {
-    List<String> keys = command.words().stream().skip(from).limit(Math.max(0, keyCount)).toList();
-    LongSummaryStatistics sizes =
-        Key.inspect(nodes, lease, keys).stream()
-            .mapToLong(each -> Math.max(0, each.length()))
-            .summaryStatistics();
-    long work =
-        command.name().contains("INTER") && !keys.isEmpty() ? sizes.getMin() : sizes.getSum();
-    if (work > MOST_COMBINED) {
-      throw ToolException.refused(
-          "the input of "
-              + command.name()
-              + " is too large ("
-              + work
-              + " elements), and would hold up the server. Page through each key with SSCAN, ZRANGE or LRANGE.");
+  private Answer streamReport() {
+    Key stream = Key.measure(nodes, lease, command.keys(), "stream").get(0);
+    if (!command.keyword(3).equals("FULL")) {
+      return after(() -> steps.requireRoomForAnElement(stream.average()));
     }
-    return command;
+    return rows(
+        Source.of(stream),
+        Count.option(command, 4, "COUNT").orElse(10).allBelow(1),
+        "XRANGE and XPENDING read the other entries");
+  }
+
+  /** A count below zero lets elements repeat. */
+  private Answer random(String type) {
+    long count = Math.max(-cap, command.number(2).orElse(1));
+    Source source = Source.of(measure(type));
+    Count rows =
+        new Count(
+            Math.abs(count),
+            most ->
+                command.number(2).isEmpty() ? command : command.with(2, Long.signum(count) * most));
+    return rows(count < 0 ? source.repeating() : source, rows, "call again for others");
+  }
+
+  /** A count without ANY would make the server sort what the command left unsorted. */
+  private Answer nearby() {
+    Count count = Count.option(command, 5, "COUNT");
+    boolean unsorted =
+        Stream.of("COUNT", "ASC", "DESC").allMatch(word -> command.find(word, 5) < 0);
+    return rows(
+        "zset",
+        unsorted ? new Count(cap, rows -> count.first().apply(rows).append("ANY")) : count,
+        "search smaller areas");
+  }
+
+  /** Each GET adds a value to every row: the element again for {@code #}, else another key's. */
+  private Answer sorted() {
+    long bytes = checkWholeKeys();
+    List<String> patterns =
+        IntStream.range(2, command.size())
+            .filter(i -> command.keyword(i).equals("GET"))
+            .mapToObj(i -> command.word(i + 1))
+            .toList();
+    int width = Math.max(1, patterns.size());
+    Source source =
+        patterns.stream().allMatch("#"::equals)
+            ? new Source(bytes * width, -1, width, false)
+            : Source.unweighed(width);
+    return rows(source, Count.option(command, 2, "LIMIT", 0).allBelow(0), NEXT_OFFSET);
   }
 }

@@ -42,6 +42,9 @@ record Response(@Nullable Object value, String error) {
     if (is("WRONGTYPE")) {
       return "describe_table gives the key's type, and sample_table reads any type.";
     }
+    if (is("ERR unknown command")) {
+      return "The server is older than this command, or has it switched off.";
+    }
     if (is("CROSSSLOT")) {
       return "A cluster combines only keys that share a {hash tag}. Read each key by itself.";
     }

@@ -19,6 +19,7 @@ final class Sampler {
   private static final int FIELDS_IN_A_GROUP = 50;
   private static final int ELEMENTS_IN_A_GROUP = 10;
   private static final int MOST_KEYS = 1000;
+  private static final int BATCH = 100;
 
   private final Nodes nodes;
   private final KeyCatalog catalog;
@@ -49,8 +50,9 @@ final class Sampler {
           UnknownNameException.Subject.TABLE,
           name);
     }
+    StepReader steps = new StepReader(nodes, lease, List.of(name));
     Excerpt excerpt =
-        Excerpt.read(nodes, lease, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY).get(0);
+        Excerpt.read(nodes, lease, steps, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY).get(0);
     Object value = excerpt.value();
     if (value == null) {
       throw ToolException.failed(
@@ -70,6 +72,13 @@ final class Sampler {
       sink.note("only the start of " + key.length() + " bytes; GETRANGE reads on");
     } else if (!excerpt.whole()) {
       sink.more();
+      if (Json.list(value).size() + Json.map(value).size() < sink.maxRows()) {
+        sink.note(
+            "narrowed "
+                + steps.budget().reason()
+                + ": page with redis_command, from "
+                + key.first(sink.maxRows()));
+      }
     }
   }
 
@@ -83,13 +92,14 @@ final class Sampler {
     KeyScan scan = catalog.members(lease, name, most + 1);
     scan.unreachable().forEach(sink::note);
     List<String> names = scan.keys().stream().limit(most).toList();
-    for (List<String> batch : Nodes.batches(names, Excerpt.BATCH)) {
+    StepReader steps = new StepReader(nodes, lease, names);
+    for (List<String> batch : Nodes.batches(names, BATCH)) {
       List<Key> keys = Key.inspect(nodes, lease, batch).stream().filter(Key::exists).toList();
       int elements =
           keys.stream().allMatch(key -> key.type().equals("hash"))
               ? FIELDS_IN_A_GROUP
               : ELEMENTS_IN_A_GROUP;
-      for (Excerpt excerpt : Excerpt.read(nodes, lease, keys, elements, BYTES_IN_A_GROUP)) {
+      for (Excerpt excerpt : Excerpt.read(nodes, lease, steps, keys, elements, BYTES_IN_A_GROUP)) {
         Key key = excerpt.key();
         Long length = excerpt.whole() || key.length() < 0 ? null : key.length();
         Object item =

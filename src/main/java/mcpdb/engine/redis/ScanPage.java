@@ -1,8 +1,8 @@
 package mcpdb.engine.redis;
 
-
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,6 +33,8 @@ final class ScanPage {
   private final Command command;
   private final int cursorAt;
   private final int countAt;
+  private final StepReader steps;
+  private boolean narrowed;
 
   ScanPage(Nodes nodes, Lease lease, Command asked, RowSink sink) {
     this.nodes = nodes;
@@ -49,6 +51,7 @@ final class ScanPage {
     }
     command = started.append("COUNT", Math.min(count, MOST_COUNT));
     countAt = command.size() - 1;
+    steps = new StepReader(nodes, lease, asked.keys());
   }
 
   static boolean handles(Command command) {
@@ -57,14 +60,14 @@ final class ScanPage {
   }
 
   void read() {
-    List<Node> primaries = cursorAt == 1 ? nodes.primaries(lease) : List.of();
+    BiFunction<String, Long, Page> pages = cursorAt == 1 ? pagesOfKeys() : pagesOfElements();
     String cursor = command.word(cursorAt);
     long count = command.number(countAt).orElseThrow();
     boolean filtered =
         command.find("MATCH", cursorAt + 1) > 0 || command.find("TYPE", cursorAt + 1) > 0;
     List<String> items = List.of();
     for (int fetches = 1; ; fetches++) {
-      Page page = fetch(primaries, cursor, count);
+      Page page = pages.apply(cursor, count);
       List<String> longer = Stream.concat(items.stream(), page.items().stream()).toList();
       int fitting = fitting(longer);
       boolean fits = fitting == longer.size();
@@ -82,21 +85,46 @@ final class ScanPage {
         break;
       }
       // A filter leaves few items of each page, and every further page would cost the model a call.
-      if (cursor.equals("0") || fetches >= MOST_FETCHES || items.size() >= (filtered ? count : 1)) {
+      if (cursor.equals("0")
+          || fetches >= MOST_FETCHES
+          || (narrowed && !steps.hasTime())
+          || items.size() >= (filtered ? count : 1)) {
         break;
       }
     }
     CommandRunner.offer(items.stream(), sink);
+    if (narrowed && !cursor.equals("0")) {
+      sink.note("narrowed " + steps.budget().reason());
+    }
     sink.note(cursor.equals("0") ? "scan complete" : "not complete: next cursor " + cursor);
   }
 
   private record Page(String next, List<String> items) {}
 
-  private Page fetch(List<Node> primaries, String cursor, long count) {
+  private BiFunction<String, Long, Page> pagesOfElements() {
+    String type =
+        command.name().equals("HSCAN") ? "hash" : command.name().equals("SSCAN") ? "set" : "zset";
+    Key key = Key.measure(nodes, lease, command.keys(), type).get(0);
+    // An average that is mostly values says nothing about the fields' names.
+    long average = command.find("NOVALUES", 3) > 0 ? -1 : key.average();
+    StepReader.Source source = new StepReader.Source(key.weight(), average, 1, false);
+    return (cursor, count) -> {
+      StepReader.Part part =
+          steps.read(source, count, first -> command.with(cursorAt, cursor).with(countAt, first));
+      narrowed |= part.narrowed();
+      return page(part.response());
+    };
+  }
+
+  private BiFunction<String, Long, Page> pagesOfKeys() {
+    List<Node> primaries = nodes.primaries(lease);
+    return (cursor, count) -> keys(primaries, cursor, count);
+  }
+
+  private Page keys(List<Node> primaries, String cursor, long count) {
     Command asked = command.with(countAt, count).with(cursorAt, cursor);
     if (primaries.size() < 2) {
-      return page(
-          primaries.isEmpty() ? nodes.read(lease, asked) : primaries.get(0).send(lease, asked));
+      return page(primaries.get(0).send(lease, asked));
     }
     Matcher parts = CLUSTER_CURSOR.matcher(cursor.equals("0") ? "0-0" : cursor);
     int node = parts.matches() ? Integer.parseInt(parts.group(1)) : primaries.size();

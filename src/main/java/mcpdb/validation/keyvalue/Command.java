@@ -65,6 +65,24 @@ public record Command(List<String> words) {
     return size() > 1 && CONTAINERS.contains(first) ? first + " " + keyword(1) : first;
   }
 
+  /** The keys that a read names. For a command that takes none, its first argument. */
+  public List<String> keys() {
+    return switch (name()) {
+      case "MGET", "EXISTS", "SUNION", "SDIFF", "SINTER" -> slice(1, size());
+      case "JSON.MGET" -> slice(1, size() - 2L);
+      case "ZUNION", "ZDIFF", "ZINTER", "ZINTERCARD", "SINTERCARD" -> slice(2, number(1).orElse(0));
+      case "XREAD" -> {
+        int first = find("STREAMS", 1) + 1;
+        yield slice(first, first == 0 ? 0 : (size() - first) / 2);
+      }
+      default -> slice(CONTAINERS.contains(keyword(0)) ? 2 : 1, 1);
+    };
+  }
+
+  private List<String> slice(int from, long count) {
+    return words.stream().skip(from).limit(Math.max(0, count)).toList();
+  }
+
   /** The first position of an option at or after {@code from}, or -1. */
   public int find(String option, int from) {
     return IntStream.range(from, size())
@@ -91,6 +109,12 @@ public record Command(List<String> words) {
     List<String> longer = new ArrayList<>(words);
     longer.addAll(position, of(more).words);
     return new Command(longer);
+  }
+
+  public Command without(int from, int to) {
+    List<String> shorter = new ArrayList<>(words);
+    shorter.subList(from, to).clear();
+    return new Command(shorter);
   }
 
   public Command append(Object... more) {

@@ -51,30 +51,50 @@ public final class ReadOnlyCommandValidator {
   /** Why a command that people reach for is refused, and the way to do the read. */
   private static final Map<String, String> ADVICE =
       advice(
-          "SELECT", "would switch a shared connection. Pass database, or call use_database.",
+          "SELECT",
+          "would switch a shared connection. Pass database, or call use_database.",
           "AUTH HELLO RESET QUIT READONLY READWRITE ASKING",
-              "changes the connection. The login comes from the connection's URL; INFO server gives the version.",
-          "MULTI EXEC DISCARD WATCH UNWATCH", "belongs to a transaction. Send each read by itself.",
+          "changes the connection. The login comes from the connection's URL; INFO server gives the version.",
+          "MULTI EXEC DISCARD WATCH UNWATCH",
+          "belongs to a transaction. Send each read by itself.",
           "EVAL EVALSHA EVAL_RO EVALSHA_RO FCALL FCALL_RO",
-              "runs a script, which can hold up the server without limit. Send its reads one by one.",
+          "runs a script, which can hold up the server without limit. Send its reads one by one.",
           "MONITOR",
-              "never ends, and shows others' arguments. Use INFO commandstats, or diagnose with topic slow_queries.",
+          "never ends, and shows others' arguments. Use INFO commandstats, or diagnose with topic slow_queries.",
           "SUBSCRIBE PSUBSCRIBE SSUBSCRIBE",
-              "waits for messages. PUBSUB CHANNELS and PUBSUB NUMSUB show the channels.",
-          "LCS", "can hold up the server for minutes. Read both values with MGET.",
+          "waits for messages. PUBSUB CHANNELS and PUBSUB NUMSUB show the channels.",
+          "LCS",
+          "can hold up the server for minutes. Read both values with MGET.",
           "ACL:LIST,GETUSER,LOG",
-              "can show passwords or their hashes. Use ACL WHOAMI or ACL USERS.",
-          "DEBUG", "can stop the server. OBJECT ENCODING and MEMORY USAGE describe a key.",
-          "GETDEL GETEX GETSET", "changes the key. Use GET.",
-          "HGETDEL HGETEX", "changes the key. Use HMGET.",
-          "TOUCH", "changes the key's idle time. Use EXISTS.",
-          "LPOP RPOP BLPOP BRPOP LMPOP BLMPOP", "removes elements. Use LRANGE or LINDEX.",
-          "SPOP", "removes members. Use SRANDMEMBER.",
-          "ZPOPMIN ZPOPMAX BZPOPMIN BZPOPMAX ZMPOP BZMPOP", "removes members. Use ZRANGE.",
-          "XREADGROUP XCLAIM XAUTOCLAIM", "changes the consumer group. Use XRANGE or XPENDING.",
-          "SORT", "can store its result. Use SORT_RO.",
-          "BITFIELD", "can write. Use BITFIELD_RO.",
-          "GEORADIUS GEORADIUSBYMEMBER", "can store its result. Use GEOSEARCH.");
+          "can show passwords or their hashes. Use ACL WHOAMI or ACL USERS.",
+          "DEBUG",
+          "can stop the server. OBJECT ENCODING and MEMORY USAGE describe a key.",
+          "GETDEL GETEX GETSET",
+          "changes the key. Use GET.",
+          "HGETDEL HGETEX",
+          "changes the key. Use HMGET.",
+          "TOUCH",
+          "changes the key's idle time. Use EXISTS.",
+          "LPOP RPOP BLPOP BRPOP LMPOP BLMPOP LMOVE BLMOVE RPOPLPUSH BRPOPLPUSH",
+          "removes elements. Use LRANGE or LINDEX.",
+          "SPOP",
+          "removes members. Use SRANDMEMBER.",
+          "ZPOPMIN ZPOPMAX BZPOPMIN BZPOPMAX ZMPOP BZMPOP",
+          "removes members. Use ZRANGE.",
+          "XREADGROUP XCLAIM XAUTOCLAIM",
+          "changes the consumer group. Use XRANGE or XPENDING.",
+          "SORT",
+          "can store its result. Use SORT_RO.",
+          "BITFIELD",
+          "can write. Use BITFIELD_RO.",
+          "PFMERGE",
+          "stores its result. PFCOUNT counts the union of several keys.",
+          "FT.CURSOR",
+          "moves a cursor on the server. Page FT.AGGREGATE with LIMIT.",
+          "FT.PROFILE",
+          "is not a known read command. FT.EXPLAIN gives the plan.",
+          "GEORADIUS GEORADIUSBYMEMBER",
+          "can store its result. Use GEOSEARCH.");
 
   private ReadOnlyCommandValidator() {}
 
@@ -125,7 +145,19 @@ public final class ReadOnlyCommandValidator {
               "SCAN", 0, "MATCH", command.size() > 1 ? command.word(1) : "*", "COUNT", 1000)
           + ".";
     }
-    String prefix = command.keyword(0) + " ";
+    if (name.equals("SELECT") && command.size() > 2) {
+      return "is SQL, which this engine does not speak. Use list_tables and sample_table, or a command such as HGETALL.";
+    }
+    String unstored = name.replaceFirst("STORE$", "");
+    if (ALLOWED.contains(unstored)) {
+      return "stores its result. Use " + unstored + ".";
+    }
+    // The other subcommands of the same command, or the other commands of the same module.
+    String first = command.keyword(0);
+    String prefix =
+        name.contains(" ") || !first.contains(".")
+            ? first + " "
+            : first.substring(0, first.indexOf('.') + 1);
     String siblings =
         ALLOWED.stream()
             .filter(each -> each.startsWith(prefix))
@@ -137,7 +169,7 @@ public final class ReadOnlyCommandValidator {
             + (siblings.isEmpty()
                 ? "Read a key with GET, HGETALL, LRANGE, SMEMBERS, ZRANGE or XRANGE, or use sample_table."
                     + misspelt(name)
-                : prefix + "takes " + siblings + "."));
+                : prefix.strip() + " takes " + siblings + "."));
   }
 
   /** Short names are a letter apart from many others, as SET is from GET. */

@@ -117,7 +117,7 @@ public final class RedisDatabase implements TestDatabase {
         .toList();
   }
 
-  private static List<List<String>> writeCommands() {
+  static List<List<String>> writeCommands() {
     return Stream.of(
             "SET counter 2",
             "incr counter",

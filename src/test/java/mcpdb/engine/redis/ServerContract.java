@@ -72,7 +72,7 @@ interface ServerContract extends RedisContract {
   }
 
   @Test
-  default void theServersFlagsStopAWriteThatBearsAReadsNameAndTheirAbsenceStopsEverything() {
+  default void theServersFlagsStopAWriteThatBearsAReadsNameAndTheirAbsenceStopsAllButCoreReads() {
     try (LocalServer server =
             new LocalServer(
                 database().name(),
@@ -92,7 +92,9 @@ interface ServerContract extends RedisContract {
         assertThat(client.call(command("JSON.TYPE k")).error(ErrorKind.REFUSED)).contains("write");
         assertThat(client.call(command("JSON.GET doc $.a")).body())
             .isEqualTo("[{\"n\":9007199254740993}]");
-        assertThat(bare.call(command("GET k")).error(ErrorKind.REFUSED)).contains("+command|info");
+        assertThat(bare.call(command("JSON.TYPE k")).error(ErrorKind.REFUSED))
+            .contains("+command|info");
+        assertThat(bare.call(command("GET k")).body()).isEqualTo("\"v\"");
         assertThat(bare.call("sample_table", "table", "k").body()).isEqualTo("\"v\"");
         assertThat(bare.call("list_tables").ok()).contains("doc,no access");
         assertThat(bare.call("sample_table", "table", "doc").error(ErrorKind.QUERY_FAILED))

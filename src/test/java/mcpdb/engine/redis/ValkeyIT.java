@@ -6,7 +6,12 @@ import mcpdb.contract.EngineContract;
 import org.junit.jupiter.api.Test;
 
 class ValkeyIT extends EngineContract
-    implements CommandContract, KeyContract, ServerContract, ClusterContract {
+    implements CommandContract,
+        KeyContract,
+        ServerContract,
+        ClusterContract,
+        MemoryContract,
+        SameAnswerContract {
   @Override
   public RedisDatabase database() {
     return RedisDatabase.VALKEY;

@@ -34,6 +34,11 @@ class ReadOnlyCommandValidatorTest {
   @CsvSource({
     "KEYS user:*,SCAN 0 MATCH user:* COUNT 1000",
     "SELECT 2,use_database",
+    "SELECT * FROM users,is SQL",
+    "ZUNIONSTORE d 1 z,Use ZUNION.",
+    "PFMERGE a b,PFCOUNT",
+    "LMOVE a b LEFT LEFT,LRANGE",
+    "TS.ADD t 1 1,TS. takes GET",
     "BLPOP q 0,LRANGE",
     "SORT l,SORT_RO",
     "EVAL_RO x 0,one by one",
