@@ -50,7 +50,8 @@ final class PrintableSettings {
                 name.replace("DB_URL", "DB_PASSWORD")));
       } else if (name.equals("DB_PROFILES")) {
         printed.put(name, profiles(value));
-      } else if (EnvironmentConfigLoader.NAMES.contains(name)) {
+      } else if (EnvironmentConfigLoader.NAMES.contains(name)
+          || name.matches("DB_(MASK|HIDE)_.*")) {
         printed.put(name, value);
       }
     }

@@ -14,6 +14,7 @@ import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Secret;
 import mcpdb.domain.text.CloseNames;
@@ -33,7 +34,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
               MYSQL_USER MYSQL_PASSWORD MYSQL_DATABASE DB_QUERY_TIMEOUT_MS
               DB_CONNECT_TIMEOUT_MS DB_MAX_ROWS DB_MAX_REPLY_BYTES DB_CONNECT_ALLOW
               DB_ALLOW_FUNCTIONS DB_LOG DB_LOG_FILE DB_LOG_FORMAT DB_LOG_DIR DB_LOG_PORT
-              DB_LOG_TOKEN DB_DEBUG"""));
+              DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE"""));
 
   static final int MAX_MILLIS = 86_400_000;
 
@@ -82,8 +83,13 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
             variables.number(
                 "DB_CONNECT_TIMEOUT_MS", Limits.DEFAULT.connectTimeoutMillis(), 1, MAX_MILLIS),
             variables.number("DB_MAX_ROWS", Limits.DEFAULT.maxRows(), 1, 1_000_000),
-            variables.number(
-                "DB_MAX_REPLY_BYTES", Limits.DEFAULT.maxReplyBytes(), 500, 10_000_000));
+            variables.number("DB_MAX_REPLY_BYTES", Limits.DEFAULT.maxReplyBytes(), 500, 10_000_000),
+            MaskReader.add(
+                Masks.DEFAULT,
+                MaskReader.MASK,
+                variables.text(MaskReader.MASK),
+                MaskReader.HIDE,
+                variables.text(MaskReader.HIDE)));
     List<Profile> profiles = new ProfileReader(variables, parser, limits).read();
     if (profiles.isEmpty()) {
       profiles =
@@ -96,6 +102,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
                   sample,
                   ""));
     }
+    requireProfilesOfRules(variables, profiles);
     Set<String> functions = new HashSet<>();
     variables
         .list("DB_ALLOW_FUNCTIONS")
@@ -109,6 +116,29 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
         log(variables),
         variables.flag("DB_DEBUG"),
         file);
+  }
+
+  /** A misspelt suffix would leave the profile that was meant without its rules. */
+  private static void requireProfilesOfRules(Variables variables, List<Profile> profiles) {
+    List<String> suffixes =
+        profiles.stream()
+            .filter(profile -> !profile.origin().equals(Profile.SAMPLE))
+            .map(profile -> ProfileReader.suffix(profile.name()))
+            .toList();
+    for (String name : variables.names()) {
+      if (name.matches("DB_(MASK|HIDE)_.*")
+          && variables.has(name)
+          && !suffixes.contains(name.substring(MaskReader.MASK.length()))) {
+        throw ToolException.invalid(
+            name
+                + " belongs to no profile. "
+                + CloseNames.hintOrAll(
+                    name,
+                    suffixes.stream()
+                        .map(suffix -> name.substring(0, MaskReader.MASK.length()) + suffix)
+                        .toList()));
+      }
+    }
   }
 
   private static LogSettings log(Variables variables) {

@@ -1,6 +1,7 @@
 package mcpdb.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.net.URL;
 import java.net.URLEncoder;
@@ -12,9 +13,12 @@ import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
+import mcpdb.domain.mask.Rule;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.json.Json;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the profiles from the four ways of defining one. A bad profile never stops the others. */
 final class ProfileReader {
@@ -24,7 +28,7 @@ final class ProfileReader {
   private static final List<String> MYSQL =
       List.of("MYSQL_HOST", "MYSQL_PORT", "MYSQL_USER", "MYSQL_DATABASE");
   private static final List<String> FIELDS =
-      List.of("url", "password", "description", "timeout_ms");
+      List.of("url", "password", "description", "timeout_ms", "mask", "hide");
 
   private final Variables variables;
   private final ConnectionUrlParser parser;
@@ -127,7 +131,23 @@ final class ProfileReader {
 
   private void add(
       String name, String origin, String url, String password, Map<String, Object> fields) {
+    // If the rules cannot be read, connect must not become a way around them.
+    Masks masks = new Masks(List.of(), List.of(new Rule("*", origin, "")), true);
     try {
+      Masks named =
+          MaskReader.add(
+              limits.masks(),
+              MaskReader.MASK + suffix(name),
+              variables.text(MaskReader.MASK + suffix(name)),
+              MaskReader.HIDE + suffix(name),
+              variables.text(MaskReader.HIDE + suffix(name)));
+      masks =
+          MaskReader.add(
+              named,
+              "the mask of " + name,
+              rules(fields.get("mask")),
+              "the hide of " + name,
+              rules(fields.get("hide")));
       ConnectionTarget target = parser.parse(url, password);
       for (String field : fields.keySet()) {
         if (!FIELDS.contains(field)) {
@@ -142,10 +162,23 @@ final class ProfileReader {
               : limits.withQueryTimeout(
                   Variables.wholeNumber(
                       "timeout_ms", timeout, 1, EnvironmentConfigLoader.MAX_MILLIS));
-      put(new Profile(name, origin, Json.text(fields.get("description")), own, target, ""));
+      put(
+          new Profile(
+              name, origin, Json.text(fields.get("description")), own.with(masks), target, ""));
     } catch (ToolException e) {
-      put(Profile.broken(name, origin, e.getMessage()));
+      put(new Profile(name, origin, "", limits.with(masks), null, e.getMessage()));
     }
+  }
+
+  /** What a setting's name ends in when it is for this profile alone. */
+  static String suffix(String profile) {
+    return "_" + profile.toUpperCase(Locale.ROOT).replaceAll("[ .-]", "_");
+  }
+
+  private static String rules(@Nullable Object field) {
+    return field instanceof List<?> list
+        ? list.stream().map(Json::text).collect(joining(","))
+        : Json.text(field);
   }
 
   private void put(Profile profile) {
@@ -153,9 +186,12 @@ final class ProfileReader {
         profile.name().toLowerCase(Locale.ROOT),
         profile,
         (first, second) ->
-            Profile.broken(
+            new Profile(
                 first.name(),
                 first.origin(),
+                "",
+                limits.with(first.limits().masks().and(second.limits().masks())),
+                null,
                 second.origin() + " defines the same name. Keep one of the two."));
   }
 }

@@ -6,6 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.CloseNames;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,31 @@ public final class ConnectionRegistry {
                   "no connection is named " + name + ". " + CloseNames.hintOrAll(name, names));
             })
         .destination();
+  }
+
+  /**
+   * The rules for a destination: its profile's own, and those of every other profile on its server,
+   * for that one's database. A server has many names, so one that {@code connect} reached gets the
+   * rules of all profiles.
+   */
+  Masks masks(Destination destination) {
+    ConnectionTarget target = destination.target();
+    Masks masks = destination.profile().limits().masks();
+    boolean runtime = destination.profile().origin().equals(Profile.RUNTIME);
+    for (Profile other : profiles()) {
+      ConnectionTarget theirs = other.target();
+      Masks rules = other.limits().masks();
+      if (rules.hasRules() && (runtime || (theirs != null && theirs.sharesServerWith(target)))) {
+        String database =
+            runtime || theirs == null || target.isFile() || target.database().isEmpty()
+                ? ""
+                : theirs.database();
+        masks =
+            masks.and(
+                database.equalsIgnoreCase(target.database()) ? rules : rules.onlyIn(database));
+      }
+    }
+    return masks;
   }
 
   synchronized Optional<Profile> find(String name) {

@@ -57,7 +57,7 @@ public record DriverProvider(
         destination.target(),
         driver ->
             call.lease(
-                destination.profile().limits(),
+                destination.profile().limits().with(registry.masks(destination)),
                 purpose,
                 lease ->
                     borrower.apply(

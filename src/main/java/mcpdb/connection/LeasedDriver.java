@@ -6,6 +6,7 @@ import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.MaskedCatalog;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.Engine;
 
@@ -20,8 +21,9 @@ public record LeasedDriver(
     return lease.limits();
   }
 
+  /** Without what is hidden. */
   public Catalog catalog(CatalogRequest request) {
-    return driver.catalog(lease, request);
+    return MaskedCatalog.of(driver.catalog(lease, request), lease.masks());
   }
 
   public ToolException wrongEngine(String tool) {

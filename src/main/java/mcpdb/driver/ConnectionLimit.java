@@ -9,11 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.domain.target.Endpoint;
 
 /**
  * Holds the whole process to eight connections to one server, idle ones included. A pool that needs
@@ -30,7 +28,7 @@ public final class ConnectionLimit {
   /** One pool's part of the limit. */
   static final class Share {
     private final ConnectionSource<?> source;
-    private final Set<Endpoint> servers;
+    private final ConnectionTarget target;
 
     /** The purpose of each connection that is lent. */
     private final List<Lease.Purpose> lent = new ArrayList<>();
@@ -40,12 +38,7 @@ public final class ConnectionLimit {
 
     Share(ConnectionTarget target, ConnectionSource<?> source) {
       this.source = source;
-      this.servers =
-          target.endpoints().stream()
-              .map(
-                  server ->
-                      server.isLocalhost() ? new Endpoint("localhost", server.port()) : server)
-              .collect(Collectors.toSet());
+      this.target = target;
     }
 
     private int busy() {
@@ -129,7 +122,7 @@ public final class ConnectionLimit {
         };
     List<Share> others =
         shares.stream()
-            .filter(other -> other != share && !Collections.disjoint(other.servers, share.servers))
+            .filter(other -> other != share && other.target.sharesServerWith(share.target))
             .toList();
     boolean grows = share.busy() == share.size.get();
     int own = share.withOverhead(share.busy() + 1);

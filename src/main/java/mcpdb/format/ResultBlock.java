@@ -1,10 +1,12 @@
 package mcpdb.format;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
@@ -37,6 +39,7 @@ final class ResultBlock implements RowSink {
   private final String howToGetMore;
   private final List<Line> lines = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<String> masked = new LinkedHashSet<>();
   private @Nullable CsvLine header;
   private int unshownNotes;
   private long leastSize;
@@ -75,6 +78,11 @@ final class ResultBlock implements RowSink {
   @Override
   public boolean item(String json) {
     return hasRoom() && add(JsonLine.of(json, SHORTEST_CELL, budget));
+  }
+
+  @Override
+  public void masked(Collection<String> names) {
+    masked.addAll(names);
   }
 
   @Override
@@ -176,6 +184,9 @@ final class ResultBlock implements RowSink {
           header == null
               ? " · cut off to fit the reply: ask for fewer fields"
               : " · only the first " + width + " of " + header.cells.length + " columns fit");
+    }
+    if (!masked.isEmpty()) {
+      out.append(" · ").append(Texts.brief(Masks.note(masked), Math.min(600, budget / 10)));
     }
     if (shortened) {
       out.append(" · ").append(SHORTENED);

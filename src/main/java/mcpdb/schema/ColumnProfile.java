@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import mcpdb.domain.target.Secrets;
 import mcpdb.domain.text.Texts;
 
 /** The values that a sample holds for one column. */
@@ -36,6 +37,10 @@ final class ColumnProfile {
 
   List<String> summary(String name, int rows, String type) {
     List<String> texts = counts.keySet().stream().map(Value::text).toList();
+    String nulls = Texts.percent(rows == 0 ? 0 : 1 - (double) rowsWithValue / rows);
+    if (texts.equals(List.of(Secrets.MASK))) {
+      return List.of(name, nulls, Secrets.MASK, Secrets.MASK, Secrets.MASK, "");
+    }
     List<String> numbers = texts.stream().filter(text -> NUMBER.matcher(text).matches()).toList();
     // NaN and Infinity among numbers do not make a column text.
     boolean numeric =
@@ -64,7 +69,7 @@ final class ColumnProfile {
             .collect(joining("; "));
     return List.of(
         name,
-        Texts.percent(rows == 0 ? 0 : 1 - (double) rowsWithValue / rows),
+        nulls,
         String.valueOf(counts.size()),
         ranged.stream().min(order).orElse(""),
         ranged.stream().max(order).orElse(""),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import mcpdb.domain.catalog.ForeignKey;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Words;
 
 /** A way to join two tables: a foreign key, declared or inferred. */
 record JoinEdge(ForeignKey key, boolean inferred, int cost) {

@@ -16,6 +16,7 @@ import mcpdb.domain.catalog.ForeignKey;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Words;
 
 /**
  * Infers undeclared foreign keys from names and types: {@code billing_customer_id} refers to the

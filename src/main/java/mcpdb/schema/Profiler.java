@@ -1,12 +1,16 @@
 package mcpdb.schema;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
@@ -26,6 +30,7 @@ public final class Profiler implements RowSink {
   private final Table table;
   private final Map<String, ColumnProfile> fields = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
+  private final Set<String> masked = new LinkedHashSet<>();
   private List<ColumnProfile> positions = List.of();
   private int rows;
   private long cells;
@@ -112,6 +117,11 @@ public final class Profiler implements RowSink {
   }
 
   @Override
+  public void masked(Collection<String> names) {
+    masked.addAll(names);
+  }
+
+  @Override
   public void more() {
     partial = true;
   }
@@ -143,6 +153,9 @@ public final class Profiler implements RowSink {
                 + Texts.count(rows, "row")
                 + (table.estimatedRows() > rows ? " of ~" + table.estimatedRows() : "")
                 + "; distinct, min and max are those of the sample";
-    return Stream.concat(Stream.of(basis), notes.stream()).toList();
+    return Stream.concat(
+            masked.isEmpty() ? Stream.of(basis) : Stream.of(basis, Masks.note(masked)),
+            notes.stream())
+        .toList();
   }
 }

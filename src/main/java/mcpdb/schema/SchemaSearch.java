@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks tables and columns by how well their names and comments match a phrase. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import mcpdb.connection.Destination;
 import mcpdb.connection.DriverProvider;
@@ -11,6 +12,8 @@ import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.mask.GuardedSink;
+import mcpdb.domain.rows.RowSink;
 import mcpdb.format.Report;
 import mcpdb.format.Results;
 
@@ -85,6 +88,11 @@ public abstract class DatabaseScopedTool extends BaseTool {
 
   protected static Results results(LeasedDriver db, int rows, String howToGetMore) {
     return new Results(rows, db.limits().maxReplyBytes(), howToGetMore);
+  }
+
+  /** Where the user's data goes into a reply. */
+  protected static Supplier<RowSink> sinks(Results results, LeasedDriver db) {
+    return () -> GuardedSink.of(results.next(), db.limits().masks());
   }
 
   protected static Reply reply(Results results, LeasedDriver db) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import mcpdb.ApplicationFactory;
 import mcpdb.connection.ConnectionUrlParser;
@@ -78,6 +79,11 @@ public final class RowCounter implements RowSink {
   @Override
   public boolean item(String json) {
     throw new AssertionError("a SQL result has no items");
+  }
+
+  @Override
+  public void masked(Collection<String> names) {
+    throw new AssertionError("nothing is masked");
   }
 
   @Override

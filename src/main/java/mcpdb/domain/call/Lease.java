@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,6 +84,10 @@ public final class Lease {
 
   public Limits limits() {
     return limits;
+  }
+
+  public Masks masks() {
+    return limits.masks();
   }
 
   public Purpose purpose() {

@@ -1,5 +1,7 @@
 package mcpdb.domain.call;
 
+import mcpdb.domain.mask.Masks;
+
 /**
  * The operator's limits on a lease.
  *
@@ -10,9 +12,10 @@ public record Limits(
     String timeoutSetting,
     int connectTimeoutMillis,
     int maxRows,
-    int maxReplyBytes) {
+    int maxReplyBytes,
+    Masks masks) {
   public static final Limits DEFAULT =
-      new Limits(30_000, "DB_QUERY_TIMEOUT_MS", 10_000, 1000, 40_000);
+      new Limits(30_000, "DB_QUERY_TIMEOUT_MS", 10_000, 1000, 40_000, Masks.DEFAULT);
 
   /** Rows for a call that names no number. */
   public static final int DEFAULT_ROWS = 100;
@@ -26,6 +29,11 @@ public record Limits(
   }
 
   public Limits withQueryTimeout(int millis, String setting) {
-    return new Limits(millis, setting, connectTimeoutMillis, maxRows, maxReplyBytes);
+    return new Limits(millis, setting, connectTimeoutMillis, maxRows, maxReplyBytes, masks);
+  }
+
+  public Limits with(Masks other) {
+    return new Limits(
+        queryTimeoutMillis, timeoutSetting, connectTimeoutMillis, maxRows, maxReplyBytes, other);
   }
 }

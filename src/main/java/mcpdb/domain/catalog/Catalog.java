@@ -22,6 +22,11 @@ public record Catalog(
     return new Catalog(defaultSchema, tables.stream().map(change).toList(), foreignKeys, notes);
   }
 
+  /** The name with its schema, also where that is the default one. */
+  public TableName qualified(TableName table) {
+    return table.schema().isEmpty() ? new TableName(defaultSchema, table.name()) : table;
+  }
+
   /** The foreign keys by the table at which they start. */
   public Map<TableName, List<ForeignKey>> foreignKeysByTable() {
     return foreignKeys.stream().collect(Collectors.groupingBy(ForeignKey::from));

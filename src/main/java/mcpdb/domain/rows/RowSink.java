@@ -1,5 +1,6 @@
 package mcpdb.domain.rows;
 
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ public interface RowSink {
 
   /** One document, hit or reply element, as compact JSON. */
   boolean item(String json);
+
+  /** Names columns or fields whose values were masked, for the status line. */
+  void masked(Collection<String> names);
 
   /** Says that more exists, where the driver knows it without reading another row. */
   void more();

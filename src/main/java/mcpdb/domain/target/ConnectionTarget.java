@@ -39,6 +39,14 @@ public record ConnectionTarget(
     return endpoints.isEmpty();
   }
 
+  /** Whether the two name the same file, or a server in common. */
+  public boolean sharesServerWith(ConnectionTarget other) {
+    return isFile()
+        ? database.equals(other.database)
+        : endpoints.stream()
+            .anyMatch(mine -> other.endpoints.stream().anyMatch(mine::isSameServer));
+  }
+
   /** The endpoints as they stand in a URL. */
   public String address() {
     return endpoints.stream().map(Endpoint::toString).collect(joining(","));

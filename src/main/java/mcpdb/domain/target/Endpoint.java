@@ -1,19 +1,22 @@
 package mcpdb.domain.target;
 
-import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A host name or address (IPv6 without brackets) and a port, which is 0 where the engine finds it
  * by itself.
  */
 public record Endpoint(String host, int port) {
+  private static final Pattern LOOPBACK =
+      Pattern.compile("127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}");
+
   public boolean isLoopback() {
-    return isLocalhost() || host.matches("127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}");
+    return host.equals("localhost") || host.equals("::1") || LOOPBACK.matcher(host).matches();
   }
 
-  /** Whether it is one of the names that all mean the same address of this machine. */
-  public boolean isLocalhost() {
-    return List.of("localhost", "127.0.0.1", "::1").contains(host);
+  /** The names of this machine count as one. Other names for the same host are not looked up. */
+  public boolean isSameServer(Endpoint other) {
+    return port == other.port && (host.equals(other.host) || (isLoopback() && other.isLoopback()));
   }
 
   /** As it stands in a URL. */

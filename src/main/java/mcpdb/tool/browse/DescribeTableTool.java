@@ -2,10 +2,12 @@ package mcpdb.tool.browse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.mask.Masks;
 import mcpdb.schema.TableText;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
@@ -39,10 +41,25 @@ public final class DescribeTableTool extends DatabaseScopedTool {
       }
       lines.addAll(text.describe(table, found.catalog().foreignKeys()));
     }
+    List<String> masked =
+        tables.stream()
+            .flatMap(
+                table ->
+                    table.columns().stream()
+                        .filter(
+                            column ->
+                                db.lease()
+                                    .masks()
+                                    .masks(found.catalog().qualified(table.name()), column.name()))
+                        .map(column -> table.name() + "." + column.name()))
+            .toList();
     return report(
         lines,
         tables.size() + " described",
-        found.catalog().notes(),
+        Stream.concat(
+                masked.isEmpty() ? Stream.empty() : Stream.of(Masks.note(masked)),
+                found.catalog().notes().stream())
+            .toList(),
         "describe fewer at a time, or find columns with search_schema",
         db);
   }

@@ -6,6 +6,7 @@ import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.mask.GuardedSink;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.format.Results;
 import mcpdb.schema.Profiler;
@@ -54,11 +55,11 @@ public final class SampleTableTool extends DatabaseScopedTool {
     RowSink sink;
     if (profile) {
       Profiler profiler = new Profiler(table);
-      db.driver().sample(db.lease(), table, true, profiler);
+      db.driver().sample(db.lease(), table, true, GuardedSink.of(profiler, db.limits().masks()));
       sink = results.table(Profiler.HEADER, profiler.rows());
       profiler.notes().forEach(sink::note);
     } else {
-      sink = results.next();
+      sink = sinks(results, db).get();
       db.driver().sample(db.lease(), table, false, sink);
     }
     if (!table.name().toString().equals(name)) {

@@ -28,7 +28,10 @@ public final class AggregateTool extends DatabaseScopedTool {
     DocumentDriver driver = need(db, DocumentDriver.class);
     Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, db, "page with $skip");
     driver.aggregate(
-        db.lease(), arguments.text("collection"), arguments.raw("pipeline"), results.next());
+        db.lease(),
+        arguments.text("collection"),
+        arguments.raw("pipeline"),
+        sinks(results, db).get());
     return reply(results, db);
   }
 }

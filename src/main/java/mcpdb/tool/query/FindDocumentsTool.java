@@ -38,7 +38,7 @@ public final class FindDocumentsTool extends DatabaseScopedTool {
             arguments.raw("projection"),
             arguments.raw("sort"),
             arguments.number("skip", 0, 0)),
-        results.next());
+        sinks(results, db).get());
     return reply(results, db);
   }
 }

@@ -45,7 +45,7 @@ public final class RedisCommandTool extends DatabaseScopedTool {
     words.addAll(arguments.strings("args"));
     Results results =
         results(db, db.limits().maxRows(), "ask for a smaller range, or page with a SCAN command");
-    driver.command(db.lease(), words, results.next());
+    driver.command(db.lease(), words, sinks(results, db).get());
     return reply(results, db);
   }
 

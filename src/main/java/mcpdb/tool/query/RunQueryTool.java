@@ -27,7 +27,7 @@ public final class RunQueryTool extends DatabaseScopedTool {
     SqlDriver driver = need(db, SqlDriver.class);
     Results results =
         capped(arguments, "max_rows", Limits.DEFAULT_ROWS, db, "filter, aggregate or page in SQL");
-    driver.query(db.lease(), arguments.raw("query"), results::next);
+    driver.query(db.lease(), arguments.raw("query"), sinks(results, db));
     return reply(results, db);
   }
 }

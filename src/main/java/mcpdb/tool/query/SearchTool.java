@@ -29,7 +29,7 @@ public final class SearchTool extends DatabaseScopedTool {
     Results results =
         results(
             db, ceiling, "raise size (up to " + ceiling + "), or page with from or search_after");
-    driver.search(db.lease(), arguments.text("index"), arguments.raw("body"), results::next);
+    driver.search(db.lease(), arguments.text("index"), arguments.raw("body"), sinks(results, db));
     return reply(results, db);
   }
 }

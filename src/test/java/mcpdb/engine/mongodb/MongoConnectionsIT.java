@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -184,6 +185,11 @@ class MongoConnectionsIT {
     @Override
     public boolean row(@Nullable String[] cells) {
       return true;
+    }
+
+    @Override
+    public void masked(Collection<String> names) {
+      throw new AssertionError("nothing is masked");
     }
 
     @Override

@@ -1,18 +1,18 @@
-package mcpdb.schema;
+package mcpdb.domain.text;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** Splits names and phrases into comparable words. */
-final class Words {
+public final class Words {
   private Words() {}
 
   /**
    * The words in lower case, split at punctuation, at camelCase humps, and where the script
    * changes.
    */
-  static List<String> of(String text) {
+  public static List<String> of(String text) {
     List<String> words = new ArrayList<>();
     int start = 0;
     for (int i = 0; i <= text.length(); i++) {
@@ -49,14 +49,14 @@ final class Words {
    * Whether the character's script is written without spaces between words: Thai, Chinese,
    * Japanese, and Korean with its particles.
    */
-  static boolean isUnspaced(char c) {
+  public static boolean isUnspaced(char c) {
     return (c >= 0x0E00 && c <= 0x0EFF)
         || (c >= 0x3040 && c <= 0x9FFF)
         || (c >= 0xAC00 && c <= 0xD7AF);
   }
 
   /** The same for the singular and plural of a regular English noun, and the start of both. */
-  static String stem(String word) {
+  public static String stem(String word) {
     String stem = word;
     if (stem.length() > 3 && stem.endsWith("s") && !stem.endsWith("ss") && !stem.endsWith("us")) {
       stem = stem.substring(0, stem.length() - 1);
@@ -69,7 +69,7 @@ final class Words {
         : stem;
   }
 
-  static List<String> stems(String text) {
+  public static List<String> stems(String text) {
     return of(text).stream().map(Words::stem).toList();
   }
 }

@@ -1,0 +1,58 @@
+package mcpdb.domain.mask;
+
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.target.Secrets;
+import mcpdb.domain.text.Words;
+
+/** Tells the names that plainly say that their value is a credential. */
+public final class CredentialNames {
+  private static final Pattern ANY =
+      Pattern.compile("(?i)pass|pwd|secret|token|key|otp|credential");
+
+  /** Over the name's lower-case words, between underscores. */
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "(?!(?:has|is|use|uses|require|requires|allow|must|needs?|show|hide|with|no)_)(?:\\w*_)?"
+              + "(?:(?:password|passwd|passphrase|pwd|user_pass|secret|otp_seed|credentials?|(?:api|access|secret|private|signing|encryption|master|session)_?key|(?:api|access|refresh|auth)token)\\d?"
+              + "|(?<!^|page_|next_|continuation_|sync_|resume_|cursor_|search_|input_|output_|last_|first_|per_)token|token(?=_))"
+              + "(?:_(?:hash|hashed|digest|salt|encrypted|crypt|enc|cipher|ciphertext|value|secret|base|new|old|current|confirmation|plain))*|(?:\\w*_)?(?:pass|pw|password)_?hash");
+
+  private static final Pattern TOKEN_VALUE = Pattern.compile("\\S{16,}");
+  private static final Pattern MEMBER =
+      Pattern.compile(
+          "\"((?:[^\"\\\\]++|\\\\.)*+)\"(\\s*+:\\s*+(?:\\{\\s*+\"\\$binary\"\\s*+:\\s*+\\{\\s*+\"base64\"\\s*+:\\s*+)?\"((?:[^\"\\\\]++|\\\\.)*+)\")?");
+
+  private CredentialNames() {}
+
+  public static boolean isCredential(String name) {
+    return ANY.matcher(name).find()
+        && CREDENTIAL.matcher(String.join("_", Words.of(name))).matches();
+  }
+
+  /** A bare {@code token} may be a word of a text, so there the value has to look like one. */
+  public static boolean isCredential(String name, String value) {
+    return isCredential(name)
+        || (name.equalsIgnoreCase("token") && TOKEN_VALUE.matcher(value).matches());
+  }
+
+  /**
+   * The JSON with only the texts of such members replaced. Their names are added to {@code masked}.
+   */
+  public static String maskMembers(String json, Set<String> masked) {
+    if (!ANY.matcher(json).find()) {
+      return json;
+    }
+    StringBuilder out = new StringBuilder();
+    int copied = 0;
+    for (Matcher member = MEMBER.matcher(json); member.find(); ) {
+      if (member.group(3) != null && isCredential(member.group(1), member.group(3))) {
+        out.append(json, copied, member.start(3)).append(Secrets.MASK);
+        copied = member.end(3);
+        masked.add(member.group(1));
+      }
+    }
+    return out.append(json, copied, json.length()).toString();
+  }
+}

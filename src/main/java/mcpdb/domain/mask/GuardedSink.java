@@ -1,0 +1,97 @@
+package mcpdb.domain.mask;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.target.Secrets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Masks the text and binary values whose column or field is named like a credential. It guards
+ * against accidents: an alias defeats it.
+ */
+public final class GuardedSink implements RowSink {
+  private final RowSink sink;
+  private final Set<String> masked = new LinkedHashSet<>();
+  private List<ResultColumn> columns = List.of();
+  private int[] suspects = new int[0];
+
+  private GuardedSink(RowSink sink) {
+    this.sink = sink;
+  }
+
+  public static RowSink of(RowSink sink, Masks masks) {
+    return masks.guardsNames() ? new GuardedSink(sink) : sink;
+  }
+
+  @Override
+  public int maxRows() {
+    return sink.maxRows();
+  }
+
+  @Override
+  public void columns(List<ResultColumn> header) {
+    columns = header;
+    suspects =
+        IntStream.range(0, header.size())
+            .filter(
+                i ->
+                    switch (header.get(i).type()) {
+                      case NUMBER, BOOLEAN, TEMPORAL -> false;
+                      case JSON -> true;
+                      case TEXT, BINARY, OTHER ->
+                          header.get(i).name().equalsIgnoreCase("token")
+                              || CredentialNames.isCredential(header.get(i).name());
+                    })
+            .toArray();
+    sink.columns(header);
+  }
+
+  @Override
+  public boolean row(@Nullable String[] cells) {
+    for (int i : suspects) {
+      String cell = cells[i];
+      if (cell != null && CredentialNames.isCredential(columns.get(i).name(), cell)) {
+        cells[i] = Secrets.MASK;
+        masked.add(columns.get(i).name());
+      } else if (cell != null && columns.get(i).type() == ResultColumn.Type.JSON) {
+        cells[i] = CredentialNames.maskMembers(cell, masked);
+      }
+    }
+    report();
+    return sink.row(cells);
+  }
+
+  @Override
+  public boolean item(String json) {
+    String guarded = CredentialNames.maskMembers(json, masked);
+    report();
+    return sink.item(guarded);
+  }
+
+  private void report() {
+    if (!masked.isEmpty()) {
+      sink.masked(masked);
+      masked.clear();
+    }
+  }
+
+  @Override
+  public void masked(Collection<String> names) {
+    sink.masked(names);
+  }
+
+  @Override
+  public void more() {
+    sink.more();
+  }
+
+  @Override
+  public void note(String text) {
+    sink.note(text);
+  }
+}
