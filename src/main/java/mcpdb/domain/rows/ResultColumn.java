@@ -1,5 +1,8 @@
 package mcpdb.domain.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,17 @@ public record ResultColumn(String name, Type type) {
 
   public static List<ResultColumn> texts(List<String> names) {
     return names.stream().map(name -> new ResultColumn(name, Type.TEXT)).toList();
+  }
+
+  /** Hex where the bytes are not UTF-8, so that none of them is lost. */
+  public static @Nullable String textOrHex(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return null;
+    }
+    String text = new String(bytes, UTF_8);
+    return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes)
+        ? text
+        : hex(bytes);
   }
 
   /** The text of a binary value. */

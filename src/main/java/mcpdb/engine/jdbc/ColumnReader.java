@@ -21,6 +21,11 @@ public record ColumnReader(ResultColumn.Type type, Cell cell) {
     return new ColumnReader(type, ResultSet::getString);
   }
 
+  /** For a driver whose getBytes gives the engine's text, which need not be UTF-8. */
+  public static ColumnReader asSent(ResultColumn.Type type) {
+    return new ColumnReader(type, (rows, column) -> ResultColumn.textOrHex(rows.getBytes(column)));
+  }
+
   /** From one of {@link Types}. */
   public static ResultColumn.Type typeOf(int jdbcType) {
     return switch (jdbcType) {

@@ -1,15 +1,11 @@
 package mcpdb.engine.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.mysql.cj.MysqlType;
 import com.mysql.cj.jdbc.result.ResultSetInternalMethods;
 import com.mysql.cj.result.Field;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.engine.jdbc.ColumnReader;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives values as the server sent them. The driver's getString would parse and reprint dates, times
@@ -43,13 +39,6 @@ final class MysqlCells {
                   : ResultColumn.Type.TEXT;
           default -> ColumnReader.typeOf(field.getJavaType());
         };
-    return type == ResultColumn.Type.BINARY
-        ? ColumnReader.BINARY
-        : new ColumnReader(type, MysqlCells::asSent);
-  }
-
-  private static @Nullable String asSent(ResultSet rows, int column) throws SQLException {
-    byte[] text = rows.getBytes(column);
-    return text == null ? null : new String(text, UTF_8);
+    return type == ResultColumn.Type.BINARY ? ColumnReader.BINARY : ColumnReader.asSent(type);
   }
 }

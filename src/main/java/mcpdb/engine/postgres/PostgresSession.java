@@ -240,7 +240,7 @@ final class PostgresSession extends JdbcSession {
     int oid = ((PgResultSet) rows).getColumnOID(column);
     return oid == Oid.BYTEA
         ? ColumnReader.BINARY
-        : ColumnReader.plain(
+        : ColumnReader.asSent(
             switch (oid) {
               case Oid.TEXT, Oid.VARCHAR, Oid.BPCHAR, Oid.NAME, Oid.CHAR -> ResultColumn.Type.TEXT;
               case Oid.INT2, Oid.INT4, Oid.INT8, Oid.OID, Oid.FLOAT4, Oid.FLOAT8, Oid.NUMERIC ->

@@ -65,7 +65,8 @@ final class CatalogFilters {
             .filter(value -> !value.isEmpty())
             .distinct()
             .toList();
-    if (values.isEmpty() || values.size() > MAX_NAMES) {
+    // A name whose bytes were not UTF-8 cannot be sent back.
+    if (values.isEmpty() || values.size() > MAX_NAMES || values.toString().contains("\uFFFD")) {
       return mark.equals("names") ? "1=1" : "1=0";
     }
     binds.addAll(values);
