@@ -3,6 +3,7 @@ package mcpdb.engine.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -14,6 +15,7 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
@@ -33,12 +35,19 @@ public final class Sockets extends SocketFactory {
   private static final Map<String, Sockets> OPENING = new ConcurrentHashMap<>();
 
   private final ConnectionTarget target;
+  private final UnaryOperator<OutputStream> filter;
 
   /** Several where the driver tries more than one address, or is redirected. */
   private final Queue<Socket> made;
 
   public Sockets(ConnectionTarget target) {
+    this(target, UnaryOperator.identity());
+  }
+
+  /** All that the driver sends passes through the filter. */
+  public Sockets(ConnectionTarget target, UnaryOperator<OutputStream> filter) {
     this.target = target;
+    this.filter = filter;
     this.made = new ConcurrentLinkedQueue<>();
   }
 
@@ -46,6 +55,7 @@ public final class Sockets extends SocketFactory {
   public Sockets(String key) {
     Sockets real = requireNonNull(OPENING.get(key));
     this.target = real.target;
+    this.filter = real.filter;
     this.made = real.made;
   }
 
@@ -61,6 +71,11 @@ public final class Sockets extends SocketFactory {
 
   public ConnectionTarget target() {
     return target;
+  }
+
+  /** For a layer above these sockets, such as TLS. */
+  public OutputStream filtered(OutputStream out) {
+    return filter.apply(out);
   }
 
   /** Fails the connection's reads at once, and leaves closing it to the thread that uses it. */
@@ -87,6 +102,11 @@ public final class Sockets extends SocketFactory {
                     ? target.route().via(server).orElse(named)
                     : named,
                 timeout);
+          }
+
+          @Override
+          public OutputStream getOutputStream() throws IOException {
+            return filtered(super.getOutputStream());
           }
         };
     made.add(socket);

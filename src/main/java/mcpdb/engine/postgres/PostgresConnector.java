@@ -2,25 +2,63 @@ package mcpdb.engine.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.net.URLEncoder;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Locale;
 import java.util.Properties;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.domain.target.Tls;
+import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
 import mcpdb.engine.jdbc.SessionFactory;
 import mcpdb.engine.jdbc.Sockets;
 import org.postgresql.Driver;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Encoding;
+import org.postgresql.core.QueryExecutorBase;
 
 /** Opens pgjdbc's connections. */
-record PostgresConnector(ConnectionTarget target, DriverSettings settings)
-    implements SessionFactory<PostgresSession> {
+final class PostgresConnector implements SessionFactory<PostgresSession> {
+  /**
+   * The encoding of a database that stores any bytes, and of a client that takes them unchecked.
+   */
+  private static final String ANY_BYTES = "SQL_ASCII";
+
+  private final ConnectionTarget target;
+  private final DriverSettings settings;
+
+  /** As at the last login, so that only the first has to be repeated. */
+  private volatile boolean storesAnyBytes;
+
+  PostgresConnector(ConnectionTarget target, DriverSettings settings) {
+    this.target = target;
+    this.settings = settings;
+  }
+
   @Override
   public PostgresSession open() throws SQLException {
+    boolean expected = storesAnyBytes;
+    BaseConnection connection = connect(expected);
+    boolean actual = ANY_BYTES.equals(connection.getParameterStatus("server_encoding"));
+    if (actual != expected) {
+      // For a UTF8 client such a database fails every read that meets other bytes. Asked for at
+      // login, the encoding outlasts any RESET.
+      storesAnyBytes = actual;
+      connection.close();
+      connection = connect(actual);
+    }
+    try {
+      SessionSettings found = SessionSettings.read(connection, target);
+      connection.setNetworkTimeout(Runnable::run, 0);
+      return new PostgresSession(connection, found, settings.allowedFunctions());
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private BaseConnection connect(boolean anyBytes) throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("ApplicationName", DriverSettings.CLIENT_NAME);
     properties.putAll(target.options());
@@ -36,44 +74,39 @@ record PostgresConnector(ConnectionTarget target, DriverSettings settings)
     String seconds = String.valueOf(settings.connectTimeoutMillis() / 1000 + 1);
     properties.setProperty("connectTimeout", seconds);
     properties.setProperty("socketTimeout", seconds);
-    addTls(properties);
+    properties.setProperty("allowEncodingChanges", String.valueOf(anyBytes));
+    properties.setProperty("socketFactory", Sockets.class.getName());
+    TlsSockets.configure(properties, target.tls());
     String database =
         URLEncoder.encode(target.database().isEmpty() ? "postgres" : target.database(), UTF_8);
-    properties.setProperty("socketFactory", Sockets.class.getName());
-    Connection connection =
-        new Sockets(target)
-            .connect(
-                key -> {
-                  properties.setProperty("socketFactoryArg", key);
-                  return new Driver()
-                      .connect(
-                          "jdbc:postgresql://" + target.address() + "/" + database, properties);
-                });
-    try {
-      SessionSettings found = SessionSettings.read(connection, target);
-      connection.setNetworkTimeout(Runnable::run, 0);
-      return new PostgresSession(connection, found);
-    } catch (SQLException e) {
+    StartupMessage startup = new StartupMessage(anyBytes ? ANY_BYTES : "UTF8");
+    BaseConnection connection =
+        (BaseConnection)
+            new Sockets(target, startup::filter)
+                .connect(
+                    key -> {
+                      properties.setProperty("socketFactoryArg", key);
+                      properties.setProperty("sslfactoryarg", key);
+                      return new Driver()
+                          .connect(
+                              "jdbc:postgresql://" + target.address() + "/" + database, properties);
+                    });
+    if (!startup.wasCorrected()) {
       connection.close();
-      throw e;
+      throw Connecting.cannotConnect(
+          "the login to "
+              + target
+              + " could not ask for the server's own time zone. Shorten the URL's names and options.");
     }
-  }
-
-  private void addTls(Properties properties) {
-    Tls tls = target.tls();
-    Tls.Mode mode = tls.mode();
-    properties.setProperty("sslmode", mode.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-    if (mode.verifiesAuthority() && tls.rootCertificate() != null) {
-      properties.setProperty("sslrootcert", tls.rootCertificate().toString());
-      // Empty, so that no client certificate is taken from ~/.postgresql.
-      properties.setProperty("sslcert", "");
-      properties.setProperty("sslkey", "");
-    } else {
-      properties.setProperty(
-          "sslfactory",
-          "org.postgresql.ssl."
-              + (mode.verifiesAuthority() ? "DefaultJavaSSLFactory" : "NonValidatingFactory"));
+    try {
+      // The driver takes SQL_ASCII for seven bits, and would spoil all UTF-8 text.
+      ((QueryExecutorBase) connection.getQueryExecutor())
+          .setEncoding(Encoding.getJVMEncoding("UTF-8"));
+    } catch (IOException e) {
+      connection.close();
+      throw new SQLException(e);
     }
+    return connection;
   }
 
   @Override

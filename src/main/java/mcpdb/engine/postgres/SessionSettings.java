@@ -9,8 +9,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import mcpdb.domain.target.ConnectionTarget;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /**
@@ -34,21 +34,30 @@ record SessionSettings(boolean direct, List<String> local) {
     try (Statement statement = connection.createStatement()) {
       ResultSet server = statement.executeQuery(PostgresDialect.RESOURCES.get("server"));
       server.next();
-      // The driver puts every session into the JVM's zone, which would shift timestamptz values and
-      // current_date.
-      String zone = canonical(server.getString("zone"));
-      if (!zone.equals(canonical(driver.getParameterStatus("TimeZone")))) {
-        settings.add("TimeZone=" + PostgresSyntax.literal(zone));
-      }
       // A pooler makes up the process id that it gives at login.
-      return new SessionSettings(
-          server.getInt("pid") == driver.getBackendPID(), List.copyOf(settings));
+      boolean direct = server.getInt("pid") == driver.getBackendPID();
+      String style = "ISO, " + dateOrder(server.getString("date_styles"));
+      // Behind a pooler, the order is otherwise the one that the last client left.
+      if (!direct || !style.equals(driver.getParameterStatus("DateStyle"))) {
+        settings.add("DateStyle=" + PostgresSyntax.literal(style));
+      }
+      return new SessionSettings(direct, List.copyOf(settings));
     }
   }
 
-  private static String canonical(@Nullable String zone) {
-    return zone == null || zone.equals("Etc/UTC") || zone.equals("GMT") || zone.isEmpty()
-        ? "UTC"
-        : zone;
+  /** The first order that is named, in any of PostgreSQL's words. German implies one. */
+  private static String dateOrder(String styles) {
+    for (String style : styles.toUpperCase(Locale.ROOT).split(";", -1)) {
+      if (style.contains("YMD")) {
+        return "YMD";
+      }
+      if (style.contains("MDY") || style.contains("US") || style.contains("NONEURO")) {
+        return "MDY";
+      }
+      if (style.contains("DMY") || style.contains("EURO") || style.contains("GERMAN")) {
+        return "DMY";
+      }
+    }
+    return "MDY";
   }
 }
