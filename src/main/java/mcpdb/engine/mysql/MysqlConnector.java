@@ -6,6 +6,7 @@ import com.mysql.cj.jdbc.NonRegisteringDriver;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.ConnectionPool;
@@ -23,10 +24,25 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
    */
   static final int MAX_ROW_BYTES = (1 << 24) - 2;
 
+  private static final Pattern THREE_BYTE_UTF8 = Pattern.compile("(?i)utf8(?!mb4)");
+
+  /**
+   * Connector/J keeps a collation only if it is one of utf8mb4. This runs before the driver looks.
+   */
+  private static final String SAME_COLLATION_IN_UTF8MB4 =
+      "character_set_client=utf8mb4,collation_connection="
+          + "REPLACE(REPLACE(@@collation_connection,'utf8mb3_','utf8_'),'utf8_','utf8mb4_')";
+
   private final ConnectionTarget target;
   private final DriverSettings settings;
   private final ConnectionPool<MysqlSession> pool;
   private volatile @Nullable Flavour flavour;
+
+  /**
+   * Whether init_connect was seen to name utf8mb3. Other servers and proxies are spared the
+   * statement.
+   */
+  private volatile boolean widensCollation;
 
   MysqlConnector(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
@@ -45,7 +61,14 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
 
   @Override
   public MysqlSession open() throws SQLException {
-    JdbcConnection connection = connect();
+    boolean widened = widensCollation;
+    JdbcConnection connection = connect(widened);
+    String init = connection.getSession().getServerSession().getServerVariable("init_connect");
+    if (!widened && init != null && THREE_BYTE_UTF8.matcher(init).find()) {
+      widensCollation = true;
+      connection.close();
+      connection = connect(true);
+    }
     try {
       Lockdown lockdown = new Lockdown(connection);
       connection.setNetworkTimeout(Runnable::run, 0);
@@ -58,7 +81,7 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
   }
 
   /** Until the caller lifts it, every wait for the server ends soon after the connect limit. */
-  private JdbcConnection connect() throws SQLException {
+  private JdbcConnection connect(boolean widenCollation) throws SQLException {
     int timeoutMillis = settings.connectTimeoutMillis();
     Properties properties = new Properties();
     // Without TLS, a first login by caching_sha2_password needs the server's key.
@@ -74,6 +97,9 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
     properties.setProperty("allowLoadLocalInfile", "false");
     properties.setProperty("trackSessionState", "true");
     properties.setProperty("characterSetResults", "UTF-8");
+    if (widenCollation) {
+      properties.setProperty("sessionVariables", SAME_COLLATION_IN_UTF8MB4);
+    }
     // Each of these would otherwise send statements of its own around a read.
     properties.setProperty("useLocalSessionState", "true");
     properties.setProperty("netTimeoutForStreamingResults", "0");
