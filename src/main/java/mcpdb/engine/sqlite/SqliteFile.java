@@ -66,6 +66,7 @@ final class SqliteFile implements SqlDialect, SessionFactory<SqliteSession> {
               + file
               + ". A relative path starts at the server's working folder; write sqlite:///absolute/path.");
     }
+    TemporaryFiles.loadLibrary();
     Object identity = identity();
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(file != null);
@@ -82,6 +83,7 @@ final class SqliteFile implements SqlDialect, SessionFactory<SqliteSession> {
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
       connection.setLimit(
           SQLiteLimits.SQLITE_LIMIT_SQL_LENGTH, 4 * ReadOnlyQueryValidator.MAX_CHARACTERS);
+      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, ResourceWatch.MAX_VALUE_BYTES);
       statement.execute("PRAGMA query_only = 1");
       // Opening reads nothing, so this is what finds a file that is no database.
       statement.execute("PRAGMA schema_version");
@@ -91,7 +93,10 @@ final class SqliteFile implements SqlDialect, SessionFactory<SqliteSession> {
     }
     // Now the driver reports the sample, too, as read-only, which is what the pool expects.
     connection.getDatabase().getConfig().setReadOnly(true);
-    return new SqliteSession(connection, () -> identity().equals(identity));
+    return new SqliteSession(
+        connection,
+        () -> identity().equals(identity),
+        () -> file == null ? 0 : file.toFile().length());
   }
 
   /**

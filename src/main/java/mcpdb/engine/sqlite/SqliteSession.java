@@ -3,7 +3,9 @@ package mcpdb.engine.sqlite;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ErrorKind;
@@ -14,6 +16,7 @@ import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Batch;
 import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.UncheckedSqlException;
 import mcpdb.validation.sql.Token;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConnection;
@@ -31,11 +34,13 @@ final class SqliteSession extends JdbcSession {
 
   private final SQLiteConnection connection;
   private final BooleanSupplier sameFile;
+  private final LongSupplier fileBytes;
 
-  SqliteSession(SQLiteConnection connection, BooleanSupplier sameFile) {
+  SqliteSession(SQLiteConnection connection, BooleanSupplier sameFile, LongSupplier fileBytes) {
     super(connection);
     this.connection = connection;
     this.sameFile = sameFile;
+    this.fileBytes = fileBytes;
   }
 
   @Override
@@ -62,6 +67,19 @@ final class SqliteSession extends JdbcSession {
     for (Read read : reads) {
       warnOfNamesReadAsText(read);
     }
+    ResourceWatch watch = new ResourceWatch(connection.getDatabase()::interrupt, fileBytes);
+    try (watch) {
+      readAll(reads);
+    } catch (SQLException | UncheckedSqlException e) {
+      Optional<ToolException> exceeded = watch.failure();
+      if (exceeded.isPresent()) {
+        throw exceeded.get();
+      }
+      throw e;
+    }
+  }
+
+  private void readAll(List<Read> reads) throws SQLException {
     if (reads.size() == 1) {
       read(reads.get(0));
       return;
@@ -135,7 +153,12 @@ final class SqliteSession extends JdbcSession {
               case Codes.SQLITE_NULL -> null;
               case Codes.SQLITE_INTEGER -> Long.toString(engine.column_long(pointer, column - 1));
               case Codes.SQLITE_BLOB -> ResultColumn.hex(engine.column_blob(pointer, column - 1));
-              default -> engine.column_text(pointer, column - 1);
+              default -> {
+                String text = engine.column_text(pointer, column - 1);
+                yield text == null || text.indexOf('\uFFFD') < 0
+                    ? text
+                    : ResultColumn.textOrHex(engine.column_blob(pointer, column - 1));
+              }
             };
     return new ColumnReader(
         ColumnReader.typeOf(rows.getMetaData().getColumnType(column)),
@@ -149,6 +172,21 @@ final class SqliteSession extends JdbcSession {
     }
     if (message(failure).equalsIgnoreCase("out of memory")) {
       return ToolException.tooLarge("one value");
+    }
+    int code = failure.getErrorCode();
+    if (code == SQLiteErrorCode.SQLITE_TOOBIG.code) {
+      return ToolException.failed(
+          "one value or row is larger than SQLite's limit of "
+              + (ResourceWatch.MAX_VALUE_BYTES >> 20)
+              + " MB. Build or read a smaller one.");
+    }
+    // Nothing but a temporary file is ever written.
+    if (code == SQLiteErrorCode.SQLITE_FULL.code) {
+      return TemporaryFiles.failure("is full");
+    }
+    if ((code == SQLiteErrorCode.SQLITE_CANTOPEN.code || code == SQLiteErrorCode.SQLITE_IOERR.code)
+        && !TemporaryFiles.canBeMade()) {
+      return TemporaryFiles.failure("cannot be written");
     }
     String text =
         message(failure)
