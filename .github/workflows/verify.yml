@@ -26,5 +26,5 @@ jobs:
       # Docker gives each suite its server, SQL Server included. Tests that restart a server or give it a
       # certificate start one of their own, from these.
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends pgbouncer mariadb-server-core mariadb-client-core
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends pgbouncer mariadb-server-core mariadb-client-core postgresql-client sqlite3
       - run: mvn -B verify
