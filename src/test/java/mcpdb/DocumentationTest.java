@@ -61,7 +61,7 @@ class DocumentationTest {
   @Test
   void everySettingThatTheCodeReadsIsInTheExampleAndTheReference() throws IOException {
     Set<String> read = new TreeSet<>();
-    for (String file : List.of("EnvironmentConfigLoader", "ProfileReader")) {
+    for (String file : List.of("EnvironmentConfigLoader", "ProfileReader", "MaskReader")) {
       read.addAll(
           names(
               Path.of("src/main/java/mcpdb/config", file + ".java"), "\"((?:DB|MYSQL)_[A-Z_]+)\""));

@@ -6,6 +6,7 @@ import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.target.ConnectionTarget;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +30,7 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
    */
   private static final long RETRY_WITHIN_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private static final Limits FOR_CANCELLING = Limits.DEFAULT.withQueryTimeout(2000);
+  private static final Limits FOR_CANCELLING = new Limits(2000, "", 2000, 1, 1, Masks.DEFAULT);
 
   private final ConnectionTarget target;
   private final ConnectionLimit limit;

@@ -25,15 +25,25 @@ public final class HikariSessions<S extends JdbcSession> implements ConnectionSo
   /** HikariCP's shortest wait. It reports a failure to connect only when a wait is over. */
   private static final int WAIT_MILLIS = 250;
 
+  private record Pool<S extends JdbcSession>(
+      HikariDataSource hikari, SessionDataSource<S> sessions) {
+    void close() {
+      sessions.close();
+      hikari.close();
+    }
+  }
+
+  private record Loan(HikariDataSource from, Connection connection) {}
+
   private final ConnectionTarget target;
-  private final SessionDataSource<S> sessions;
-  private final Map<S, Connection> lent = new ConcurrentHashMap<>();
-  private @Nullable HikariDataSource pool;
+  private final SessionFactory<S> factory;
+  private final Map<S, Loan> loans = new ConcurrentHashMap<>();
+  private volatile @Nullable Pool<S> pool;
   private int size;
 
   private HikariSessions(ConnectionTarget target, SessionFactory<S> factory) {
     this.target = target;
-    this.sessions = new SessionDataSource<>(target, factory);
+    this.factory = factory;
   }
 
   public static <S extends JdbcSession> ConnectionPool<S> pool(
@@ -45,23 +55,23 @@ public final class HikariSessions<S extends JdbcSession> implements ConnectionSo
   public S borrow(Lease lease) {
     return lease.offTheClock(
         () -> {
-          long start = sessions.allowAttempt();
+          long start = System.nanoTime();
           int limit = lease.limits().connectTimeoutMillis();
           while (true) {
+            Pool<S> current = started();
+            current.sessions().allowAttempt(start);
             try {
-              Connection pooled = started().getConnection();
-              S session = sessions.of(pooled.unwrap(Connection.class));
-              if (session.isNew()) {
-                lease.trace("-- connect to " + target, start);
-              }
-              lent.put(session, pooled);
-              return session;
+              return lend(current, lease, start);
             } catch (SQLException e) {
               lease.checkActive();
-              Optional<ToolException> failure = sessions.failureSince(start);
-              if (failure.isPresent()
-                  || System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(limit)) {
-                stopIfEmpty();
+              Optional<ToolException> failure = current.sessions().failureSince(start);
+              boolean late = System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(limit);
+              // HikariCP opens one at a time, so others would wait behind its back-off or a stalled
+              // login.
+              if (failure.isPresent() || late || current.sessions().isStalledSinceBefore(start)) {
+                retire(current);
+              }
+              if (failure.isPresent() || late) {
                 throw failure.orElseGet(
                     () -> Connecting.noAnswer(target, " within " + limit + " ms"));
               }
@@ -70,11 +80,23 @@ public final class HikariSessions<S extends JdbcSession> implements ConnectionSo
         });
   }
 
-  private synchronized HikariDataSource started() {
+  private S lend(Pool<S> from, Lease lease, long start) throws SQLException {
+    Connection pooled = from.hikari().getConnection();
+    S session = from.sessions().of(pooled.unwrap(Connection.class));
+    if (session.isNew()) {
+      lease.trace("-- connect to " + target, start);
+    }
+    loans.put(session, new Loan(from.hikari(), pooled));
+    return session;
+  }
+
+  private synchronized Pool<S> started() {
     if (size == 0) {
       throw Connecting.lost(target);
     }
-    if (pool == null) {
+    Pool<S> current = pool;
+    if (current == null) {
+      SessionDataSource<S> sessions = new SessionDataSource<>(target, factory);
       HikariConfig config = new HikariConfig();
       config.setDataSource(sessions);
       config.setPoolName(target.engine());
@@ -88,30 +110,28 @@ public final class HikariSessions<S extends JdbcSession> implements ConnectionSo
       config.setScheduledExecutor(Threads.TIMER);
       // A file is opened read-only. On a server the driver's own check would hide the engine's.
       config.setReadOnly(target.isFile());
-      pool = new HikariDataSource(config);
+      current = new Pool<>(new HikariDataSource(config), sessions);
+      pool = current;
     }
-    return pool;
+    return current;
   }
 
-  /**
-   * A pool that could not connect would make the next call wait out its back-off, or a stalled
-   * login.
-   */
-  private synchronized void stopIfEmpty() {
-    if (pool != null && pool.getHikariPoolMXBean().getTotalConnections() == 0) {
-      Threads.run(pool::close);
+  /** Leaves the next borrower a new pool, unless this one still has connections that work. */
+  private synchronized void retire(Pool<S> failed) {
+    if (failed.equals(pool) && (failed.hikari().getHikariPoolMXBean().getTotalConnections() == 0)) {
       pool = null;
+      Threads.run(failed::close);
     }
   }
 
   @Override
   public void release(S session, boolean reusable) {
-    Connection pooled = requireNonNull(lent.remove(session));
+    Loan loan = requireNonNull(loans.remove(session));
     try {
       if (reusable) {
-        pooled.close();
+        loan.connection().close();
       } else {
-        started().evictConnection(pooled);
+        loan.from().evictConnection(loan.connection());
       }
     } catch (SQLException e) {
       // HikariCP drops a connection that it cannot take back.
@@ -120,36 +140,36 @@ public final class HikariSessions<S extends JdbcSession> implements ConnectionSo
 
   @Override
   public void resize(int connections) {
+    Pool<S> current;
     synchronized (this) {
       size = connections;
-      if (pool != null) {
-        pool.setMaximumPoolSize(Math.max(1, connections));
-      }
+      current = pool;
     }
-    // HikariCP closes in the background, and may still be opening one for a borrower who has left.
-    Threads.await(
-        1000,
-        () -> {
-          boolean fits = sessions.open() <= connections;
-          if (!fits) {
-            dropIdle();
-          }
-          return fits;
-        });
+    if (current != null) {
+      current.hikari().setMaximumPoolSize(Math.max(1, connections));
+      // HikariCP closes in the background, and may still be opening one for a borrower who has
+      // left.
+      Threads.await(
+          1000,
+          () -> {
+            boolean fits = current.sessions().open() <= connections;
+            if (!fits) {
+              dropIdle();
+            }
+            return fits;
+          });
+    }
   }
 
   @Override
-  public synchronized void dropIdle() {
-    if (pool != null) {
-      pool.getHikariPoolMXBean().softEvictConnections();
-    }
+  public void dropIdle() {
+    Optional.ofNullable(pool)
+        .ifPresent(current -> current.hikari().getHikariPoolMXBean().softEvictConnections());
   }
 
   @Override
   public synchronized void close() {
     size = 0;
-    if (pool != null) {
-      pool.close();
-    }
+    Optional.ofNullable(pool).ifPresent(Pool::close);
   }
 }

@@ -10,6 +10,8 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import mcpdb.domain.error.ToolException;
@@ -28,8 +30,9 @@ final class SessionDataSource<S extends JdbcSession> implements DataSource {
   private final SessionFactory<S> factory;
   private final Map<Connection, S> sessions = new ConcurrentHashMap<>();
 
-  private volatile boolean opening;
-  private volatile long lastAsked;
+  private final AtomicLong lastAsked = new AtomicLong(Long.MIN_VALUE);
+  private volatile @Nullable Long openingSince;
+  private volatile boolean closed;
   private volatile @Nullable Failure failure;
 
   SessionDataSource(ConnectionTarget target, SessionFactory<S> factory) {
@@ -37,11 +40,22 @@ final class SessionDataSource<S extends JdbcSession> implements DataSource {
     this.factory = factory;
   }
 
-  /** Returns the present time, for {@link #failureSince}. */
-  long allowAttempt() {
-    long now = System.nanoTime();
-    lastAsked = now;
-    return now;
+  /** {@code asked} is when a borrower began to wait. */
+  void allowAttempt(long asked) {
+    lastAsked.accumulateAndGet(asked, Math::max);
+  }
+
+  /** Whether an attempt for some earlier borrower has been under way for over a second. */
+  boolean isStalledSinceBefore(long asked) {
+    Long since = openingSince;
+    return since != null
+        && since < asked
+        && System.nanoTime() - since > TimeUnit.SECONDS.toNanos(1);
+  }
+
+  /** A session that is still being opened is closed when it arrives. */
+  void close() {
+    closed = true;
   }
 
   Optional<ToolException> failureSince(long start) {
@@ -57,7 +71,7 @@ final class SessionDataSource<S extends JdbcSession> implements DataSource {
 
   private Optional<Exception> causeSince(long start) {
     return Optional.ofNullable(failure)
-        .filter(last -> last.attemptStart() - start >= 0)
+        .filter(last -> last.attemptStart() >= start)
         .map(Failure::cause);
   }
 
@@ -67,7 +81,7 @@ final class SessionDataSource<S extends JdbcSession> implements DataSource {
 
   /** How many connections are open or being opened. */
   int open() {
-    int pending = opening ? 1 : 0;
+    int pending = openingSince == null ? 0 : 1;
     sessions.keySet().removeIf(SessionDataSource::isClosed);
 
     return pending + sessions.size();
@@ -83,14 +97,18 @@ final class SessionDataSource<S extends JdbcSession> implements DataSource {
 
   @Override
   public Connection getConnection() throws SQLException {
-    if (causeSince(lastAsked).isPresent()) {
+    if (causeSince(lastAsked.get()).isPresent()) {
       throw new SQLException("the last attempt failed");
     }
     open();
     long start = System.nanoTime();
-    opening = true;
+    openingSince = start;
     try {
       S session = factory.open();
+      if (closed) {
+        session.close();
+        throw new SQLException("the pool was closed");
+      }
       sessions.put(session.connection(), session);
 
       return session.connection();
@@ -98,7 +116,7 @@ final class SessionDataSource<S extends JdbcSession> implements DataSource {
       failure = new Failure(start, e);
       throw new SQLException(e);
     } finally {
-      opening = false;
+      openingSince = null;
     }
   }
 

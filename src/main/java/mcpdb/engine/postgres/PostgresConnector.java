@@ -51,7 +51,7 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
     try {
       SessionSettings found = SessionSettings.read(connection, target);
       connection.setNetworkTimeout(Runnable::run, 0);
-      return new PostgresSession(connection, found, settings.allowedFunctions());
+      return new PostgresSession(connection, found);
     } catch (SQLException e) {
       connection.close();
       throw e;
