@@ -42,10 +42,8 @@ public final class Lease {
 
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
-  /** A request to stop is repeated, in case it overtook the statement. */
-  private static final int CANCELS_BEFORE_ABORT = 3;
-
   private static final int MILLIS_BETWEEN_CANCELS = 170;
+  private static final int MILLIS_BEFORE_ABORT = 500;
 
   private final Call call;
   private final Limits limits;
@@ -150,25 +148,34 @@ public final class Lease {
   /** Ends the lease: as cancelled if its call is, and otherwise as out of time. */
   public void stop() {
     if (stopped.complete(true)) {
-      Threads.run(() -> endRunning(0));
+      Threads.run(this::cancelRunning);
+      var unused = Threads.after(MILLIS_BEFORE_ABORT, this::abortRunning);
     }
   }
 
-  private void endRunning(int attempt) {
+  /** The request is repeated, in case it overtook the statement. */
+  private void cancelRunning() {
     Running work = running;
-    if (work == null) {
-      return;
-    }
-    var unused = Threads.after(MILLIS_BETWEEN_CANCELS, () -> endRunning(attempt + 1));
-    try {
-      if (attempt < CANCELS_BEFORE_ABORT) {
+    if (work != null && !aborted) {
+      try {
         work.cancel();
-      } else {
-        aborted = true;
-        work.abort();
+      } catch (Exception e) {
+        LOG.debug("Cannot cancel", e);
       }
-    } catch (Exception e) {
-      LOG.debug("Attempt {} to end running work failed", attempt + 1, e);
+      var unused = Threads.after(MILLIS_BETWEEN_CANCELS, this::cancelRunning);
+    }
+  }
+
+  private void abortRunning() {
+    Running work = running;
+    if (work != null) {
+      aborted = true;
+      var unused = Threads.after(MILLIS_BEFORE_ABORT, this::abortRunning);
+      try {
+        work.abort();
+      } catch (Exception e) {
+        LOG.debug("Cannot abort", e);
+      }
     }
   }
 
