@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import mcpdb.calllog.Redactor;
 import mcpdb.config.EnvironmentConfigLoader;
+import mcpdb.config.MaskReader;
 import mcpdb.config.Settings;
 import mcpdb.connection.Profile;
 import mcpdb.domain.target.ConnectionTarget;
@@ -50,8 +51,7 @@ final class PrintableSettings {
                 name.replace("DB_URL", "DB_PASSWORD")));
       } else if (name.equals("DB_PROFILES")) {
         printed.put(name, profiles(value));
-      } else if (EnvironmentConfigLoader.NAMES.contains(name)
-          || name.matches("DB_(MASK|HIDE)_.*")) {
+      } else if (EnvironmentConfigLoader.NAMES.contains(name) || MaskReader.holdsRules(name)) {
         printed.put(name, value);
       }
     }

@@ -54,6 +54,7 @@ final class SetupCommand {
       System.err.println(
           "No database is set, so it will serve the sample. Add \"DB_URL\" to env for your own.");
     }
+    UnreadRules.warning(settings).ifPresent(System.err::println);
     return 0;
   }
 

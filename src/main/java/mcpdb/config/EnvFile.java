@@ -14,7 +14,7 @@ import mcpdb.domain.error.ToolException;
  * Reads a {@code .env} file. Values are URLs and passwords, so nothing in them is expanded, and
  * {@code #} starts a comment only after white space.
  */
-final class EnvFile {
+public final class EnvFile {
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
           "(?m)^[ \\t]*+(?:(?:export|set)[ \\t]++)?([\\w.-]++)[ \\t]*+=(?:[ \\t]*+(?:'([^']*+)'|\"((?:[^\"\\\\]++|\\\\.)*+)\")[ \\t]*+(?:#.*)?$|(.*))");
@@ -22,7 +22,20 @@ final class EnvFile {
   private static final Pattern STRAY_SETTING =
       Pattern.compile("(?m)^[ \\t]*+(?:export[ \\t]++)?((?:DB|MYSQL)_\\w++)(?![ \\t]*+=)");
 
+  /** The next line that is not blank or a comment, if it assigns nothing. */
+  private static final Pattern RUN_ON = Pattern.compile("(?m)(?:\\s++|#.*+)*+[^=\\r\\n]++$");
+
   private EnvFile() {}
+
+  /** Whether the file can be read and sets any rules. */
+  public static boolean holdsRules(Path file) {
+    try {
+      Variables variables = new Variables(read(file));
+      return variables.names().stream().filter(variables::has).anyMatch(MaskReader::holdsRules);
+    } catch (ToolException e) {
+      return false;
+    }
+  }
 
   static Map<String, String> read(Path file) {
     try {
@@ -44,6 +57,7 @@ final class EnvFile {
     Matcher line = ASSIGNMENT.matcher(text);
     while (line.find()) {
       String name = line.group(1);
+      String earlier = values.get(name);
       if (line.group(2) != null) {
         values.put(name, line.group(2));
       } else if (line.group(3) != null) {
@@ -59,6 +73,19 @@ final class EnvFile {
                   + " do not match. Use one pair of straight quotes.");
         }
         values.put(name, value);
+      }
+      if (MaskReader.holdsRules(name)) {
+        // Dropping a line, as for other settings, would show what it was to protect.
+        if (RUN_ON.matcher(text).region(line.end(), text.length()).lookingAt()) {
+          throw ToolException.invalid(
+              name
+                  + " in "
+                  + file
+                  + " is followed by a line that is no setting. Put one pair of quotes around rules that take several lines.");
+        }
+        if (earlier != null) {
+          values.put(name, earlier + "," + values.get(name));
+        }
       }
     }
     return values;

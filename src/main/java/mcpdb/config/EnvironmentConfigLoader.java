@@ -2,6 +2,7 @@ package mcpdb.config;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -118,26 +119,33 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
         file);
   }
 
-  /** A misspelt suffix would leave the profile that was meant without its rules. */
+  /** A misspelt name would leave the profile that was meant without its rules. */
   private static void requireProfilesOfRules(Variables variables, List<Profile> profiles) {
-    List<String> suffixes =
-        profiles.stream()
-            .filter(profile -> !profile.origin().equals(Profile.SAMPLE))
-            .map(profile -> ProfileReader.suffix(profile.name()))
-            .toList();
-    for (String name : variables.names()) {
-      if (name.matches("DB_(MASK|HIDE)_.*")
-          && variables.has(name)
-          && !suffixes.contains(name.substring(MaskReader.MASK.length()))) {
-        throw ToolException.invalid(
-            name
-                + " belongs to no profile. "
-                + CloseNames.hintOrAll(
-                    name,
-                    suffixes.stream()
-                        .map(suffix -> name.substring(0, MaskReader.MASK.length()) + suffix)
-                        .toList()));
+    List<String> known = new ArrayList<>();
+    List<String> strays =
+        new ArrayList<>(
+            variables.names().stream()
+                .filter(MaskReader::holdsRules)
+                .filter(variables::has)
+                .toList());
+    for (String setting : List.of(MaskReader.MASK, MaskReader.HIDE)) {
+      known.add(setting);
+      strays.remove(setting);
+      for (Profile profile : profiles) {
+        if (!profile.origin().equals(Profile.SAMPLE)) {
+          known.add(MaskReader.settingOf(setting, profile.name()));
+          strays.removeIf(name -> MaskReader.isSettingOf(name, setting, profile.name()));
+        }
       }
+    }
+    if (!strays.isEmpty()) {
+      String name = strays.get(0);
+      throw ToolException.invalid(
+          name
+              + (name.matches("DB_(MASK|HIDE)_.*")
+                  ? " belongs to no profile. "
+                  : " is not a setting. ")
+              + CloseNames.hintOrAll(name, known));
     }
   }
 

@@ -2,6 +2,7 @@ package mcpdb.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
@@ -12,14 +13,42 @@ import mcpdb.domain.text.Texts;
  * Reads {@code DB_MASK} and {@code DB_HIDE}. A malformed rule is an error, since skipping it would
  * show what it was to protect.
  */
-final class MaskReader {
-  static final String MASK = "DB_MASK";
+public final class MaskReader {
+  public static final String MASK = "DB_MASK";
   static final String HIDE = "DB_HIDE";
 
-  private static final Pattern QUOTES = Pattern.compile("[\"'`\\[\\]]");
-  private static final Pattern MALFORMED = Pattern.compile("^\\.|\\.$|[;=%]|\\.\\.|[\\p{Z}\\p{C}]");
+  /** The two settings, and what is plainly meant to be one of them. */
+  private static final Pattern SETTING =
+      Pattern.compile("(?i)DB_(MASK(?:S|ED)?|HIDES?|HIDDEN)(_.*)?");
+
+  private static final Pattern QUOTES = Pattern.compile("[\"'`“”„‘’]");
+
+  /** Around a JSON list or a T-SQL name. Elsewhere they would be a class of characters. */
+  private static final Pattern BRACKETS =
+      Pattern.compile("(?<=^|[.,\\s])\\[([^\\[\\]]*+)](?=$|[.,\\s])");
+
+  /** The marks of other kinds of list and pattern, and of a variable that was not expanded. */
+  private static final Pattern MALFORMED =
+      Pattern.compile("^[.$^!]|\\.$|[;=%#|\\\\\\[\\]，、；]|\\.\\.|[\\p{Z}\\p{C}]|\\$\\{|\\{[^}]*$");
 
   private MaskReader() {}
+
+  /** Whether the variable is meant to hold rules, though it be misspelt. */
+  public static boolean holdsRules(String name) {
+    return SETTING.matcher(name).matches();
+  }
+
+  /** The name of {@code setting} for this profile alone. */
+  public static String settingOf(String setting, String profile) {
+    return setting + "_" + profile.toUpperCase(Locale.ROOT).replaceAll("[ .-]", "_");
+  }
+
+  /** Whether the variable is that, however it spells the profile's name. */
+  static boolean isSettingOf(String name, String setting, String profile) {
+    return name.startsWith(setting + "_")
+        && settingOf(setting, name.substring(setting.length() + 1))
+            .equals(settingOf(setting, profile));
+  }
 
   /** {@code base} with the rules of these two settings, whose values are lists between commas. */
   static Masks add(Masks base, String maskSetting, String mask, String hideSetting, String hide) {
@@ -36,12 +65,18 @@ final class MaskReader {
                 + " for every table");
       }
     }
-    return new Masks(masked, rules(hideSetting, hide), base.guardsNames() && !lifted).and(base);
+    List<Rule> hidden = rules(hideSetting, hide);
+    if (hidden.size() == 1 && hidden.get(0).text().equalsIgnoreCase("none")) {
+      hidden.clear();
+    }
+    return new Masks(masked, hidden, base.guardsNames() && !lifted).and(base);
   }
 
   private static List<Rule> rules(String setting, String value) {
     List<Rule> rules = new ArrayList<>();
-    for (String entry : QUOTES.matcher(value).replaceAll("").split("[,\\r\\n]", -1)) {
+    String bare = QUOTES.matcher(value).replaceAll("").replaceAll("\\p{Zs}", " ");
+    String list = BRACKETS.matcher(bare).replaceAll("$1");
+    for (String entry : list.split("[,\\r\\n]", -1)) {
       Rule rule = new Rule(entry.strip(), setting, "");
       if (MALFORMED.matcher(rule.text()).find()) {
         throw malformed(

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import java.net.URL;
 import java.net.URLEncoder;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
@@ -133,28 +135,19 @@ final class ProfileReader {
       String name, String origin, String url, String password, Map<String, Object> fields) {
     // If the rules cannot be read, connect must not become a way around them.
     Masks masks = new Masks(List.of(), List.of(new Rule("*", origin, "")), true);
+    ConnectionTarget target = null;
+    ToolException badUrl = null;
     try {
-      Masks named =
-          MaskReader.add(
-              limits.masks(),
-              MaskReader.MASK + suffix(name),
-              variables.text(MaskReader.MASK + suffix(name)),
-              MaskReader.HIDE + suffix(name),
-              variables.text(MaskReader.HIDE + suffix(name)));
-      masks =
-          MaskReader.add(
-              named,
-              "the mask of " + name,
-              rules(fields.get("mask")),
-              "the hide of " + name,
-              rules(fields.get("hide")));
-      ConnectionTarget target = parser.parse(url, password);
-      for (String field : fields.keySet()) {
-        if (!FIELDS.contains(field)) {
-          throw ToolException.invalid(
-              "it has the unknown field " + field + ". " + CloseNames.hintOrAll(field, FIELDS));
-        }
+      target = parser.parse(url, password);
+    } catch (ToolException e) {
+      badUrl = e;
+    }
+    try {
+      masks = masks(name, fields);
+      if (badUrl != null) {
+        throw badUrl;
       }
+      requireKnown(fields.keySet());
       String timeout = Json.text(fields.get("timeout_ms"));
       Limits own =
           timeout.isEmpty()
@@ -166,19 +159,63 @@ final class ProfileReader {
           new Profile(
               name, origin, Json.text(fields.get("description")), own.with(masks), target, ""));
     } catch (ToolException e) {
-      put(new Profile(name, origin, "", limits.with(masks), null, e.getMessage()));
+      put(
+          new Profile(
+              name,
+              origin,
+              "",
+              limits.with(masks),
+              null,
+              e.getMessage(),
+              Stream.ofNullable(target).toList()));
     }
   }
 
-  /** What a setting's name ends in when it is for this profile alone. */
-  static String suffix(String profile) {
-    return "_" + profile.toUpperCase(Locale.ROOT).replaceAll("[ .-]", "_");
+  private Masks masks(String name, Map<String, Object> fields) {
+    requireKnown(
+        fields.keySet().stream()
+            .filter(
+                field -> !CloseNames.closest(field, List.of("mask", "hide", "hidden")).isEmpty())
+            .toList());
+    Masks named =
+        MaskReader.add(
+            limits.masks(),
+            MaskReader.settingOf(MaskReader.MASK, name),
+            suffixed(MaskReader.MASK, name),
+            MaskReader.settingOf(MaskReader.HIDE, name),
+            suffixed(MaskReader.HIDE, name));
+    return MaskReader.add(
+        named,
+        "the mask of " + name,
+        rules(fields.get("mask")),
+        "the hide of " + name,
+        rules(fields.get("hide")));
+  }
+
+  private String suffixed(String setting, String profile) {
+    return variables.names().stream()
+        .filter(name -> MaskReader.isSettingOf(name, setting, profile))
+        .map(variables::text)
+        .collect(joining(","));
+  }
+
+  private static void requireKnown(Collection<String> fields) {
+    for (String field : fields) {
+      if (!FIELDS.contains(field)) {
+        throw ToolException.invalid(
+            "it has the unknown field " + field + ". " + CloseNames.hintOrAll(field, FIELDS));
+      }
+    }
   }
 
   private static String rules(@Nullable Object field) {
-    return field instanceof List<?> list
-        ? list.stream().map(Json::text).collect(joining(","))
-        : Json.text(field);
+    if (field instanceof List<?> list) {
+      return list.stream().map(ProfileReader::rules).collect(joining(","));
+    }
+    if (field != null && !(field instanceof String)) {
+      throw ToolException.invalid("mask and hide each take a text or a list of texts.");
+    }
+    return Json.text(field);
   }
 
   private void put(Profile profile) {
@@ -192,6 +229,7 @@ final class ProfileReader {
                 "",
                 limits.with(first.limits().masks().and(second.limits().masks())),
                 null,
-                second.origin() + " defines the same name. Keep one of the two."));
+                second.origin() + " defines the same name. Keep one of the two.",
+                Stream.concat(first.guarded().stream(), second.guarded().stream()).toList()));
   }
 }

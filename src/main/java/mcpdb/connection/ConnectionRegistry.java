@@ -1,5 +1,9 @@
 package mcpdb.connection;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -66,19 +70,43 @@ public final class ConnectionRegistry {
     Masks masks = destination.profile().limits().masks();
     boolean runtime = destination.profile().origin().equals(Profile.RUNTIME);
     for (Profile other : profiles()) {
-      ConnectionTarget theirs = other.target();
       Masks rules = other.limits().masks();
-      if (rules.hasRules() && (runtime || (theirs != null && theirs.sharesServerWith(target)))) {
-        String database =
-            runtime || theirs == null || target.isFile() || target.database().isEmpty()
-                ? ""
-                : theirs.database();
-        masks =
-            masks.and(
-                database.equalsIgnoreCase(target.database()) ? rules : rules.onlyIn(database));
+      if (runtime) {
+        masks = masks.and(rules);
+      } else if (rules.hasRules()) {
+        for (ConnectionTarget theirs : other.guarded()) {
+          if (target.isFile() ? isSameFile(theirs, target) : theirs.sharesServerWith(target)) {
+            masks =
+                masks.and(
+                    mayBeSameDatabase(theirs, target) ? rules : rules.onlyIn(theirs.database()));
+          }
+        }
       }
     }
     return masks;
+  }
+
+  /** By any path or link. */
+  private static boolean isSameFile(ConnectionTarget one, ConnectionTarget other) {
+    try {
+      return one.isFile()
+          && (one.sharesServerWith(other)
+              || Files.isSameFile(Path.of(one.database()), Path.of(other.database())));
+    } catch (IOException | InvalidPathException e) {
+      return false;
+    }
+  }
+
+  private static boolean mayBeSameDatabase(ConnectionTarget one, ConnectionTarget other) {
+    return one.isFile()
+        || one.database().isEmpty()
+        || other.database().isEmpty()
+        || plain(one.database()).equals(plain(other.database()));
+  }
+
+  /** SQL Server ignores a name's trailing spaces, and Redis takes a number. */
+  private static String plain(String database) {
+    return key(database.strip().replaceFirst("^0+(?=\\d+$)", ""));
   }
 
   synchronized Optional<Profile> find(String name) {

@@ -1,5 +1,7 @@
 package mcpdb.connection;
 
+import java.util.List;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin the setting that defined it, {@link #RUNTIME} or {@link #SAMPLE}
  * @param target null if it failed to load
  * @param problem why it failed to load, or empty
+ * @param guarded where its rules hold for other profiles too, even if it failed to load
  */
 public record Profile(
     String name,
@@ -18,9 +21,20 @@ public record Profile(
     String description,
     Limits limits,
     @Nullable ConnectionTarget target,
-    String problem) {
+    String problem,
+    List<ConnectionTarget> guarded) {
   public static final String RUNTIME = "connect";
   public static final String SAMPLE = "built in";
+
+  public Profile(
+      String name,
+      String origin,
+      String description,
+      Limits limits,
+      @Nullable ConnectionTarget target,
+      String problem) {
+    this(name, origin, description, limits, target, problem, Stream.ofNullable(target).toList());
+  }
 
   public static Profile broken(String name, String origin, String problem) {
     return new Profile(name, origin, "", Limits.DEFAULT, null, problem);
