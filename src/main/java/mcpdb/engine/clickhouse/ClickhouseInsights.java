@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
@@ -35,6 +38,13 @@ record ClickhouseInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget t
           "processes query_log parts merges mutations merge_tree_settings disks replicas");
   private static final Pattern GRANT = Pattern.compile("GRANT (.+) ON (\\S+) TO .*");
   private static final Pattern READING = Pattern.compile("SELECT|SHOW.*|dictGet|CHECK|USAGE");
+
+  /** Each place that shows secrets, with the rights that make it do so. */
+  private static final Map<String, String> SECRET_RIGHTS =
+      Map.of(
+          "named collections", "ALL|NAMED COLLECTION ADMIN|SHOW NAMED COLLECTIONS SECRETS",
+          "definitions, where the server's settings display secrets",
+              "ALL|displaySecretsInShowAndSelect");
 
   @Override
   public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
@@ -133,10 +143,20 @@ record ClickhouseInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget t
   public Account account(Lease lease) {
     Row row = reader.resource(lease, "account").get(0);
     List<String> excess = new ArrayList<>();
+    Set<String> stores = new TreeSet<>();
     boolean superuser = false;
     String unchecked = "";
     try {
       for (Row line : reader.rows(lease, "SHOW GRANTS FINAL")) {
+        SECRET_RIGHTS.forEach(
+            (store, rights) -> {
+              String among = " (.*, )?(" + rights + ")(, .*)? ON ";
+              if (line.first().matches("GRANT" + among + ".*")) {
+                stores.add(store);
+              } else if (line.first().matches("REVOKE" + among + "\\*(\\.\\*)? FROM .*")) {
+                stores.remove(store);
+              }
+            });
         Matcher grant = GRANT.matcher(line.first());
         List<String> rights =
             !grant.matches()
@@ -164,16 +184,17 @@ record ClickhouseInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget t
     String statements =
         "CREATE USER mcp_reader IDENTIFIED BY '<choose one>';\nGRANT SELECT ON "
             + syntax.quote(row.text("database_name"))
-            + ".* TO mcp_reader;\n"
+            + ".* TO mcp_reader;\nGRANT SHOW ROW POLICIES ON *.* TO mcp_reader;\n"
             + HEALTH_TABLES.stream()
                 .map(table -> grant("mcp_reader", table))
                 .collect(joining("\n"));
     return new Account(
-        row.text("user_name"),
-        target.tls().mode().isRequired() ? "TLS" : "",
-        superuser,
-        excess,
-        unchecked,
-        statements);
+            row.text("user_name"),
+            target.tls().mode().isRequired() ? "TLS" : "",
+            superuser,
+            excess,
+            unchecked,
+            statements)
+        .reading(List.copyOf(stores));
   }
 }

@@ -5,12 +5,14 @@ import static mcpdb.engine.mongodb.Documents.text;
 import static mcpdb.engine.mongodb.Documents.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.json.Json;
 
 /** Judges a login by its privileges. */
 final class MongoAccounts {
@@ -51,14 +53,7 @@ final class MongoAccounts {
     JsonNode info =
         commands.admin().ask(doc("connectionStatus", 1, "showPrivileges", true)).path("authInfo");
     String encryption = target.tls().mode().isRequired() ? "TLS" : "";
-    String statement =
-        "db.getSiblingDB(\"admin\").createUser({user:\"mcp_reader\",pwd:passwordPrompt(),roles:["
-            + (target.database().isEmpty()
-                ? Shell.role("readAnyDatabase", Commands.ADMIN)
-                : Shell.role("read", target.database()))
-            + ","
-            + Shell.role("clusterMonitor", Commands.ADMIN)
-            + "]})";
+    String statement = statements(target.database());
     if (info.path("authenticatedUsers").isEmpty()) {
       // This fails if the server needs a login.
       new MongoCatalog(commands).databases();
@@ -80,14 +75,72 @@ final class MongoAccounts {
             .filter(role -> text(role.path("db")).equals(Commands.ADMIN))
             .anyMatch(role -> SUPERUSER_ROLES.contains(text(role.path("role"))));
     return new Account(
-        target.user(),
-        encryption,
-        any || superuser,
-        EXCESS.stream()
-            .filter(right -> any || !Collections.disjoint(right.getValue(), actions))
-            .map(Map.Entry::getKey)
-            .toList(),
-        privileges.isMissingNode() ? "this server does not list an account's privileges" : "",
-        statement);
+            target.user(),
+            encryption,
+            any || superuser,
+            EXCESS.stream()
+                .filter(right -> any || !Collections.disjoint(right.getValue(), actions))
+                .map(Map.Entry::getKey)
+                .toList(),
+            privileges.isMissingNode() ? "this server does not list an account's privileges" : "",
+            statement)
+        .reading(credentialStores(commands, privileges));
+  }
+
+  /** The role clusterMonitor would do for diagnose, but it reads the oplog. */
+  private static String statements(String database) {
+    boolean all = database.isEmpty() || database.equals("local");
+    return """
+        db.getSiblingDB("admin").createRole({role:"mcp_monitor",roles:[],privileges:[
+          {resource:{cluster:true},actions:["inprog","serverStatus","getLog","replSetGetStatus"]},
+          {resource:{db:%1$s,collection:""},actions:["indexStats"]},
+          {resource:{db:%1$s,collection:"system.profile"},actions:["find"]}]})
+        db.getSiblingDB("admin").createUser({user:"mcp_reader",pwd:passwordPrompt(),roles:[%2$s,%3$s]})"""
+        .formatted(
+            Json.write(all ? "" : database),
+            all ? Shell.role("readAnyDatabase", Commands.ADMIN) : Shell.role("read", database),
+            Shell.role("mcp_monitor", Commands.ADMIN));
+  }
+
+  private static List<String> credentialStores(Commands commands, JsonNode privileges) {
+    List<String> stores = new ArrayList<>();
+    for (String collection : List.of("system.users", "system.keys")) {
+      if (finds(privileges, Commands.ADMIN, collection)) {
+        stores.add(Commands.ADMIN + "." + collection);
+      }
+    }
+    // Every change to an account is in the oplog, with its keys.
+    if (finds(privileges, "local", "oplog.rs")
+        && commands.admin().ask(doc("isMaster", 1)).has("setName")) {
+      stores.add("local.oplog.rs");
+    }
+    if (privileges.valueStream().anyMatch(privilege -> allows(privilege, "viewUser"))) {
+      stores.add("usersInfo");
+    }
+    return stores;
+  }
+
+  /** An empty name stands for any, except the system's collections and the database local. */
+  private static boolean finds(JsonNode privileges, String database, String collection) {
+    for (JsonNode privilege : privileges) {
+      JsonNode resource = privilege.path("resource");
+      String databases = text(resource.path("db"));
+      String collections = text(resource.path("collection"));
+      boolean covered =
+          collections.isEmpty()
+              ? resource.has("collection")
+                  && databases.equals(database)
+                  && !collection.startsWith("system.")
+              : collections.equals(collection)
+                  && (databases.isEmpty() || databases.equals(database));
+      if (allows(privilege, "find") && (covered || resource.has("anyResource"))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean allows(JsonNode privilege, String action) {
+    return !Collections.disjoint(texts(privilege.path("actions")), List.of(action, "anyAction"));
   }
 }

@@ -14,6 +14,8 @@ import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
@@ -39,6 +41,13 @@ import org.jspecify.annotations.Nullable;
 /** The plans, health and accounts of MySQL and MariaDB. */
 record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget target)
     implements SqlInsights {
+  private static final List<String> SECRETS =
+      List.of(
+          "mysql.user.authentication_string",
+          "mysql.global_priv.Priv",
+          "mysql.password_history.Password",
+          "mysql.slave_master_info.User_password",
+          "mysql.servers.Password");
   static final String GRANT_STATISTICS = "GRANT SELECT ON performance_schema.* TO <this account>;";
 
   static final String ENABLE_STATISTICS =
@@ -286,7 +295,7 @@ record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
         GRANT PROCESS, %s ON *.* TO mcp_reader;
         GRANT %s TO mcp_reader;"""
             .formatted(
-                target.database().isEmpty()
+                target.database().isEmpty() || target.database().equalsIgnoreCase("mysql")
                     ? "<database>"
                     : dialect.syntax().quote(target.database()),
                 replicationRight(),
@@ -294,11 +303,30 @@ record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
                     ? "SELECT ON mysql.proc"
                     : "SHOW_ROUTINE ON *.*");
     return new Account(
-        user,
-        reader.rows(lease, "SHOW SESSION STATUS LIKE 'Ssl_version'").get(0).text("value"),
-        grants.superuser(),
-        grants.excess(),
-        "",
-        statements);
+            user,
+            reader.rows(lease, "SHOW SESSION STATUS LIKE 'Ssl_version'").get(0).text("value"),
+            grants.superuser(),
+            grants.excess(),
+            "",
+            statements)
+        .reading(credentialStores(lease));
+  }
+
+  /** Tried with a read of no rows, since roles, wildcards and partial revokes all have a say. */
+  private List<String> credentialStores(Lease lease) {
+    List<String> readable = new ArrayList<>();
+    for (String secret : SECRETS) {
+      String table = secret.substring(0, secret.lastIndexOf('.'));
+      try {
+        reader.rows(lease, "SELECT " + secret + " FROM " + table + " LIMIT 0");
+        readable.add(table);
+      } catch (ToolException e) {
+        // It is denied, or this server has no such table.
+        if (e.kind() != ErrorKind.QUERY_FAILED && e.kind() != ErrorKind.NOT_FOUND) {
+          throw e;
+        }
+      }
+    }
+    return readable;
   }
 }

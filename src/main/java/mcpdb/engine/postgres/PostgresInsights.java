@@ -98,14 +98,32 @@ record PostgresInsights(SqlReader reader, SqlSyntax syntax, ConnectionTarget tar
         """
         CREATE ROLE mcp_reader LOGIN PASSWORD '<choose one>';
         GRANT CONNECT ON DATABASE %s TO mcp_reader;
-        GRANT pg_read_all_data, pg_read_all_stats TO mcp_reader;"""
+        GRANT pg_read_all_stats TO mcp_reader;"""
             .formatted(syntax.quote(target.database()));
+    if (!row.list("schemas").isEmpty()) {
+      // pg_read_all_data would be shorter, but it also opens the catalogs that hold passwords.
+      statements +=
+          """
+
+        -- In this database. Repeat these for a new schema, and the last two for a new role that creates tables.
+        GRANT USAGE ON SCHEMA %1$s TO mcp_reader;
+        GRANT SELECT ON ALL TABLES IN SCHEMA %1$s TO mcp_reader;
+        GRANT SELECT ON ALL SEQUENCES IN SCHEMA %1$s TO mcp_reader;
+        ALTER DEFAULT PRIVILEGES FOR ROLE %2$s IN SCHEMA %1$s GRANT SELECT ON TABLES TO mcp_reader;
+        ALTER DEFAULT PRIVILEGES FOR ROLE %2$s IN SCHEMA %1$s GRANT SELECT ON SEQUENCES TO mcp_reader;"""
+              .formatted(quoted(row.list("schemas")), quoted(row.list("owners")));
+    }
     return new Account(
-        row.text("user_name"),
-        row.text("encryption"),
-        row.flag("is_superuser"),
-        row.list("excess"),
-        "",
-        statements);
+            row.text("user_name"),
+            row.text("encryption"),
+            row.flag("is_superuser"),
+            row.list("excess"),
+            "",
+            statements)
+        .reading(row.list("credential_stores"));
+  }
+
+  private String quoted(List<String> names) {
+    return String.join(", ", names.stream().map(syntax::quote).toList());
   }
 }

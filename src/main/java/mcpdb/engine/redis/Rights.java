@@ -7,6 +7,7 @@ import java.util.Set;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -33,6 +34,10 @@ final class Rights {
           Map.entry("stop the server", Command.of("SHUTDOWN")),
           Map.entry(ADMINISTER, Command.of("ACL", "SETUSER", "u")));
 
+  /** These show passwords or their hashes. */
+  private static final List<String> SECRET_READS =
+      List.of("ACL LIST", "ACL GETUSER default", "CONFIG GET requirepass");
+
   private Rights() {}
 
   static Account read(Nodes nodes, Lease lease, ConnectionTarget target) {
@@ -50,12 +55,25 @@ final class Rights {
         rights.add(trial.getKey());
       }
     }
+    List<String> stores =
+        SECRET_READS.stream()
+            .filter(
+                read ->
+                    nodes
+                        .ask(
+                            lease,
+                            Command.of("ACL", "DRYRUN", user)
+                                .insert(3, (Object[]) Texts.words(read)))
+                        .text()
+                        .equals("OK"))
+            .toList();
     return new Account(
-        user,
-        target.tls().mode().isRequired() ? "TLS" : "",
-        rights.contains(ADMINISTER),
-        List.copyOf(rights),
-        unchecked,
-        "ACL SETUSER mcp_reader on ><choose one> " + READER_RULES);
+            user,
+            target.tls().mode().isRequired() ? "TLS" : "",
+            rights.contains(ADMINISTER),
+            List.copyOf(rights),
+            unchecked,
+            "ACL SETUSER mcp_reader on ><choose one> " + READER_RULES)
+        .reading(stores);
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Account;
+import mcpdb.domain.text.Glob;
 
 /** What the login may do, from each product's own security API. */
 final class Accounts {
@@ -51,7 +52,24 @@ final class Accounts {
     }
     texts(held, "run_as").forEach(other -> excess.add("run as " + other));
     boolean superuser = texts(held, "cluster").contains("all");
-    return new Account(name, encryption, superuser, excess, "", ELASTIC_READER);
+    return new Account(name, encryption, superuser, excess, "", ELASTIC_READER)
+        .reading(
+            held.path("indices").valueStream().anyMatch(Accounts::readsSecurityIndex)
+                ? List.of(".security")
+                : List.of());
+  }
+
+  /** A name between slashes is a regular expression, which is taken to match. */
+  private static boolean readsSecurityIndex(JsonNode grant) {
+    return grant.path("allow_restricted_indices").asBoolean()
+        && texts(grant, "privileges").stream()
+            .anyMatch(privilege -> privilege.matches("all|read|indices:(data/(read/.*|\\*)|\\*)"))
+        && texts(grant, "names").stream()
+            .anyMatch(
+                name ->
+                    name.startsWith("/")
+                        || new Glob(name).matches(".security-7")
+                        || name.startsWith(".security"));
   }
 
   private static List<String> beyondReading(List<String> privileges, String place) {

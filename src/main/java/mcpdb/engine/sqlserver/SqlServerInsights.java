@@ -123,11 +123,12 @@ record SqlServerInsights(SqlReader reader, SqlServerConnector login) implements 
         GRANT VIEW DEFINITION, SHOWPLAN TO mcp_reader;"""
             .formatted(SqlServerSyntax.SYNTAX.quote(row.text("database_name")));
     return new Account(
-        row.text("user_name"),
-        login.isEncrypted() ? "on" : "",
-        row.flag("is_superuser"),
-        reader.resource(lease, "excess_rights").stream().map(Row::first).toList(),
-        "",
-        statements);
+            row.text("user_name"),
+            login.isEncrypted() ? "on" : "",
+            row.flag("is_superuser"),
+            reader.resource(lease, "excess_rights").stream().map(Row::first).toList(),
+            "",
+            statements)
+        .reading(row.flag("sees_hashes") ? List.of("sys.sql_logins") : List.of());
   }
 }

@@ -380,6 +380,17 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
     assertThat(reader.unchecked()).isEmpty();
   }
 
+  @Test
+  void anAccountThatSeesSecretsIsKnownAndTheAdvisedOneReadsRowPolicies() {
+    assertThat(accountOf("keyholder").credentialStores()).containsExactly("named collections");
+    assertThat(accountOf("reader").cautions()).anyMatch(line -> line.startsWith("not checked"));
+    Account advised = accountOf("advised");
+    assertThat(advised.leastPrivilege()).contains("GRANT SHOW ROW POLICIES ON *.* TO");
+    assertThat(advised)
+        .extracting(Account::credentialStores, Account::excessRights, Account::cautions)
+        .containsOnly(List.of());
+  }
+
   private Account accountOf(String user) {
     try (DatabaseDriver driver =
         new ClickhouseEngine().open(Urls.target(urlOf(user)), Calls.settings())) {

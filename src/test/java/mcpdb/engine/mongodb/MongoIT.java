@@ -394,7 +394,14 @@ class MongoIT extends EngineContract {
               assertThat(root.superuser()).isTrue();
               assertThat(root.excessRights()).contains("write documents");
             });
-    String advised = account(database().url()).leastPrivilege();
+    assertThat(account(database().url()).credentialStores())
+        .contains("admin.system.users", "usersInfo");
+    String[] statements = account(database().url()).leastPrivilege().split("createUser", -1);
+    String role =
+        statements[0].substring(statements[0].indexOf('{'), statements[0].lastIndexOf('}') + 1);
+    MongoTestDatabase.run(
+        database().admin().getDatabase("admin"), role.replace("{role:", "{createRole:"));
+    String advised = statements[1];
     String url =
         database()
             .account(
@@ -403,6 +410,22 @@ class MongoIT extends EngineContract {
                 advised.substring(advised.indexOf('['), advised.lastIndexOf(']') + 1));
     assertThat(account(url).superuser()).isFalse();
     assertThat(account(url).excessRights()).isEmpty();
+    assertThat(account(url).credentialStores()).isEmpty();
+    assertThat(
+            account(
+                    database()
+                        .account(database().url(), "backs_up", "[{role: 'backup', db: 'admin'}]"))
+                .credentialStores())
+        .contains("admin.system.users");
+    assertThat(
+            account(
+                    database()
+                        .account(
+                            database().url(),
+                            "reads_all",
+                            "[{role: 'readAnyDatabase', db: 'admin'}]"))
+                .credentialStores())
+        .isEmpty();
     try (McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url))) {
       assertThat(client.call("diagnose").ok()).doesNotContain("NOT CHECKED");
     }

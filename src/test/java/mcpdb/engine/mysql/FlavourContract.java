@@ -31,6 +31,7 @@ import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
+import mcpdb.testing.Run;
 import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
 import mcpdb.validation.sql.SqlSyntax;
@@ -391,6 +392,12 @@ abstract class FlavourContract extends EngineContract
       assertThat(client.call("describe_table", "tables", "user_info").ok())
           .contains("on delete cascade");
     }
+    assertThat(account(url).credentialStores()).isEmpty();
+    database().execute(database().url(), "grant select (User, Host) on mysql.user to " + user);
+    assertThat(account(url).credentialStores()).isEmpty();
+    database().execute(database().url(), "grant select on *.* to " + user);
+    assertThat(account(url).credentialStores()).contains("mysql.user", "mysql.servers");
+    assertThat(Run.jar(Map.of("DB_URL", url), "doctor", "--strict").status()).isEqualTo(3);
   }
 
   private static Account account(String url) {

@@ -122,6 +122,9 @@ interface ServerContract extends RedisContract {
     assertThat(account.apply(reader))
         .extracting(Account::superuser, Account::excessRights, Account::unchecked)
         .containsExactly(false, List.of(), "");
+    assertThat(account.apply(reader).credentialStores()).isEmpty();
+    assertThat(account.apply(database().url()).credentialStores())
+        .containsExactly("ACL LIST", "ACL GETUSER default", "CONFIG GET requirepass");
     try (McpClient client = inProcess(reader)) {
       assertThat(client.call("diagnose").ok()).doesNotContain("NOT CHECKED");
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -345,6 +346,33 @@ interface AccessContract extends Contract {
           .singleElement()
           .asString()
           .contains("security is off");
+    }
+  }
+
+  @Test
+  default void onlyAGrantOnRestrictedIndicesReadsCredentials() throws Exception {
+    assumeTrue(database() != SearchDatabase.OPENSEARCH);
+    for (boolean restricted : List.of(true, false)) {
+      Map<String, String> security =
+          Map.of(
+              "/_security/_authenticate",
+              "{\"username\":\"app\"}",
+              "/_security/user/_privileges",
+              "{\"indices\":[{\"names\":[\"*\"],\"privileges\":[\"read\"],\"allow_restricted_indices\":"
+                  + restricted
+                  + "}]}");
+      try (Front front =
+              new Front(
+                  database(),
+                  false,
+                  (path, login) ->
+                      security.containsKey(path)
+                          ? new Front.Canned(200, security.get(path))
+                          : null);
+          ClusterDriver driver = new ClusterDriver(Urls.target(front.url()), Calls.settings())) {
+        assertThat(driver.account(Calls.started()).credentialStores())
+            .isEqualTo(restricted ? List.of(".security") : List.of());
+      }
     }
   }
 }
