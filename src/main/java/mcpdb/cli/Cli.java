@@ -38,8 +38,9 @@ public record Cli(
         (no command)                 Serve MCP on stdio.
         call TOOL [name=value ...]   Make one tool call and print the reply. Exit status 1 on failure.
         demo                         Take a short tour of the built-in sample.
-        doctor [--strict]            Try every profile; report version, TLS and excess rights. Exit
-                                     status 1 if one is unusable; with --strict, 3 if one can write.
+        doctor [--strict]            Try every profile; report version, TLS, excess rights and what each
+                                     rule matches. Exit status 1 if one is unusable or a rule matches
+                                     nothing; with --strict, 3 if one can write or read credentials.
         setup [CLIENT]               Print the entry for claude-desktop, cursor, claude-code or vscode.
         viewer --dir DIR [--port N]  Show a folder of call logs in the browser.
         --help, --version

@@ -2,73 +2,77 @@ package mcpdb.cli;
 
 import java.io.PrintStream;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import mcpdb.config.Settings;
-import mcpdb.connection.LeasedDriver;
+import mcpdb.connection.Destination;
+import mcpdb.connection.DriverProvider;
 import mcpdb.connection.Profile;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ToolException;
-import mcpdb.domain.health.Account;
+import mcpdb.domain.mask.Masks;
+import mcpdb.domain.mask.Rule;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.domain.target.Endpoint;
-import mcpdb.domain.text.Texts;
 
-/** {@code doctor}: tries every profile, and says what its account could do beyond reading. */
+/** {@code doctor}: tries every profile, and reports on its account and its rules. */
 final class DoctorCommand {
-  /** The exit statuses, worst first. */
-  private enum Health {
-    UNUSABLE(1),
-    EXCESS_RIGHTS(3),
-    SOUND(0);
+  /** {@code shared} is what the rules for every profile match in this one. */
+  private record Checkup(Health health, List<String> lines, List<RuleMatch> shared) {}
 
-    final int status;
+  private final Application application;
+  private final Settings settings;
 
-    Health(int status) {
-      this.status = status;
-    }
+  private DoctorCommand(Application application) {
+    this.application = application;
+    this.settings = application.settings();
   }
-
-  private record Checkup(Health health, List<String> lines) {}
-
-  private DoctorCommand() {}
 
   /** Excess rights change the exit status only if {@code strict}. */
   static int run(Application application, boolean strict, PrintStream out) {
-    Settings settings = application.settings();
+    return new DoctorCommand(application).report(out).status(strict);
+  }
+
+  private Health report(PrintStream out) {
     settings.envFile().ifPresent(file -> out.println("Settings from " + file + "\n"));
+    UnreadRules.warning(settings).ifPresent(warning -> out.println(warning + "\n"));
     List<CompletableFuture<Checkup>> checkups =
         Stream.concat(settings.profiles().stream(), Stream.of(settings.initial()))
             .distinct()
-            .map(
-                profile ->
-                    CompletableFuture.supplyAsync(
-                        () -> examine(application, profile), Threads.WORKERS))
+            .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile), Threads.WORKERS))
             .toList();
-    Health worst = Health.SOUND;
+    Health health = Health.SOUND;
+    Map<Rule, RuleMatch> shared = new LinkedHashMap<>();
     for (CompletableFuture<Checkup> pending : checkups) {
       Checkup checkup = pending.join();
       out.println(String.join("\n  ", checkup.lines()) + "\n");
-      worst = Collections.min(List.of(worst, checkup.health()));
+      health = health.and(checkup.health());
+      checkup.shared().forEach(match -> shared.merge(match.rule(), match, RuleMatch::or));
     }
-    return worst == Health.EXCESS_RIGHTS && !strict ? 0 : worst.status;
+    for (RuleMatch match : shared.values()) {
+      health = health.and(match.health());
+      if (match.health() == Health.FAULTY) {
+        out.println("ERROR: " + match.label() + " matches nothing in any profile that was read.");
+      }
+    }
+    return health;
   }
 
-  private static Checkup examine(Application application, Profile profile) {
+  private Checkup examine(Profile profile) {
     ConnectionTarget target = profile.target();
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                profile.name()
-                    + (target == null ? "" : ": " + target.engine() + " " + target)
-                    + " ("
-                    + profile.origin()
-                    + ")"));
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        profile.name()
+            + (target == null ? "" : ": " + target.engine() + " " + target)
+            + " ("
+            + profile.origin()
+            + ")");
     try {
-      return new Checkup(
+      Destination destination = profile.destination();
+      Health account =
           application
               .toolbox()
               .supervise(
@@ -76,75 +80,64 @@ final class DoctorCommand {
                       application
                           .drivers()
                           .lend(
-                              profile.destination(),
+                              destination,
                               call,
                               Lease.Purpose.READ,
-                              db -> examine(db, lines))),
-          lines);
+                              db -> AccountCheck.examine(db, lines)));
+      return examineRules(destination, account, lines);
     } catch (RuntimeException e) {
       lines.add(
           application
               .redactor()
               .redact(e instanceof ToolException failure ? failure.reply() : e.toString()));
-      return new Checkup(Health.UNUSABLE, lines);
+      return new Checkup(Health.FAULTY, lines, List.of());
     }
   }
 
-  private static Health examine(LeasedDriver db, List<String> lines) {
-    String version = db.driver().version(db.lease());
-    long fastest = Long.MAX_VALUE;
-    for (int i = 0; i < 3; i++) {
-      long start = System.nanoTime();
-      db.driver().version(db.lease());
-      fastest = Math.min(fastest, System.nanoTime() - start);
+  private Checkup examineRules(Destination destination, Health account, List<String> lines) {
+    DriverProvider drivers = application.drivers();
+    Masks own = destination.profile().limits().masks();
+    List<RuleMatch> matches;
+    List<String> personal = List.of();
+    try {
+      RuleCheck check =
+          new RuleCheck(
+              drivers.engine(destination).family(),
+              request ->
+                  application
+                      .toolbox()
+                      .supervise(call -> drivers.unfilteredCatalog(destination, call, request)));
+      matches = check.match(own);
+      personal = MaskSuggestions.rules(check.catalog(), drivers.masks(destination));
+    } catch (ToolException e) {
+      String reason = application.redactor().redact(e.reply());
+      matches =
+          Stream.concat(own.masked().stream(), own.hidden().stream())
+              .map(rule -> new RuleMatch(rule, Health.DOUBTFUL, "was not checked"))
+              .toList();
+      lines.add("columns not read: " + reason);
     }
-    lines.add("reachable: " + version + ", round trip " + Texts.duration(fastest / 1e9));
-    Account account = db.driver().account(db.lease());
-    ConnectionTarget target = db.destination().target();
-    if (target.isFile()) {
-      lines.add("opened read-only; a file has no TLS and no accounts");
-      return Health.SOUND;
-    }
-    lines.add("TLS: " + encryption(account, target));
-    lines.addAll(account.cautions());
-    String who = "account" + (account.user().isEmpty() ? "" : " " + account.user()) + ": ";
-    boolean excess = account.superuser() || !account.excessRights().isEmpty();
-    if (excess) {
+    Masks common = settings.limits().masks();
+    Health health = account;
+    List<RuleMatch> shared = new ArrayList<>();
+    for (RuleMatch match : matches) {
+      boolean forAll =
+          common.masked().contains(match.rule()) || common.hidden().contains(match.rule());
+      if (forAll) {
+        shared.add(match);
+      } else {
+        health = health.and(match.health());
+      }
       lines.add(
-          who
-              + "WARNING: "
-              + (account.superuser()
-                  ? "a superuser, so it can write"
-                  : "it can " + String.join("; ", account.excessRights())));
+          (!forAll && match.health() == Health.FAULTY ? "ERROR: " : "")
+              + match.label()
+              + " "
+              + match.text());
     }
-    if (!account.unchecked().isEmpty()) {
-      lines.add(who + "not fully checked: " + account.unchecked());
+    if (!personal.isEmpty()) {
+      lines.add("By their names, these unmasked columns look personal. To mask them too, set:");
+      lines.add("  " + MaskSuggestions.setting(settings, destination.profile(), personal));
     }
-    if (!excess && account.unchecked().isEmpty()) {
-      lines.add(who + "read-only");
-      return Health.SOUND;
-    }
-    lines.add(
-        "This server never writes, but only privileges stop everything. A least-privilege account:");
-    account.leastPrivilege().lines().forEach(line -> lines.add("  " + line));
-    return Health.EXCESS_RIGHTS;
-  }
-
-  private static String encryption(Account account, ConnectionTarget target) {
-    if (account.encryption().isEmpty()) {
-      // Behind a pooler, the server sees only the pooler's own link.
-      return target.tls().mode().isRequired()
-          ? "on, as far as a proxy in front of the server"
-          : "off"
-              + (target.endpoints().stream().allMatch(Endpoint::isLoopback)
-                  ? ""
-                  : ". WARNING: data crosses the network in the clear; add sslmode=verify-full");
-    }
-    return account.encryption()
-        + switch (target.tls().mode()) {
-          case VERIFY_FULL -> ", certificate and host name verified";
-          case VERIFY_CA -> ", certificate verified but not the host name";
-          case DISABLE, PREFER, REQUIRE -> ", certificate not verified (sslmode=verify-full would)";
-        };
+    return new Checkup(health, lines, shared);
   }
 }

@@ -3,9 +3,12 @@ package mcpdb.connection;
 import java.util.function.Function;
 import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Database;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.driver.Engine;
 import mcpdb.driver.EngineCatalog;
@@ -48,7 +51,31 @@ public record DriverProvider(
     return lend(destination, call, Lease.Purpose.READ, db -> db.driver().version(db.lease()));
   }
 
+  /** The rules in force there, with those of other profiles. */
+  public Masks masks(Destination destination) {
+    return registry.masks(destination);
+  }
+
+  /** The catalog as it is without any rules. It is for the operator, and never for a tool. */
+  public Catalog unfilteredCatalog(Destination destination, Call call, CatalogRequest request) {
+    return lendUnder(
+        Masks.DEFAULT,
+        destination,
+        call,
+        Lease.Purpose.READ,
+        db -> db.driver().catalog(db.lease(), request));
+  }
+
   private <T> T lendPlainly(
+      Destination destination,
+      Call call,
+      Lease.Purpose purpose,
+      Function<LeasedDriver, T> borrower) {
+    return lendUnder(registry.masks(destination), destination, call, purpose, borrower);
+  }
+
+  private <T> T lendUnder(
+      Masks masks,
       Destination destination,
       Call call,
       Lease.Purpose purpose,
@@ -57,7 +84,7 @@ public record DriverProvider(
         destination.target(),
         driver ->
             call.lease(
-                destination.profile().limits().with(registry.masks(destination)),
+                destination.profile().limits().with(masks),
                 purpose,
                 lease ->
                     borrower.apply(
