@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.target.Secrets;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public final class Redactor {
   }
 
   public String redact(String text) {
-    String masked = secrets.mask(text);
+    String masked = Passwords.mask(secrets.mask(text));
     for (Pattern place : PLACES) {
       masked = place.matcher(masked).replaceAll(KEEP_FIRST);
     }

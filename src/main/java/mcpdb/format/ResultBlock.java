@@ -86,15 +86,21 @@ final class ResultBlock implements RowSink {
   }
 
   @Override
+  public boolean isCut() {
+    return more || full;
+  }
+
+  @Override
   public void more() {
     more = true;
   }
 
   @Override
   public void note(String text) {
+    String note = Texts.brief(text, Math.min(600, budget / 20));
     if (notes.size() < MAX_NOTES) {
-      notes.add(Texts.brief(text, Math.min(600, budget / 20)));
-    } else {
+      notes.add(note);
+    } else if (!notes.contains(note)) {
       unshownNotes++;
     }
   }

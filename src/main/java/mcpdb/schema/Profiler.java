@@ -1,6 +1,5 @@
 package mcpdb.schema;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,7 +28,7 @@ public final class Profiler implements RowSink {
 
   private final Table table;
   private final Map<String, ColumnProfile> fields = new LinkedHashMap<>();
-  private final List<String> notes = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> masked = new LinkedHashSet<>();
   private List<ColumnProfile> positions = List.of();
   private int rows;
@@ -119,6 +118,11 @@ public final class Profiler implements RowSink {
   @Override
   public void masked(Collection<String> names) {
     masked.addAll(names);
+  }
+
+  @Override
+  public boolean isCut() {
+    return partial;
   }
 
   @Override

@@ -52,7 +52,9 @@ public abstract class DatabaseScopedTool extends BaseTool {
           try {
             return run(arguments, db);
           } catch (UnknownNameException e) {
-            throw e.withHint(NameHints.hint(e, db, arguments.raw("query")));
+            // Some engines suggest close names of their own.
+            throw e.withMessage(HiddenNames.blank(e.getMessage(), db.lease().masks(), e.name()))
+                .withHint(NameHints.hint(e, db, arguments.raw("query")));
           }
         });
   }

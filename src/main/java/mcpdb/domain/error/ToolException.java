@@ -52,7 +52,7 @@ public class ToolException extends RuntimeException {
     return hint.isEmpty() ? this : withMessage(getMessage() + "\n" + hint);
   }
 
-  ToolException withMessage(String message) {
+  public ToolException withMessage(String message) {
     return new ToolException(kind, message);
   }
 

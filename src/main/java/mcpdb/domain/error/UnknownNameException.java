@@ -19,7 +19,7 @@ public final class UnknownNameException extends ToolException {
   }
 
   @Override
-  ToolException withMessage(String message) {
+  public ToolException withMessage(String message) {
     return new UnknownNameException(kind(), message, subject, name);
   }
 

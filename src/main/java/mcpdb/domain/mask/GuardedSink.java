@@ -86,6 +86,11 @@ public final class GuardedSink implements RowSink {
   }
 
   @Override
+  public boolean isCut() {
+    return sink.isCut();
+  }
+
+  @Override
   public void more() {
     sink.more();
   }

@@ -43,6 +43,11 @@ public interface RowSink {
   /** Names columns or fields whose values were masked, for the status line. */
   void masked(Collection<String> names);
 
+  /** Whether it has turned a row away. */
+  default boolean isCut() {
+    return false;
+  }
+
   /** Says that more exists, where the driver knows it without reading another row. */
   void more();
 

@@ -1,8 +1,10 @@
 package mcpdb.engine.clickhouse;
 
+import java.util.Map;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
+import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
@@ -17,6 +19,18 @@ record ClickhouseDialect(SqlSyntax syntax, Definitions definitions) implements S
   static final SqlResources RESOURCES =
       new SqlResources(
           ClickhouseDialect.class, "", sql -> sql.replace("{policy filters}", POLICY_FILTERS));
+
+  @Override
+  public Protections protections() {
+    return Protections.of(
+        "system.users.auth_params system.named_collections.collection system.named_collections.create_query",
+        """
+ system.*.query system.*.formatted_query system.*.exception system.*.last_exception system.text_log.message system.text_log.value* system.errors.last_error_message
+ system.mutations.command system.mutations.latest_fail_reason system.*.partition""",
+        Map.of(),
+        "(system|information_schema)\\..*",
+        "merge|dictionary|mergetree\\w*|loop|(dict(get|has|isin)|joinget)\\w*|show processlist");
+  }
 
   @Override
   public SqlResources resources() {

@@ -74,6 +74,7 @@ public final class ClickhouseEngine extends SqlEngine {
         new SqlReader(
             new ClickhouseDialect(syntax, new ClickhouseDefinitions()),
             new ClickhouseConnector(target, settings).pool(),
+            target,
             settings);
     return new SqlEngineDriver(settings, reader, new ClickhouseInsights(reader, syntax, target));
   }

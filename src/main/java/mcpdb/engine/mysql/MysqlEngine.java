@@ -99,7 +99,7 @@ public final class MysqlEngine extends SqlEngine {
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
     MysqlConnector connector = new MysqlConnector(target, settings);
     MysqlDialect dialect = new MysqlDialect(connector);
-    SqlReader reader = new SqlReader(dialect, connector.pool(), settings);
+    SqlReader reader = new SqlReader(dialect, connector.pool(), target, settings);
     return new SqlEngineDriver(settings, reader, new MysqlInsights(reader, dialect, target));
   }
 }

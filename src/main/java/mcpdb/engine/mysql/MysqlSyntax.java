@@ -98,6 +98,10 @@ public final class MysqlSyntax {
           .explainDescribes()
           .refuse("locks rows against other sessions. Leave the clause out.", "lock in share mode")
           .refuse("changes a sequence. To see where it stands, SELECT from it.", "next value for")
+          .refuse(
+              "would show what an earlier statement left. Each reply's status line has its own warnings.",
+              "show warnings",
+              "show errors")
           .refuse("is a placeholder. Write a value in its place.", "?")
           .denyFunctions("changes a sequence", "nextval setval")
           .denyFunctions("takes or frees a lock", "get_lock release_lock release_all_locks")

@@ -1,9 +1,11 @@
 package mcpdb.engine.postgres;
 
+import java.util.Map;
 import mcpdb.domain.catalog.Table;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
+import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.SqlSyntax;
 
 /** PostgreSQL's SQL. */
@@ -24,6 +26,21 @@ final class PostgresDialect implements SqlDialect {
         .replaceAll(
             "\\{of extension (\\w+)\\.oid}",
             "EXISTS (SELECT FROM pg_catalog.pg_depend WHERE classid = $1.tableoid AND objid = $1.oid AND deptype = 'e')");
+  }
+
+  @Override
+  public Protections protections() {
+    return Protections.of(
+        """
+ pg_authid.rolpassword pg_shadow.passwd pg_user_mapping.umoptions pg_user_mappings.umoptions user_mapping_options.option_value
+ _pg_user_mappings.umoptions pg_subscription.subconninfo pg_statistic.stavalues? pg_hba_file_rules.options""",
+        """
+ pg_stats.most_common_vals pg_stats.histogram_bounds pg_stats.most_common_elems pg_stats.range_*_histogram pg_stats_ext.most_common_vals
+ pg_stats_ext_exprs.most_common_vals pg_stats_ext_exprs.histogram_bounds pg_stats_ext_exprs.most_common_elems pg_statistic_ext_data.stxd*
+ pg_stat_activity.query pg_stat_statements.query pg_toast_*.chunk_data""",
+        Map.of("pg_stats", "tablename IN ('pg_authid', 'pg_user_mapping', 'pg_subscription')"),
+        "information_schema\\..*|.*\\.(pg_\\w+|current_setting)",
+        "pg_stat_get_activity|pg_stat_get_backend_activity|pg_mcv_list_items");
   }
 
   @Override

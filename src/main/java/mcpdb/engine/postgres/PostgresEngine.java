@@ -103,6 +103,7 @@ public final class PostgresEngine extends SqlEngine {
         new SqlReader(
             new PostgresDialect(),
             HikariSessions.pool(target, settings, new PostgresConnector(target, settings)),
+            target,
             settings);
     return new SqlEngineDriver(
         settings, reader, new PostgresInsights(reader, PostgresSyntax.SYNTAX, target));

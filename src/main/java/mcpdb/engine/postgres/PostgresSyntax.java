@@ -50,6 +50,9 @@ public final class PostgresSyntax {
               "runs SQL that cannot be checked",
               "dblink* query_to_xml* cursor_to_xml* ts_stat crosstab* connectby xpath_table")
           .denyFunctions(
+              "reads tables that the statement does not name as such",
+              "table_to_xml table_to_xml_and_xmlschema schema_to_xml schema_to_xml_and_xmlschema database_to_xml database_to_xml_and_xmlschema")
+          .denyFunctions(
               "changes the server's state",
               """
           pg_terminate_backend pg_cancel_backend pg_stat_reset* pg_stat_statements_reset pg_create_* pg_drop_replication_slot

@@ -66,6 +66,14 @@ public interface Definitions {
       Lease lease,
       List<Mention> mentions,
       Function<Mention, Map.Entry<String, List<String>>> query) {
+    return byMention(mentions, rows(reader, lease, mentions, query));
+  }
+
+  static List<Row> rows(
+      SqlReader reader,
+      Lease lease,
+      List<Mention> mentions,
+      Function<Mention, Map.Entry<String, List<String>>> query) {
     int atOnce = 50;
     List<Row> rows = new ArrayList<>();
     for (int from = 0; from < mentions.size(); from += atOnce) {
@@ -78,6 +86,6 @@ public interface Definitions {
       }
       rows.addAll(reader.rows(lease, sql.toString(), binds.toArray(String[]::new)));
     }
-    return byMention(mentions, rows);
+    return rows;
   }
 }

@@ -86,7 +86,10 @@ public final class HealthRows {
             .toList());
   }
 
-  /** Columns: severity (a {@link Finding.Severity}), finding, next_step. */
+  /**
+   * Columns: severity (a {@link Finding.Severity}), finding, statement (which ends the finding),
+   * next_step.
+   */
   public static <T> Observed<T> findings(List<Row> rows) {
     return new Observed<>(
         List.of(),
@@ -96,7 +99,7 @@ public final class HealthRows {
                 row ->
                     new Finding(
                         Finding.Severity.valueOf(row.text("severity").toUpperCase(Locale.ROOT)),
-                        row.text("finding"),
+                        row.text("finding") + row.text("statement"),
                         row.text("next_step")))
             .toList());
   }

@@ -1,9 +1,13 @@
 package mcpdb.engine.sql;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowCursor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement to run, and what to do with its result.
@@ -35,6 +39,39 @@ public record Read(
   public interface Handler {
     /** Returns false if it left rows unread. */
     boolean take(RowCursor rows);
+  }
+
+  /**
+   * The same read, with every value passed through a mask. Its warnings say so if that changes one.
+   */
+  Read withCells(UnaryOperator<String> mask) {
+    return new Read(
+        purpose,
+        sql,
+        binds,
+        maxRows,
+        rows ->
+            handler.take(
+                new RowCursor() {
+                  @Override
+                  public List<ResultColumn> columns() {
+                    return rows.columns();
+                  }
+
+                  @Override
+                  public @Nullable String @Nullable [] next() {
+                    @Nullable String[] cells = rows.next();
+                    for (int i = 0; cells != null && i < cells.length; i++) {
+                      String cell = cells[i];
+                      cells[i] = cell == null ? null : mask.apply(cell);
+                      if (!Objects.equals(cell, cells[i])) {
+                        warnings.accept("passwords masked in " + columns().get(i).name());
+                      }
+                    }
+                    return cells;
+                  }
+                }),
+        warnings);
   }
 
   /** A statement that is read to its end. */

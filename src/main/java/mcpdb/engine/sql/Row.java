@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import mcpdb.domain.rows.RowCursor;
 import mcpdb.json.Json;
@@ -29,6 +30,14 @@ public final class Row {
   public String text(String column) {
     Integer position = positions.get(column);
     return position == null ? "" : requireNonNullElse(cells[position], "");
+  }
+
+  /** With another text in a column, if it has that column. */
+  Row with(String column, UnaryOperator<String> change) {
+    @Nullable String[] changed = cells.clone();
+    Optional.ofNullable(positions.get(column))
+        .ifPresent(position -> changed[position] = change.apply(text(column)));
+    return new Row(positions, changed);
   }
 
   /** The first column, whatever its name. */

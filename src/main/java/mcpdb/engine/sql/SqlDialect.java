@@ -2,6 +2,7 @@ package mcpdb.engine.sql;
 
 import mcpdb.domain.catalog.Table;
 import mcpdb.driver.DatabaseDriver;
+import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
@@ -13,6 +14,8 @@ public interface SqlDialect {
   SqlResources resources();
 
   Definitions definitions();
+
+  Protections protections();
 
   /** False until a connection has shown which variant of the resources the server needs. */
   default boolean knowsServer() {

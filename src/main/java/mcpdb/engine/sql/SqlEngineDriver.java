@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.Catalog;
@@ -27,11 +28,13 @@ import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.SqlDriver;
+import mcpdb.validation.mask.SqlMasker;
 import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.QueryShapes;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlStatement;
+import mcpdb.validation.sql.Token;
 
 /** The driver of every SQL engine. */
 public final class SqlEngineDriver implements SqlDriver {
@@ -57,28 +60,38 @@ public final class SqlEngineDriver implements SqlDriver {
 
   /** Everything after layer one. */
   void execute(Lease lease, List<SqlStatement> statements, Supplier<RowSink> sinks) {
-    List<Read> reads = new ArrayList<>();
-    for (SqlStatement statement : statements) {
-      RowSink sink = sinks.get();
-      int rows = sink.rowsToFetch();
-      reads.add(
-          into(
-              sink, rows == 0 ? statement.text() : dialect.withLimit(statement, rows), sink::take));
-    }
+    List<RowSink> into = statements.stream().map(statement -> sinks.get()).toList();
     withOwnLimit(
         lease,
         statements.get(0),
         limited -> {
-          read(limited, statements, reads);
-          return reads;
+          if (!reader.tryUnmasked(limited, statements, reads(statements, into))) {
+            List<SqlStatement> masked = new ArrayList<>();
+            for (int i = 0; i < statements.size(); i++) {
+              SqlMasker.Masked each = reader.mask(limited, statements.get(i));
+              into.get(i).masked(each.columns());
+              masked.add(each.statement());
+            }
+            reader.guarded(limited, masked, reads(masked, into));
+          }
+          for (int i = 0; i < statements.size(); i++) {
+            reader.reach(limited, statements.get(i)).notes().forEach(into.get(i)::note);
+          }
+          return into;
         });
   }
 
-  private void read(Lease lease, List<SqlStatement> statements, List<Read> reads) {
-    reader.guarded(lease, statements, reads);
-    for (int i = 0; i < reads.size(); i++) {
-      reader.reach(lease, statements.get(i)).notes().forEach(reads.get(i).warnings());
-    }
+  private List<Read> reads(List<SqlStatement> statements, List<RowSink> sinks) {
+    return IntStream.range(0, statements.size())
+        .mapToObj(
+            i -> {
+              RowSink sink = sinks.get(i);
+              int rows = sink.rowsToFetch();
+              String sql =
+                  rows == 0 ? statements.get(i).text() : dialect.withLimit(statements.get(i), rows);
+              return new Read(Read.Purpose.ROWS, sql, List.of(), rows, sink::take, sink::note);
+            })
+        .toList();
   }
 
   /** Runs work under the lower time limit that a statement asks for, if it does. */
@@ -108,27 +121,21 @@ public final class SqlEngineDriver implements SqlDriver {
 
   @Override
   public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
-    String sql = dialect.sample(table, sink.rowsToFetch(), spread);
-    boolean unspread = spread && sql.equals(dialect.sample(table, sink.rowsToFetch(), false));
-    Read.Handler handler =
-        rows -> {
-          boolean whole = sink.take(rows);
-          if (!whole && unspread) {
-            sink.note("the sample is the first rows as stored, so later values may differ");
-          }
-          return whole;
-        };
-    Mention mention = Mention.of(Mention.Kind.TABLE, table.name().schema(), table.name().name());
-    read(
-        lease,
-        List.of(
-            new SqlStatement(
-                sql, dialect.syntax().tokens("*"), Set.of(mention), false, Preamble.NONE)),
-        List.of(into(sink, sql, handler)));
-  }
-
-  private static Read into(RowSink sink, String sql, Read.Handler handler) {
-    return new Read(Read.Purpose.ROWS, sql, List.of(), sink.rowsToFetch(), handler, sink::note);
+    // Spreading may filter on the key.
+    boolean keyMasked =
+        table.indexes().stream()
+            .filter(index -> index.kind() == Index.Kind.PRIMARY)
+            .flatMap(index -> index.columns().stream())
+            .anyMatch(column -> lease.masks().masks(table.name(), column));
+    String sql = dialect.sample(table, sink.rowsToFetch(), spread && !keyMasked);
+    List<Token> tokens = dialect.syntax().tokens(sql);
+    Set<Mention> mentions =
+        Set.of(Mention.of(Mention.Kind.TABLE, table.name().schema(), table.name().name()));
+    execute(
+        lease, List.of(new SqlStatement(sql, tokens, mentions, false, Preamble.NONE)), () -> sink);
+    if (spread && sink.isCut() && sql.equals(dialect.sample(table, sink.rowsToFetch(), false))) {
+      sink.note("the sample is the first rows as stored, so later values may differ");
+    }
   }
 
   @Override
@@ -148,7 +155,12 @@ public final class SqlEngineDriver implements SqlDriver {
         withOwnLimit(
             lease,
             statement,
-            limited -> insights.explain(limited, statement, QueryShapes.of(statement), analyze));
+            limited ->
+                insights.explain(
+                    limited,
+                    reader.mask(limited, statement).statement(),
+                    QueryShapes.of(statement),
+                    analyze));
     return new Plan(
         plan.roots(), plan.shape(), plan.findings(), reader.reach(lease, statement).notes());
   }

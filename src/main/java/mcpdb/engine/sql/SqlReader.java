@@ -3,18 +3,22 @@ package mcpdb.engine.sql;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Passwords;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.ConnectionPool;
 import mcpdb.driver.DriverSettings;
+import mcpdb.validation.mask.Relation;
+import mcpdb.validation.mask.SqlMasker;
 import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.Reach;
 import mcpdb.validation.sql.ReachAnalysis;
@@ -26,10 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class SqlReader implements AutoCloseable {
   private final SqlDialect dialect;
   private final ReachAnalysis analysis;
+  private final SqlMasker masker;
   private final ConnectionPool<? extends SqlSession> pool;
 
   public SqlReader(
-      SqlDialect dialect, ConnectionPool<? extends SqlSession> pool, DriverSettings settings) {
+      SqlDialect dialect,
+      ConnectionPool<? extends SqlSession> pool,
+      ConnectionTarget target,
+      DriverSettings settings) {
+    this.masker = new SqlMasker(dialect.syntax(), dialect.protections(), target.database());
     this.analysis =
         new ReachAnalysis(dialect.syntax(), settings.allowedFunctions(), System::nanoTime);
     this.dialect = dialect;
@@ -50,7 +59,12 @@ public final class SqlReader implements AutoCloseable {
 
   /** The rows of one of the engine's {@code .sql} resources. */
   public List<Row> resource(Lease lease, String name) {
-    return rows(lease, resources(lease).get(name));
+    List<Row> rows = rows(lease, resources(lease).get(name));
+    return lease.isDiagnosis()
+        ? rows.stream()
+            .map(row -> row.with("statement", text -> masker.shown(text, lease.masks())))
+            .toList()
+        : rows;
   }
 
   /** The rows of one of our own statements. */
@@ -68,48 +82,87 @@ public final class SqlReader implements AutoCloseable {
   }
 
   /**
-   * Runs reads that hold a user's validated statements, unless those reach something with effects.
+   * Runs reads that hold a user's validated and masked statements, unless those reach something
+   * with effects.
    */
   public void guarded(Lease lease, List<SqlStatement> statements, List<Read> reads) {
-    Set<Mention> mentions = new LinkedHashSet<>();
-    statements.forEach(statement -> mentions.addAll(statement.mentions()));
-    List<String> preamble = statements.get(0).preamble().statements();
-    try {
-      if (!passesGate(lease, mentions, preamble, reads)) {
-        run(lease, new Batch(preamble, reads, reach(lease, mentions, List.of()), false));
-      }
-    } catch (ToolException e) {
-      analysis.doubt(mentions);
-      throw e;
-    }
+    run(lease, statements, List.of(), reach(lease, mentions(statements), List.of()), reads);
   }
 
   /**
-   * Runs the reads behind a check that their unknown names are plain. Returns false if they did not
-   * run.
+   * Runs statements as they are, if nothing in them needs a mask. Where the engine has a gate,
+   * their unknown names are checked in the same round trip. Returns false if they did not run.
    */
-  private boolean passesGate(
-      Lease lease, Set<Mention> mentions, List<String> preamble, List<Read> reads) {
+  boolean tryUnmasked(Lease lease, List<SqlStatement> statements, List<Read> reads) {
+    Set<Mention> mentions = mentions(statements);
     Set<Mention> unknown = analysis.presumablyPlain(mentions);
-    Optional<String> gate =
-        unknown.isEmpty() ? Optional.empty() : dialect.definitions().gate(unknown);
-    if (gate.isEmpty()) {
+    List<String> gate =
+        unknown.isEmpty() ? List.of() : dialect.definitions().gate(unknown).stream().toList();
+    Reach reach =
+        reach(
+            lease,
+            mentions.stream()
+                .filter(mention -> gate.isEmpty() || !unknown.contains(mention))
+                .collect(Collectors.toSet()),
+            List.of());
+    if (masker.applies(lease.masks(), mentions, reach)) {
       return false;
     }
-    Set<Mention> others = new HashSet<>(mentions);
-    others.removeAll(unknown);
+    try {
+      run(lease, statements, gate, reach, reads);
+    } catch (Definitions.NotPlain e) {
+      return false;
+    }
+    if (!gate.isEmpty()) {
+      analysis.rememberAsPlain(unknown);
+    }
+    return true;
+  }
+
+  SqlMasker.Masked mask(Lease lease, SqlStatement statement) {
+    return masker.mask(
+        statement,
+        lease.masks(),
+        new SqlMasker.Catalog() {
+          @Override
+          public Map<Mention, List<Relation>> relations(List<Mention> tables) {
+            return Relations.read(SqlReader.this, lease, tables);
+          }
+
+          @Override
+          public Reach reach(Set<Mention> mentions) {
+            return SqlReader.this.reach(lease, mentions, List.of());
+          }
+        });
+  }
+
+  private static Set<Mention> mentions(List<SqlStatement> statements) {
+    return statements.stream()
+        .flatMap(statement -> statement.mentions().stream())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private void run(
+      Lease lease,
+      List<SqlStatement> statements,
+      List<String> gate,
+      Reach reach,
+      List<Read> reads) {
+    List<String> preamble =
+        Stream.concat(statements.get(0).preamble().statements().stream(), gate.stream()).toList();
+    boolean scrubs =
+        statements.stream().anyMatch(statement -> masker.mayShowPasswords(statement, reach));
     try {
       run(
           lease,
           new Batch(
-              Stream.concat(preamble.stream(), gate.stream()).toList(),
-              reads,
-              reach(lease, others, List.of()),
+              preamble,
+              scrubs ? reads.stream().map(read -> read.withCells(Passwords::mask)).toList() : reads,
+              reach,
               false));
-      analysis.rememberAsPlain(unknown);
-      return true;
-    } catch (Definitions.NotPlain e) {
-      return false;
+    } catch (ToolException e) {
+      analysis.doubt(mentions(statements));
+      throw e;
     }
   }
 

@@ -58,7 +58,8 @@ public final class SqliteEngine extends SqlEngine {
   @Override
   public DatabaseDriver open(ConnectionTarget target, DriverSettings settings) {
     SqliteFile file = new SqliteFile(target);
-    SqlReader reader = new SqlReader(file, HikariSessions.pool(target, settings, file), settings);
+    SqlReader reader =
+        new SqlReader(file, HikariSessions.pool(target, settings, file), target, settings);
     return new SqlEngineDriver(settings, reader, new SqliteInsights(reader, target));
   }
 }

@@ -17,6 +17,7 @@ import mcpdb.engine.jdbc.SessionFactory;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
+import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlSyntax;
@@ -45,6 +46,16 @@ final class SqliteFile implements SqlDialect, SessionFactory<SqliteSession> {
   @Override
   public SqlResources resources() {
     return RESOURCES;
+  }
+
+  @Override
+  public Protections protections() {
+    return Protections.of(
+        "",
+        "sqlite_stat4.sample sqlite_stat3.sample",
+        Map.of(),
+        ".*\\.sqlite_\\w+",
+        "sqlite_dbpage|sqlite_dbdata|sqlite_stmt|fts.*(vocab|aux)");
   }
 
   /** A file holds no functions, so only views stand behind its names. */

@@ -1,10 +1,12 @@
 package mcpdb.engine.sqlserver;
 
 import java.math.BigDecimal;
+import java.util.Map;
 import mcpdb.domain.catalog.Table;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
+import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 
@@ -20,6 +22,16 @@ final class SqlServerDialect implements SqlDialect {
   @Override
   public SqlResources resources() {
     return RESOURCES;
+  }
+
+  @Override
+  public Protections protections() {
+    return Protections.of(
+        "sys.sql_logins.password_hash syslogins.password sysusers.password sys.servers.provider_string sysservers.providerstring",
+        "",
+        Map.of(),
+        "(sys|information_schema)\\..*|.*\\.(sys\\w+|object_definition)",
+        "dm_db_stats_histogram|dm_exec_(sql_text|query_plan|text_query_plan|input_buffer|query_statistics_xml)|query_store_(query_text|plan)|fn_dblog|fn_cdc_\\w+|changetable|(contains|freetext)table|semantic\\w+table|dm_fts_index_keywords\\w*");
   }
 
   @Override

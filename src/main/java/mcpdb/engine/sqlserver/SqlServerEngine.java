@@ -146,7 +146,7 @@ public final class SqlServerEngine extends SqlEngine {
     SqlServerConnector login = new SqlServerConnector(target, settings.connectTimeoutMillis());
     SqlReader reader =
         new SqlReader(
-            new SqlServerDialect(), HikariSessions.pool(target, settings, login), settings);
+            new SqlServerDialect(), HikariSessions.pool(target, settings, login), target, settings);
     return new SqlEngineDriver(settings, reader, new SqlServerInsights(reader, login));
   }
 }

@@ -61,6 +61,7 @@ public final class SqlServerSyntax {
               """
               fn_get_audit_file* fn_trace_gettable fn_xe_file_target_read_file fn_xe_telemetry_blob_target_read_file fn_msxe_read_event_stream
               fn_dump_dblog* fn_full_dblog dm_os_enumerate_filesystem dm_os_file_exists""")
+          .denyFunctions("can show or test a password's hash", "loginproperty pwdcompare")
           .denyFunctions("runs code outside the database", "xp_*")
           .denyFunctions("sends data to another service", "ai_generate_embeddings")
           .reserved(

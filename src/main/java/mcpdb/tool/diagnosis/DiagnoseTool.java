@@ -26,6 +26,7 @@ import mcpdb.driver.Diagnostics;
 import mcpdb.driver.Explainer;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
+import mcpdb.tool.HiddenNames;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 
@@ -73,7 +74,7 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     }
     List<Finding> findings = examine(topic, db);
     return report(
-        Findings.lines(findings, MOST_IN_TOPIC),
+        withoutHidden(Findings.lines(findings, MOST_IN_TOPIC), db),
         topic + ": " + verdict(findings),
         List.of(),
         "query the engine's own views",
@@ -98,7 +99,17 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     List<String> lines = new ArrayList<>(Findings.lines(worst, MOST_IN_OVERVIEW));
     topicsByVerdict.forEach(
         (verdict, topics) -> lines.add(String.join(", ", topics) + ": " + verdict));
-    return report(lines, OVERVIEW + ": " + verdict(worst), List.of(), "ask for one topic", db);
+    return report(
+        withoutHidden(lines, db),
+        OVERVIEW + ": " + verdict(worst),
+        List.of(),
+        "ask for one topic",
+        db);
+  }
+
+  /** A finding about a hidden table still matters, so only its name goes. */
+  private static List<String> withoutHidden(List<String> lines, LeasedDriver db) {
+    return lines.stream().map(line -> HiddenNames.blank(line, db.lease().masks(), "")).toList();
   }
 
   private static String verdict(List<Finding> findings) {

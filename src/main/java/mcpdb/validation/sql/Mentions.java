@@ -24,24 +24,14 @@ final class Mentions {
   static Set<Mention> find(String sql, List<Token> tokens, SqlSyntax syntax) {
     Mentions mentions = new Mentions(sql, tokens, syntax);
     TableSources.in(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
+    syntax.tablesOutsideFrom(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
     for (int i = 0; i < tokens.size(); i++) {
-      mentions.addTablesOutsideFrom(i);
       if (syntax.userOperators) {
         mentions.addOperatorOrType(i);
       }
     }
     mentions.found.addAll(FunctionFinder.find(tokens, syntax, mentions::name));
     return mentions.found;
-  }
-
-  /** {@code TABLE t}, and {@code x IN t} where the dialect has it. */
-  private void addTablesOutsideFrom(int index) {
-    Token token = tokens.get(index);
-    if (token.is("table")
-        || (token.is("only") && Token.at(tokens, index - 1).is("table"))
-        || (token.is("in") && syntax.tablesAfterIn)) {
-      add(Mention.Kind.TABLE, Token.pastParentheses(tokens, index + 1));
-    }
   }
 
   private void addOperatorOrType(int index) {
@@ -77,18 +67,20 @@ final class Mentions {
     if (!Token.at(tokens, start).isName() || tokens.get(start).is("select")) {
       return;
     }
-    List<String> parts = new ArrayList<>(List.of(name(tokens.get(start))));
+    found.add(at(kind, sql, tokens, start, syntax));
+  }
+
+  static Mention at(
+      Mention.Kind kind, String sql, List<Token> tokens, int start, SqlSyntax syntax) {
+    Mentions names = new Mentions(sql, tokens, syntax);
+    List<String> parts = new ArrayList<>(List.of(names.name(tokens.get(start))));
     for (int dot = start + 1; Token.at(tokens, dot).is("."); ) {
       boolean named = Token.at(tokens, dot + 1).isName();
-      parts.add(named ? name(tokens.get(dot + 1)) : "");
+      parts.add(named ? names.name(tokens.get(dot + 1)) : "");
       dot += named ? 2 : 1;
     }
-    found.add(
-        new Mention(
-            kind,
-            List.copyOf(parts.subList(0, parts.size() - 1)),
-            parts.get(parts.size() - 1),
-            ""));
+    return new Mention(
+        kind, List.copyOf(parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1), "");
   }
 
   /** The name as the engine will look it up. */

@@ -3,6 +3,7 @@ package mcpdb.validation.sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Texts;
 
@@ -11,20 +12,27 @@ import mcpdb.domain.text.Texts;
  *
  * @param tables each name that stands as a table, with the names in the texts that read it. Its
  *     columns in use are among those, unless {@code *} is.
- * @param functions the database's own that may run
+ * @param code the database's own functions, operators and types that may run
  * @param filtered the tables of which row security holds rows back
  * @param unread whether something may run whose body was not judged, so that the session is in
  *     doubt afterwards
  */
 public record Reach(
     Map<TableName, Set<String>> tables,
-    Set<TableName> functions,
+    Set<Definition> code,
     Set<TableName> filtered,
     boolean unread) {
   public static final Reach NOTHING = new Reach(Map.of(), Set.of(), Set.of(), false);
 
+  public Set<TableName> functions() {
+    return code.stream()
+        .filter(each -> each.kind().equals("function"))
+        .map(Definition::name)
+        .collect(Collectors.toSet());
+  }
+
   public boolean mayRunFunctions() {
-    return unread || !functions.isEmpty();
+    return unread || !functions().isEmpty();
   }
 
   /** For the status line. */

@@ -98,7 +98,7 @@ public final class ReachAnalysis {
                   step -> walk.visit(step, nodes.getOrDefault(step.mention(), List.of())).stream())
               .toList();
     }
-    return new Reach(walk.tables, walk.functions, walk.filtered, walk.unread);
+    return new Reach(walk.tables, walk.code, walk.filtered, walk.unread);
   }
 
   private Map<Mention, List<Node>> resolve(List<Mention> mentions, Lookup lookup) {
@@ -164,7 +164,7 @@ public final class ReachAnalysis {
   /** What one statement has been found to reach so far. */
   private final class Walk {
     final Map<TableName, Set<String>> tables = new TreeMap<>();
-    final Set<TableName> functions = new TreeSet<>();
+    final Set<Definition> code = new LinkedHashSet<>();
     final Set<TableName> filtered = new TreeSet<>();
     final Set<Map.Entry<Mention, Boolean>> seen = new HashSet<>();
     final Set<Mention> all = new HashSet<>();
@@ -203,8 +203,8 @@ public final class ReachAnalysis {
         if (node.definition().filtered()) {
           filtered.add(name);
         }
-        if (node.definition().kind().equals("function")) {
-          functions.add(name);
+        if (mention.kind() != Mention.Kind.TABLE || node.definition().kind().equals("function")) {
+          code.add(node.definition());
         }
         node.mentions().forEach(inner -> behind.add(new Step(inner, chain, vouched, node.names())));
       }

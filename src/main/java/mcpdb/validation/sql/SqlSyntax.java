@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import mcpdb.domain.error.ToolException;
 
 /**
@@ -229,6 +231,35 @@ public final class SqlSyntax {
     return SqlLexer.tokens(sql, lexical);
   }
 
+  public boolean isReserved(Token token) {
+    return token.isAny(reserved) || token.is("select") || token.is("from");
+  }
+
+  /** The tokens' positions are those in {@code sql}. */
+  public Set<Mention> mentions(String sql, List<Token> tokens, String scope) {
+    return Mentions.find(sql, tokens, this).stream()
+        .map(mention -> mention.in(scope))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The table whose dotted name starts at this token. */
+  public Mention tableAt(String sql, List<Token> tokens, int start, String scope) {
+    return Mentions.at(Mention.Kind.TABLE, sql, tokens, start, this).in(scope);
+  }
+
+  /** Where the name starts in {@code TABLE t}, and in {@code x IN t} if the dialect has that. */
+  public List<Integer> tablesOutsideFrom(List<Token> tokens) {
+    return IntStream.range(0, tokens.size())
+        .filter(
+            i ->
+                tokens.get(i).is("table")
+                    || (tokens.get(i).is("only") && Token.at(tokens, i - 1).is("table"))
+                    || (tokens.get(i).is("in") && tablesAfterIn))
+        .mapToObj(i -> Token.pastParentheses(tokens, i + 1))
+        .filter(start -> Token.at(tokens, start).isName() && !tokens.get(start).is("select"))
+        .toList();
+  }
+
   /** The identifier, quoted only if it has to be. */
   public String quote(String name) {
     boolean plain = !name.isEmpty() && !reserved.contains(name.toLowerCase(Locale.ROOT));
@@ -240,9 +271,10 @@ public final class SqlSyntax {
               || (c >= 'A' && c <= 'Z' && !foldsToLowerCase)
               || (i > 0 && c >= '0' && c <= '9');
     }
-    if (plain) {
-      return name;
-    }
+    return plain ? name : quoteAlways(name);
+  }
+
+  public String quoteAlways(String name) {
     String escaped =
         lexical.contains(Lexical.BACKSLASH_ESCAPES_IN_NAMES) ? name.replace("\\", "\\\\") : name;
     String close = String.valueOf(closeQuote);
@@ -257,5 +289,10 @@ public final class SqlSyntax {
     return Arrays.stream(list.replace('\n', ' ').split(" ", -1))
         .filter(word -> !word.isEmpty())
         .toList();
+  }
+
+  /** Whether the token is the name of a column that the catalog calls {@code name}. */
+  public boolean spells(Token token, String name) {
+    return foldsToLowerCase ? token.text().equals(name) : token.text().equalsIgnoreCase(name);
   }
 }

@@ -1,0 +1,31 @@
+package mcpdb.validation.mask;
+
+import java.util.Locale;
+import java.util.Set;
+import mcpdb.domain.target.Secrets;
+import mcpdb.validation.sql.SqlSyntax;
+
+/**
+ * A relation, and what of it must not show.
+ *
+ * @param masked its masked columns, in lower case
+ * @param condition if not empty, they are masked only in the rows for which this SQL holds
+ */
+record Exposure(Relation relation, Set<String> masked, String condition) {
+  boolean masks(String column) {
+    return masked.contains(column.strip().toLowerCase(Locale.ROOT));
+  }
+
+  /** What stands for one of its columns where it is read. */
+  String select(String column, SqlSyntax syntax) {
+    String name = syntax.quoteAlways(column);
+    if (!masks(column)) {
+      return name;
+    }
+    return (condition.isEmpty()
+            ? "CASE WHEN " + name + " IS NOT NULL THEN '" + Secrets.MASK + "'"
+            : "CASE WHEN NOT (" + condition + ") THEN " + name)
+        + " END AS "
+        + name;
+  }
+}

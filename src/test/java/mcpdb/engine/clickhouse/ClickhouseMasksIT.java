@@ -1,0 +1,44 @@
+package mcpdb.engine.clickhouse;
+
+import java.util.List;
+import mcpdb.contract.MaskContract;
+import mcpdb.contract.SqlDatabase;
+
+class ClickhouseMasksIT implements MaskContract {
+  @Override
+  public SqlDatabase database() {
+    return ClickhouseDatabase.INSTANCE;
+  }
+
+  @Override
+  public List<String> expressions() {
+    return List.of("hex(%s)", "reverse(%s)", "toInt32(%s)", "groupArray(%s)", "tuple(%s)");
+  }
+
+  @Override
+  public List<String> furtherObjects() {
+    return List.of(
+        "create table merged as customer engine Merge(currentDatabase(), '^customer$')",
+        "create table derived (ssn String, shout String alias upper(ssn)) engine Memory",
+        "insert into derived select ssn from staff",
+        "create materialized view copied engine Memory populate as select id, email as e from customer",
+        "create view aliased as select email as a, a as b from customer");
+  }
+
+  @Override
+  public List<String> ownReads() {
+    return List.of(
+        "select columns('^e') from customer",
+        "select * apply hex from customer",
+        "select * except (id) from customer",
+        "from customer select *",
+        "select * from merge('^customer$')",
+        "select * from merged",
+        "select shout from derived",
+        "select e from copied",
+        "select b from aliased",
+        "select * from view(select email from customer)",
+        "with email as x select x from customer",
+        "select z from customer array join [email] as z");
+  }
+}

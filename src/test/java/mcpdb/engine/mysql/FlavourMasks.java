@@ -1,0 +1,77 @@
+package mcpdb.engine.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import mcpdb.contract.MaskContract;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.McpClient;
+import org.junit.jupiter.api.Test;
+
+/** The masks on MySQL and MariaDB alike. */
+abstract class FlavourMasks implements MaskContract {
+  @Override
+  public List<String> expressions() {
+    return List.of(
+        "hex(%s)",
+        "reverse(%s)",
+        "cast(%s as signed)",
+        "extractvalue('<a/>', concat('~', %s))",
+        "group_concat(%s)",
+        "json_array(%s)");
+  }
+
+  @Override
+  public List<String> furtherObjects() {
+    return List.of(
+        "create function mail(n int) returns varchar(40) reads sql data return (select email from customer where id = n)",
+        "create table derived (ssn varchar(40), shout varchar(40) as (upper(ssn)))",
+        "insert into derived (ssn) select ssn from staff");
+  }
+
+  @Override
+  public List<String> ownReads() {
+    return List.of(
+        "select mail(1)",
+        "select shout from derived",
+        "select * from customer c use index (primary)",
+        "select c.* from names n straight_join customer c",
+        "select * from (names, customer)",
+        "select * from { oj names n left join customer c on 1 }",
+        "select sql_no_cache * from customer",
+        "select * from names natural join customer");
+  }
+
+  @Test
+  void theServersOwnCredentialsAreMaskedWithoutAnyRule() {
+    String user = "secretive_" + ProcessHandle.current().pid();
+    String url =
+        database()
+            .fresh(
+                "create user " + user + " identified by 'Passw0rd-3'",
+                "create view logins as select user, authentication_string as x from mysql.user");
+    String hash =
+        database()
+            .cells(
+                url,
+                "select right(authentication_string, 12) from mysql.user where user = '"
+                    + user
+                    + "'")
+            .get(0);
+    try (McpClient client = McpClient.on(url)) {
+      for (String sql :
+          List.of(
+              "select * from mysql.user where user = '" + user + "'",
+              "select x from logins",
+              "show create user " + user)) {
+        assertThat(client.query(sql).ok()).as(sql).doesNotContain(hash).contains("***");
+      }
+      assertThat(client.query("select user, host from mysql.user").ok())
+          .contains(user)
+          .doesNotContain("masked");
+      assertThat(client.query("select * from mysql.servers").status()).contains("masked: servers.");
+      client.query("select hex(authentication_string) from mysql.user").error(ErrorKind.REFUSED);
+      client.query("explain select * from mysql.user; show warnings").error(ErrorKind.REFUSED);
+    }
+  }
+}
