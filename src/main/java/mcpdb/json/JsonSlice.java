@@ -84,6 +84,31 @@ public final class JsonSlice {
     return members;
   }
 
+  public boolean isObject() {
+    return startsWith('{');
+  }
+
+  public boolean isArray() {
+    return startsWith('[');
+  }
+
+  public boolean isText() {
+    return startsWith('"');
+  }
+
+  public boolean isNull() {
+    return startsWith('n');
+  }
+
+  /** A member or an element never starts with a space, though a whole text may. */
+  private boolean startsWith(char first) {
+    int at = start;
+    while (at < start + length && Character.isWhitespace(utf8[at])) {
+      at++;
+    }
+    return at < start + length && utf8[at] == first;
+  }
+
   public JsonSlice get(String name) {
     return members().getOrDefault(name, MISSING);
   }
