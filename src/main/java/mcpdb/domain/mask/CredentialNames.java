@@ -24,6 +24,10 @@ public final class CredentialNames {
       Pattern.compile(
           "\"((?:[^\"\\\\]++|\\\\.)*+)\"(\\s*+:\\s*+(?:\\{\\s*+\"\\$binary\"\\s*+:\\s*+\\{\\s*+\"base64\"\\s*+:\\s*+)?\"((?:[^\"\\\\]++|\\\\.)*+)\")?");
 
+  private static final Pattern TEXT = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"");
+  private static final Pattern LIST_OF_TEXTS =
+      Pattern.compile("\\s*+:\\s*+\\[(?:" + TEXT + "|null|[\\s,])*+]");
+
   private CredentialNames() {}
 
   public static boolean isCredential(String name) {
@@ -51,6 +55,17 @@ public final class CredentialNames {
         out.append(json, copied, member.start(3)).append(Secrets.MASK);
         copied = member.end(3);
         masked.add(member.group(1));
+      } else if (json.startsWith(":[", member.end()) || json.startsWith(": [", member.end())) {
+        Matcher list = LIST_OF_TEXTS.matcher(json).region(member.end(), json.length());
+        Matcher text =
+            TEXT.matcher(json).region(member.end(), list.lookingAt() ? list.end() : member.end());
+        while (text.find()) {
+          if (isCredential(member.group(1), text.group(1))) {
+            out.append(json, copied, text.start(1)).append(Secrets.MASK);
+            copied = text.end(1);
+            masked.add(member.group(1));
+          }
+        }
       }
     }
     return out.append(json, copied, json.length()).toString();

@@ -73,4 +73,12 @@ class CredentialNamesTest {
             "{\"note\": \"\\\"password\\\": \\\"x\\\"\", \"a\": {\"api_key\" : \"***\", \"password\": null}, \"token\": \"the\", \"n\": 1.0}");
     assertThat(masked).containsExactly("api_key");
   }
+
+  @Test
+  void eachTextInAListOfSecretsIsMasked() {
+    assertThat(
+            CredentialNames.maskMembers(
+                "{\"api_key\":[\"a]\",null,\"b\"],\"tags\":[\"password\",\"c\"]}", new TreeSet<>()))
+        .isEqualTo("{\"api_key\":[\"***\",null,\"***\"],\"tags\":[\"password\",\"c\"]}");
+  }
 }
