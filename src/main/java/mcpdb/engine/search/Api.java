@@ -17,10 +17,12 @@ enum Api {
   PROFILE("POST /{}/_search?filter_path=-hits.hits,-aggregations,-**.breakdown,-**.debug"),
   VALIDATE("POST /{}/_validate/query?rewrite=true&explain=true"),
   RESOLVE("GET /_resolve/index/{}?expand_wildcards=open,closed"),
+  RESOLVE_OPEN("GET /_resolve/index/{}"),
   RESOLVE_HIDDEN("GET /_resolve/index/{}?expand_wildcards=all"),
   INDICES(
       "GET /_cat/indices/{}?format=json&bytes=b&expand_wildcards=all&h=index,health,pri,rep,docs.count,store.size"),
   MAPPINGS("GET /{}/_mapping?ignore_unavailable=true"),
+  ALIASES("GET /{}/_alias"),
   FIELDS("GET /{}/_field_caps?fields={}&filter_path=fields.*.*.type"),
   HEALTH("GET /_cluster/health"),
   BLOCKS("GET /_cluster/state/blocks"),

@@ -8,6 +8,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
@@ -17,6 +20,8 @@ import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.mask.Masks;
+import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.json.JsonSlice;
@@ -32,29 +37,43 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   private static final int MOST_OBJECTS = 20;
   private static final int MOST_BLOCKED = 5;
   private static final int LONG_QUEUE = 100;
+  private static final Pattern INDICES =
+      Pattern.compile("(?:requests\\[\\d+], )?indices\\[([^]]*)]");
 
   @Override
   public Observed<Session> activity(Lease lease) {
-    return observe(lease, Api.TASKS.of(), "running tasks", ClusterDiagnostics::tasks)
+    return observe(lease, Api.TASKS.of(), "running tasks", tasks -> tasks(lease, tasks))
         .and(observe(lease, Api.NODE_LOAD.of(), "heap and queues", ClusterDiagnostics::load));
   }
 
-  private static Observed<Session> tasks(JsonSlice response) {
+  private Observed<Session> tasks(Lease lease, JsonSlice response) {
+    IndexGraph graph = IndexGraph.read(cluster, lease, !lease.masks().hidden().isEmpty());
     // A task with a parent is one shard's part of a request.
     return Observed.of(
         response
             .get("tasks")
             .trees()
             .filter(task -> !task.has("parent_task_id"))
-            .map(ClusterDiagnostics::session)
+            .map(task -> session(task, described(task, graph, lease.masks())))
             .toList());
   }
 
-  private static Session session(JsonNode task) {
+  /** Another client's request may hold any value, so under rules only its indices are shown. */
+  private static String described(JsonNode task, IndexGraph graph, Masks masks) {
+    String text =
+        task.path("description").asText("").replaceFirst("(types\\[], )?search_type\\[\\w+], ", "");
+    Matcher list = INDICES.matcher(text);
+    List<String> indices = list.lookingAt() ? List.of(list.group(1).split(", ?", -1)) : List.of();
+    if (!masks.hasRules() && indices.stream().noneMatch(graph::isCredentialStore)) {
+      return Passwords.mask(text);
+    }
+    List<String> shown = indices.stream().filter(name -> !graph.isHidden(name)).toList();
+    return (shown.isEmpty() ? "" : "indices" + shown + " ") + "(the request is masked)";
+  }
+
+  private static Session session(JsonNode task, String description) {
     String id = task.path("node").asText() + ":" + task.path("id").asText();
     String action = task.path("action").asText().replaceFirst("^indices:(data/\\w+/)?", "");
-    String description =
-        task.path("description").asText("").replaceFirst("(types\\[], )?search_type\\[\\w+], ", "");
     return new Session(
         id,
         task.at("/headers/X-Opaque-Id").asText(),
@@ -99,10 +118,14 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
 
   @Override
   public Observed<Session> locks(Lease lease) {
-    return observe(lease, Api.BLOCKS.of(), "index blocks", ClusterDiagnostics::blocks);
+    return observe(
+        lease,
+        Api.BLOCKS.of(),
+        "index blocks",
+        body -> blocks(body, IndexGraph.hidden(cluster, lease)));
   }
 
-  private static Observed<Session> blocks(JsonSlice response) {
+  private static Observed<Session> blocks(JsonSlice response, Predicate<String> hidden) {
     JsonNode blocks = response.get("blocks").tree();
     Map<String, List<String>> blocked = new TreeMap<>();
     BiConsumer<String, JsonNode> add =
@@ -112,7 +135,11 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
           }
         };
     add.accept("the cluster", blocks.path("global"));
-    blocks.path("indices").forEachEntry(add);
+    blocks
+        .path("indices")
+        .propertyStream()
+        .filter(index -> !hidden.test(index.getKey()))
+        .forEach(index -> add.accept(index.getKey(), index.getValue()));
     List<Finding> findings = new ArrayList<>();
     findings.add(Finding.absent("requests take no locks on this engine; only blocks hold them up"));
     blocked.forEach((reason, names) -> findings.add(block(reason, names)));
@@ -133,10 +160,14 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
 
   @Override
   public Observed<StatementLoad> slowQueries(Lease lease) {
-    return observe(lease, Api.SEARCH_TIMES.of(), "search times", ClusterDiagnostics::searchTimes);
+    return observe(
+        lease,
+        Api.SEARCH_TIMES.of(),
+        "search times",
+        body -> searchTimes(body, IndexGraph.hidden(cluster, lease)));
   }
 
-  private static Observed<StatementLoad> searchTimes(JsonSlice response) {
+  private static Observed<StatementLoad> searchTimes(JsonSlice response, Predicate<String> hidden) {
     Finding byIndex =
         Finding.absent(
             "times are kept by index, not by query; index.search.slowlog.threshold.query.warn logs single ones");
@@ -144,6 +175,7 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
     return Observed.of(
             indices
                 .propertyStream()
+                .filter(index -> !hidden.test(index.getKey()))
                 .map(
                     index ->
                         new StatementLoad(
@@ -169,12 +201,18 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   public Observed<StoredObject> storage(Lease lease) {
     return observe(lease, Api.HEALTH.of(), "shard health", new ShardHealth(cluster, lease)::observe)
         .and(observe(lease, Api.NODE_DISKS.of(), "disks", ClusterDiagnostics::disks))
-        .and(observe(lease, Api.INDICES.of("*"), "index sizes", ClusterDiagnostics::largest));
+        .and(
+            observe(
+                lease,
+                Api.INDICES.of("*"),
+                "index sizes",
+                rows -> largest(rows, IndexGraph.hidden(cluster, lease))));
   }
 
-  private static Observed<StoredObject> largest(JsonSlice rows) {
+  private static Observed<StoredObject> largest(JsonSlice rows, Predicate<String> hidden) {
     return Observed.of(
         rows.trees()
+            .filter(row -> !hidden.test(row.path("index").asText()))
             .map(IndexCatalog::size)
             .sorted(Comparator.comparingLong(StoredObject::bytes).reversed())
             .limit(MOST_OBJECTS)

@@ -73,7 +73,9 @@ final class ClusterDriver implements SearchDriver {
   }
 
   private Search search(Lease lease, String index, String body) {
-    return new Search(cluster, lease, IndexNames.check(index), SearchBody.check(body));
+    String names = IndexNames.check(index);
+    SearchBody checked = SearchBody.check(body);
+    return new Search(cluster, lease, names, checked, Scope.of(cluster, lease, names, checked));
   }
 
   @Override

@@ -89,12 +89,12 @@ record FieldCheck(Search search) {
 
   /** For each field, an object keyed by its types. */
   private JsonNode types(String fields) {
-    Api.Read read = Api.FIELDS.of(search.index(), fields);
+    Api.Read read = Api.FIELDS.of(search.scope().target(), fields);
     return search.cluster().send(search.lease(), read).tree().path("fields");
   }
 
   /** a, a.b and a.b.c for a.b.c. */
-  private static List<String> lineage(String field) {
+  static List<String> lineage(String field) {
     List<String> names = new ArrayList<>();
     for (int dot = field.indexOf('.', 1); dot > 0; dot = field.indexOf('.', dot + 1)) {
       names.add(field.substring(0, dot));

@@ -43,6 +43,7 @@ final class IndexCatalog {
   private final Cluster cluster;
   private final Lease lease;
   private final CatalogRequest request;
+  private final IndexGraph graph;
   private final Map<String, JsonNode> sizes = new HashMap<>();
   private final Map<String, Mapping> mappings = new HashMap<>();
 
@@ -55,6 +56,7 @@ final class IndexCatalog {
     this.cluster = cluster;
     this.lease = lease;
     this.request = request;
+    graph = IndexGraph.read(cluster, lease, lease.masks().hasRules());
   }
 
   Catalog read() {
@@ -100,22 +102,27 @@ final class IndexCatalog {
         notes);
   }
 
-  private static List<Source> sources(JsonNode resolved) {
+  private List<Source> sources(JsonNode resolved) {
     List<Source> sources = new ArrayList<>();
     for (JsonNode index : resolved.path("indices")) {
       String name = index.path("name").asText();
       String kind = texts(index, "attributes").contains("closed") ? "closed index" : "index";
-      sources.add(new Source(name, kind, List.of(name), fact("aliases", texts(index, "aliases"))));
+      sources.add(new Source(name, kind, List.of(name), fact("aliases", shown(index, "aliases"))));
     }
     resolved
         .path("data_streams")
         .forEach(stream -> sources.add(group(stream, "data stream", "backing_indices")));
     resolved.path("aliases").forEach(alias -> sources.add(group(alias, "alias", "indices")));
+    sources.removeIf(source -> graph.isHidden(source.name()));
     return sources;
   }
 
-  private static Source group(JsonNode entry, String kind, String member) {
-    List<String> indices = texts(entry, member);
+  private List<String> shown(JsonNode entry, String member) {
+    return texts(entry, member).stream().filter(name -> !graph.isHidden(name)).toList();
+  }
+
+  private Source group(JsonNode entry, String kind, String member) {
+    List<String> indices = shown(entry, member);
     return new Source(
         entry.path("name").asText(), kind, indices, fact(member.replace('_', ' '), indices));
   }
@@ -152,8 +159,10 @@ final class IndexCatalog {
     if (sources.size() == 1 || bytes(names) <= MOST_NAME_BYTES) {
       try {
         JsonSlice all = cluster.send(lease, Api.MAPPINGS.of(String.join(",", names))).ok();
-        all.members()
-            .forEach((index, json) -> mappings.computeIfAbsent(index, key -> mapping(json)));
+        Map<String, JsonSlice> byIndex = all.members();
+        byIndex.keySet().removeIf(graph::isHidden);
+        byIndex.forEach(
+            (index, json) -> mappings.computeIfAbsent(index, key -> mapping(key, json)));
         return;
       } catch (Response.Oversized e) {
         List<String> indices = sources.get(0).indices();
@@ -174,8 +183,20 @@ final class IndexCatalog {
     readMappings(sources.subList(sources.size() / 2, sources.size()));
   }
 
-  private Mapping mapping(JsonSlice index) {
-    return Mapping.of(index.tree().path("mappings"), this::keep);
+  private Mapping mapping(String index, JsonSlice json) {
+    JsonNode mapping = json.tree().path("mappings");
+    List<Glob> rules = graph.masked(index);
+    if (rules.isEmpty()) {
+      return Mapping.of(mapping, this::keep);
+    }
+    MaskedFields masked = new MaskedFields(rules, mapping);
+    return Mapping.of(
+        mapping, field -> keep(masked.protects(field.name()) ? marked(field) : field));
+  }
+
+  /** Without its settings, among which a constant field has its value. */
+  private static Column marked(Column field) {
+    return new Column(field.name(), field.type(), true, "", "masked", field.comment(), List.of());
   }
 
   private Optional<Column> keep(Column field) {

@@ -17,7 +17,7 @@ import mcpdb.json.JsonSlice;
 import mcpdb.validation.search.SearchBody;
 
 /** One search that layer one has passed. */
-record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
+record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope scope) {
   /** The engine's own default. A hit is much larger than a row. */
   private static final int DEFAULT_HITS = 10;
 
@@ -71,11 +71,14 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     Result result = send(Api.SEARCH, probes ? size + 1 : size);
     List<JsonSlice> hits = result.documents();
     long total = result.total();
+    Redaction redaction = new Redaction(scope, lease.masks(), body.tree());
     for (JsonSlice hit : hits.subList(0, Math.min(size, hits.size()))) {
-      if (!sink.item(line(hit))) {
+      if (!sink.item(line(redaction.hit(hit)))) {
         break;
       }
     }
+    redaction.report(sink);
+    scope.notes().forEach(sink::note);
     if (probes
         ? hits.size() > size
         : size > 0
@@ -98,7 +101,8 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
         RowSink block = sinks.get();
         block.note(name);
         result.gaps().forEach(block::note);
-        empty |= new AggregationLines(block).write(result.part(name));
+        empty |= new AggregationLines(block).write(redaction.part(result.part(name)));
+        redaction.report(block);
       }
     }
     if (empty) {
@@ -115,7 +119,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     }
     JsonSlice query = body.members().get("query");
     String text = query == null ? "" : JsonSlice.object(Map.of("query", query));
-    Response validation = cluster.send(lease, Api.VALIDATE.withBody(text, index));
+    Response validation = cluster.send(lease, Api.VALIDATE.withBody(text, scope.target()));
     return plans.rewritten(validation.tree(), new FieldCheck(this).mistakes());
   }
 
@@ -127,8 +131,10 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   void sample(RowSink sink) {
     Result result = asManyAsFit(Math.min(sink.maxRows(), RESULT_WINDOW));
     List<JsonSlice> hits = result.documents();
+    Redaction redaction = new Redaction(scope, lease.masks(), body.tree());
     for (JsonSlice hit : hits) {
-      Map<String, JsonSlice> members = hit.members();
+      Map<String, JsonSlice> members = redaction.hit(hit);
+      redaction.report(sink);
       String source =
           members.containsKey("_source")
               ? members.get("_source").compact().substring(1).strip()
@@ -140,6 +146,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     if (result.total() > hits.size() || result.isLowerBound()) {
       sink.more();
     }
+    scope.notes().forEach(sink::note);
     result.gaps().forEach(sink::note);
   }
 
@@ -163,7 +170,8 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
     if (api == Api.PROFILE) {
       members.put("profile", JsonSlice.of("true"));
     }
-    Response response = cluster.send(lease, api.withBody(JsonSlice.object(members), index));
+    Response response =
+        cluster.send(lease, api.withBody(JsonSlice.object(members), scope.target()));
     if (lease.isOverdue()) {
       throw lease.timedOut();
     }
@@ -202,8 +210,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body) {
   }
 
   /** The hit without what the caller knows already. */
-  private String line(JsonSlice hit) {
-    Map<String, JsonSlice> members = hit.members();
+  private String line(Map<String, JsonSlice> members) {
     members.remove("_type");
     if (index.equals(members.getOrDefault("_index", MISSING).tree().textValue())) {
       members.remove("_index");

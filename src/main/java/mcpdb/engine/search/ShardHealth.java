@@ -7,11 +7,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Finding.Severity;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;
@@ -60,9 +62,11 @@ record ShardHealth(Cluster cluster, Lease lease) {
   private Observed<StoredObject> unassigned() {
     Map<String, Shard> worstByIndex = new LinkedHashMap<>();
     JsonSlice rows = cluster.send(lease, Api.SHARDS.of()).ok();
+    Predicate<String> hidden = IndexGraph.hidden(cluster, lease);
     rows.trees()
         .filter(row -> row.path("state").asText().equals("UNASSIGNED"))
         .map(Shard::of)
+        .filter(shard -> !hidden.test(shard.index()))
         .sorted(Comparator.comparing(Shard::primary).reversed().thenComparing(Shard::index))
         .forEachOrdered(shard -> worstByIndex.putIfAbsent(shard.index(), shard));
     List<Finding> findings = new ArrayList<>();
@@ -108,7 +112,7 @@ record ShardHealth(Cluster cluster, Lease lease) {
                         + " at "
                         + since.path("at").asText()
                         + ")",
-                Texts.brief(cause, 280));
+                Texts.brief(Passwords.mask(cause), 280));
     String step =
         switch (decider) {
           case "same_shard" -> "Add a data node, or lower index.number_of_replicas.";

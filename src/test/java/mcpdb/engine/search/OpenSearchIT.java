@@ -2,6 +2,10 @@ package mcpdb.engine.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;
 
 class OpenSearchIT extends SearchContract {
@@ -30,8 +34,24 @@ class OpenSearchIT extends SearchContract {
       assertThat(client().call("describe_table", "tables", "events").ok())
           .contains("@timestamp date", "code long", "backing indices: .ds-events-");
       assertThat(client().call(SearchDatabase.search("events", "")).ok()).contains("\"code\":7");
+      assertRulesOnAStreamHoldForItsBackingIndices();
     } finally {
       database().admin("DELETE", "/_data_stream/events", "");
+    }
+  }
+
+  private void assertRulesOnAStreamHoldForItsBackingIndices() {
+    String url = database().url();
+    try (McpClient masked =
+            McpClient.start(
+                McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_MASK", "events.code"));
+        McpClient hidden =
+            McpClient.start(
+                McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_HIDE", "events"))) {
+      for (String name : List.of("events", "eve*", ".ds-events-000001", ".ds-eve*")) {
+        assertThat(masked.call(SearchDatabase.search(name, "")).ok()).contains("\"code\":\"***\"");
+        hidden.call(SearchDatabase.search(name, "")).error(ErrorKind.NOT_FOUND);
+      }
     }
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 /** What is particular to search engines, on each of the four. */
-abstract class SearchContract extends EngineContract implements AccessContract {
+abstract class SearchContract extends EngineContract implements AccessContract, MaskContract {
   @AfterAll
   final void stopServer() {
     database().stop();
