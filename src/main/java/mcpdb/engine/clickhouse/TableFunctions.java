@@ -26,7 +26,7 @@ final class TableFunctions {
     if (Token.at(tokens, 0).isAny(Set.of("describe", "desc"))) {
       checkSource(tokens, Token.at(tokens, 1).is("table") ? 2 : 1, allowed);
     }
-    TableSources.in(tokens).forEach(start -> checkSource(tokens, start, allowed));
+    TableSources.outsideArrayJoins(tokens).forEach(start -> checkSource(tokens, start, allowed));
   }
 
   private static void checkSource(List<Token> tokens, int start, AllowedFunctions allowed) {

@@ -9,11 +9,13 @@ import mcpdb.domain.text.Texts;
 import mcpdb.validation.sql.Token;
 
 /**
- * The rules for a stored function's body that a list of words cannot give. The body starts with its
+ * The rules for a stored routine's body that a list of words cannot give. The body starts with its
  * parameters.
  */
 final class MysqlBodies {
   private static final Set<String> FILES = Set.of("outfile", "dumpfile");
+  private static final Set<String> SIGNALS = Set.of("signal", "resignal");
+  private static final Set<String> BEFORE_PARAMETER = Set.of("(", ",", "in", "out", "inout");
 
   private MysqlBodies() {}
 
@@ -32,7 +34,7 @@ final class MysqlBodies {
       if (token.is("next") && after.is("value")) {
         throw ToolException.refused("NEXT VALUE changes a sequence");
       }
-      signals = !token.is(";") && (signals || token.is("signal") || token.is("resignal"));
+      signals = !token.is(";") && (signals || (token.isAny(SIGNALS) && !before.is(".")));
       boolean starts =
           token.is("set")
               && !signals
@@ -66,7 +68,7 @@ final class MysqlBodies {
       parameters &= tokens.get(i).depth() > 0;
       if (before.is("declare")
           || (before.is(",") && declared == i - 2)
-          || (parameters && before.depth() == 1 && (before.is("(") || before.is(",")))) {
+          || (parameters && before.depth() == 1 && before.isAny(BEFORE_PARAMETER))) {
         locals.add(tokens.get(i).text().toLowerCase(Locale.ROOT));
         declared = i;
       }

@@ -2,6 +2,7 @@ package mcpdb.engine.mysql;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,22 +14,22 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Observed;
 import mcpdb.engine.sql.Definitions;
-import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.Definition;
 import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.Token;
 
-/** Reads the views and the stored and loadable functions behind names. */
+/** Reads the views, stored routines and loadable functions behind names. */
 final class MysqlDefinitions implements Definitions {
   private static final String HIDDEN =
-      "is a stored function whose body this account cannot read (doctor prints the grant), so it may have effects that a read-only session does not stop";
+      "is a stored routine whose body this account cannot read (doctor prints the grant), so it may have effects that a read-only session does not stop";
 
   /** MySQL 9.6 moved these out into a loadable component. */
   private static final Set<String> HARMLESS_LOADABLE = Set.of("md5", "sha", "sha1");
 
   private static final Pattern HEADER =
-      Pattern.compile("(?s)CREATE .*?FUNCTION (`([^`]|``)++`|\"([^\"]|\"\")++\"|\\w++)");
+      Pattern.compile(
+          "(?s)CREATE .*?(?:FUNCTION|PROCEDURE) (`([^`]|``)++`|\"([^\"]|\"\")++\"|\\w++)");
   private static final Pattern ERROR_CODE = Pattern.compile("(?m)\\[(\\d+)]$");
 
   /** The names that the server has shown to be its own functions. */
@@ -43,25 +44,31 @@ final class MysqlDefinitions implements Definitions {
             lease,
             asked,
             mention ->
-                Map.entry(
-                    reader
-                        .resources(lease)
-                        .get(mention.kind() == Mention.Kind.TABLE ? "view" : "function"),
-                    List.of(schema(mention), mention.name())));
+                mention.kind() == Mention.Kind.TABLE
+                    ? Map.entry(
+                        reader.resources(lease).get("view"),
+                        List.of(schema(mention), mention.name()))
+                    : Map.entry(
+                        reader.resources(lease).get("function"),
+                        List.of(
+                            schema(mention),
+                            mention.name(),
+                            routineKind(mention).toUpperCase(Locale.ROOT))));
     Map<Mention, List<Definition>> found = new HashMap<>();
     for (Mention mention : asked) {
       List<Definition> named = listed.getOrDefault(mention, List.of());
       if (mention.kind() == Mention.Kind.TABLE) {
         found.put(mention, named.stream().map(MysqlDefinitions::qualifyCalls).toList());
       } else if (!named.isEmpty()) {
-        found.put(mention, List.of(function(reader, lease, named.get(0).name())));
+        found.put(mention, List.of(routine(reader, lease, mention, named.get(0).name())));
       } else {
         found.put(
             mention,
             unlisted(reader, lease, mention)
                 .map(
                     effect ->
-                        function(
+                        routine(
+                            mention,
                             new TableName(mention.schema(), mention.name()),
                             Optional.empty(),
                             effect))
@@ -76,6 +83,10 @@ final class MysqlDefinitions implements Definitions {
     return mention.kind() == Mention.Kind.CALL
         && mention.schema().isEmpty()
         && nativeFunctions.contains(mention.name());
+  }
+
+  private static String routineKind(Mention mention) {
+    return mention.kind() == Mention.Kind.PROCEDURE ? "procedure" : "function";
   }
 
   /** A bare name in a body means one in the body's own database. */
@@ -121,7 +132,9 @@ final class MysqlDefinitions implements Definitions {
   }
 
   /** The catalog's own copy of a body has lost its escapes, and lacks the parameters. */
-  private static Definition function(SqlReader reader, Lease lease, TableName name) {
+  private static Definition routine(
+      SqlReader reader, Lease lease, Mention mention, TableName name) {
+    String kind = routineKind(mention);
     Optional<String> body =
         Observed.attempt(
                 "",
@@ -130,29 +143,32 @@ final class MysqlDefinitions implements Definitions {
                     Observed.of(
                         reader.rows(
                             lease,
-                            "SHOW CREATE FUNCTION " + name.render(MysqlSyntax.SYNTAX::quote))))
+                            "SHOW CREATE "
+                                + kind.toUpperCase(Locale.ROOT)
+                                + " "
+                                + name.render(MysqlSyntax.SYNTAX::quote))))
             .items()
             .stream()
             .findFirst()
-            .flatMap(MysqlDefinitions::body);
-    return function(name, body, HIDDEN);
+            .flatMap(created -> body(created.text("create " + kind), created.text("sql_mode")));
+    return routine(mention, name, body, HIDDEN);
   }
 
-  private static Definition function(TableName name, Optional<String> body, String effect) {
-    return new Definition("function", name, body, effect, false, name.schema());
+  private static Definition routine(
+      Mention mention, TableName name, Optional<String> body, String effect) {
+    return new Definition(routineKind(mention), name, body, effect, false, name.schema());
   }
 
   /**
    * From the parameters on. Empty where the mode that it was made in reads it otherwise than the
    * lexer would.
    */
-  private static Optional<String> body(Row created) {
-    Matcher header = HEADER.matcher(created.text("create function"));
+  private static Optional<String> body(String created, String mode) {
+    Matcher header = HEADER.matcher(created);
     if (!header.lookingAt()) {
       return Optional.empty();
     }
-    String body = created.text("create function").substring(header.end());
-    String mode = created.text("sql_mode");
+    String body = created.substring(header.end());
     return mode.contains("ORACLE")
             || (mode.contains("ANSI_QUOTES") && body.contains("\""))
             || (mode.contains("NO_BACKSLASH_ESCAPES") && body.contains("\\"))
@@ -167,8 +183,8 @@ final class MysqlDefinitions implements Definitions {
    * tells the other two kinds apart. The table does not exist, so nothing runs.
    */
   private Optional<String> unlisted(SqlReader reader, Lease lease, Mention mention) {
-    if (!mention.schema().isEmpty()) {
-      // Only stored functions, and those of MariaDB's packages, are called like this.
+    if (!mention.schema().isEmpty() || mention.kind() == Mention.Kind.PROCEDURE) {
+      // Only stored routines, and those of MariaDB's packages, are called like this.
       return Optional.of("does not exist, or " + HIDDEN);
     }
     String name = mention.name();

@@ -87,12 +87,14 @@ public final class MysqlSyntax {
           .bodyEffect("changes data", "insert update delete replace truncate load")
           .bodyEffect(
               "changes the schema",
-              "create alter drop rename grant revoke analyze optimize repair install uninstall")
+              "create alter drop rename grant revoke analyze optimize repair install uninstall import+table")
           .bodyEffect("runs dynamic SQL", "prepare execute deallocate")
-          .bodyEffect("calls a procedure", "call")
+          .separateProcedures()
           .bodyEffect(
               "acts on the server",
-              "kill flush reset purge change start stop shutdown restart clone lock unlock xa commit backup")
+              """
+              kill flush reset purge change shutdown restart clone lock unlock xa commit rollback backup binlog cache+index check+table check+tables check+view
+              start+transaction start+slave start+replica start+all start+group_replication stop+slave stop+replica stop+all stop+group_replication""")
           .bodyRule(MysqlBodies::check)
           .explain("explain describe desc analyze", "analyze extended partitions")
           .explainDescribes()

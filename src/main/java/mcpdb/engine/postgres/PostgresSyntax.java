@@ -1,8 +1,11 @@
 package mcpdb.engine.postgres;
 
+import java.util.List;
+import mcpdb.domain.error.ToolException;
 import mcpdb.validation.sql.Lexical;
 import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.SqlSyntax;
+import mcpdb.validation.sql.Token;
 
 /** PostgreSQL's data for layer one. */
 public final class PostgresSyntax {
@@ -28,17 +31,18 @@ public final class PostgresSyntax {
                   + Preamble.VALUE
                   + "|(local |session )?lock_timeout (=|to) ('?([1-9]\\d{0,2}|[1-4]\\d{3})(ms)?'?|'[1-5]s')",
               "Those that can are the time zone, IntervalStyle, the planner's enable_* switches, and a lower statement_timeout or lock_timeout. In place of search_path, write schema.table.")
-          .bodyEffect("changes data", "insert update delete merge truncate refresh")
+          .bodyEffect(
+              "changes data", "insert update delete merge+into truncate refresh+materialized")
           .bodyEffect(
               "changes the schema",
-              "create alter drop grant revoke reassign import comment security")
+              "create alter drop grant revoke reassign+owned import+foreign comment+on security+label")
           .bodyEffect("runs dynamic SQL", "execute do prepare deallocate")
-          .bodyEffect("calls a procedure", "call")
           .bodyEffect(
-              "changes the session", "set reset discard load listen unlisten commit rollback")
+              "changes the session", "set reset discard load+' listen unlisten commit rollback")
           .bodyEffect(
               "acts outside the transaction",
               "copy lock notify analyze analyse vacuum cluster reindex checkpoint")
+          .bodyRule(PostgresSyntax::checkInto)
           .foldsToLowerCase()
           .denyFunctions("changes a sequence", "nextval setval")
           .denyFunctions("changes a setting", "set_config pg_reload_conf")
@@ -48,7 +52,9 @@ public final class PostgresSyntax {
               "pg_read_file pg_read_binary_file pg_ls_dir pg_stat_file pg_file_write pg_file_unlink pg_file_rename lo_import lo_export")
           .denyFunctions(
               "runs SQL that cannot be checked",
-              "dblink* query_to_xml* cursor_to_xml* ts_stat crosstab* connectby xpath_table")
+              """
+          dblink* query_to_xml* cursor_to_xml* ts_stat crosstab* connectby xpath_table table_to_xml table_to_xml_and_xmlschema
+          schema_to_xml schema_to_xml_and_xmlschema database_to_xml database_to_xml_and_xmlschema""")
           .denyFunctions(
               "reads tables that the statement does not name as such",
               "table_to_xml table_to_xml_and_xmlschema schema_to_xml schema_to_xml_and_xmlschema database_to_xml database_to_xml_and_xmlschema")
@@ -68,6 +74,20 @@ public final class PostgresSyntax {
           variadic verbose when where window with""");
 
   private PostgresSyntax() {}
+
+  /** INTO names variables only inside a block of PL/pgSQL. */
+  private static void checkInto(List<Token> tokens) {
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.get(i).is("begin") && !Token.at(tokens, i + 1).is("atomic")) {
+        return;
+      }
+      if (tokens.get(i).is("into")
+          && !Token.at(tokens, i - 1).is(".")
+          && !Token.at(tokens, i - 1).is("as")) {
+        throw ToolException.refused("SELECT INTO makes a table");
+      }
+    }
+  }
 
   /** A string literal that reads the same whatever {@code standard_conforming_strings} is. */
   static String literal(String text) {

@@ -11,11 +11,16 @@ final class BodyRules {
   /** No statement starts after these, so a verb that follows is a name. */
   private static final Set<String> BEFORE_NAME =
       SqlSyntax.wordSet(
-          ". , = + - / | < select distinct by where and or not on when   as return if elsif elseif while from join into perform declare set character char");
+          """
+          . , = + - * / % | < > select distinct by where having and or not on when case between like limit interval as
+          return if elsif elseif while from join into perform declare set character char""");
 
   /** No statement goes on with these. */
   private static final Set<String> AFTER_NAME =
-      SqlSyntax.wordSet(", ) = : . < > | + / is end when then else");
+      SqlSyntax.wordSet(", ) = : . [ as is end when then else");
+
+  /** The only statements that can stand in parentheses, as parts of WITH. */
+  private static final Set<String> NESTING = Set.of("insert", "update", "delete", "merge");
 
   private static final Set<String> ALSO_FUNCTIONS = Set.of("insert", "replace", "truncate");
   private static final Set<String> LOCK_MODES = Set.of("update", "share", "no", "key");
@@ -25,19 +30,14 @@ final class BodyRules {
   /** Completes "the function f …". */
   static Optional<String> effect(List<Token> tokens, SqlSyntax syntax) {
     for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      Token after = Token.at(tokens, i + 1);
-      if (token.is("for")
-          && after.isAny(LOCK_MODES)
-          && !Token.at(tokens, i + 2).is("in")
-          && !Token.at(tokens, i + 2).is(",")) {
+      if (locksRows(tokens, i)) {
         return Optional.of("locks rows");
       }
-      String effect = token.type() == Token.Type.WORD ? syntax.bodyEffects.get(token.text()) : null;
-      if (effect != null
-          && !Token.at(tokens, i - 1).isAny(BEFORE_NAME)
-          && !after.isAny(AFTER_NAME)
-          && !(token.isAny(ALSO_FUNCTIONS) && after.is("("))) {
+      Token token = tokens.get(i);
+      Token after = Token.at(tokens, i + 1);
+      String phrase = token.text() + "+" + (after.type() == Token.Type.STRING ? "'" : after.text());
+      String effect = syntax.bodyEffects.getOrDefault(phrase, syntax.bodyEffects.get(token.text()));
+      if (effect != null && token.type() == Token.Type.WORD && !isName(tokens, i, syntax)) {
         return Optional.of(effect + " (" + token.text().toUpperCase(Locale.ROOT) + ")");
       }
     }
@@ -47,5 +47,26 @@ final class BodyRules {
     } catch (ToolException e) {
       return Optional.of("holds what is refused (" + e.getMessage().split("\\.( |$)", 2)[0] + ")");
     }
+  }
+
+  /** In PL/pgSQL, {@code FOR key IN} starts a loop. */
+  private static boolean locksRows(List<Token> tokens, int index) {
+    Token second = Token.at(tokens, index + 1);
+    Token third = Token.at(tokens, index + 2);
+    return tokens.get(index).is("for")
+        ? second.isAny(LOCK_MODES) && !third.is("in") && !third.is(",")
+        : tokens.get(index).is("lock") && second.is("in") && third.is("share");
+  }
+
+  /** A dialect with variables needs no semicolon, so there any word may end a statement. */
+  private static boolean isName(List<Token> tokens, int index, SqlSyntax syntax) {
+    Token token = tokens.get(index);
+    Token before = Token.at(tokens, index - 1);
+    Token after = Token.at(tokens, index + 1);
+    return (token.depth() > 0 && !token.isAny(NESTING))
+        || (syntax.variables
+            ? after.is("as")
+            : before.isAny(BEFORE_NAME) || after.isAny(AFTER_NAME))
+        || (token.isAny(ALSO_FUNCTIONS) && after.is("("));
   }
 }

@@ -17,6 +17,8 @@ public record Mention(Kind kind, List<String> qualifiers, String name, String sc
     TABLE,
     /** {@code f(…)}. */
     CALL,
+    /** {@code CALL p}, where procedures have names of their own. */
+    PROCEDURE,
     /** {@code (value).f}, or {@code alias.f} where the alias could stand for any value. */
     ON_VALUE,
     /** {@code alias.f} where the alias stands for a row. */

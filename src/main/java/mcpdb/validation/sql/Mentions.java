@@ -25,12 +25,19 @@ final class Mentions {
     Mentions mentions = new Mentions(sql, tokens, syntax);
     TableSources.in(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
     syntax.tablesOutsideFrom(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
+    List<Token> withoutProcedures = new ArrayList<>(tokens);
     for (int i = 0; i < tokens.size(); i++) {
+      if (syntax.separateProcedures
+          && tokens.get(i).is("call")
+          && !Token.at(tokens, i - 1).is(".")
+          && Token.at(tokens, i + 1).isName()) {
+        withoutProcedures.set(mentions.add(Mention.Kind.PROCEDURE, i + 1), Token.NONE);
+      }
       if (syntax.userOperators) {
         mentions.addOperatorOrType(i);
       }
     }
-    mentions.found.addAll(FunctionFinder.find(tokens, syntax, mentions::name));
+    mentions.found.addAll(FunctionFinder.find(withoutProcedures, syntax, mentions::name));
     return mentions.found;
   }
 
@@ -61,13 +68,18 @@ final class Mentions {
 
   /**
    * Adds the dotted name that starts here, if one does. A part may be left out, as in {@code
-   * shop..t}.
+   * shop..t}. Returns the index of its last token.
    */
-  private void add(Mention.Kind kind, int start) {
+  private int add(Mention.Kind kind, int start) {
     if (!Token.at(tokens, start).isName() || tokens.get(start).is("select")) {
-      return;
+      return start;
     }
     found.add(at(kind, sql, tokens, start, syntax));
+    int last = start;
+    while (Token.at(tokens, last + 1).is(".")) {
+      last += Token.at(tokens, last + 2).isName() ? 2 : 1;
+    }
+    return last;
   }
 
   static Mention at(

@@ -47,6 +47,7 @@ public final class SqlSyntax {
   boolean variables;
   boolean userOperators;
   boolean tablesAfterIn;
+  boolean separateProcedures;
   final List<Rule> rules = new ArrayList<>();
   final Set<String> reserved = new HashSet<>();
   final Set<String> builtIns = new HashSet<>();
@@ -128,7 +129,8 @@ public final class SqlSyntax {
 
   /**
    * Words that start a statement with an effect in a function's body; {@code effect} completes "the
-   * function f …".
+   * function f …". A word that is also a common name is given with the one that must follow it, as
+   * in {@code comment+on}, where {@code '} stands for any string.
    */
   public SqlSyntax bodyEffect(String effect, String list) {
     words(list).forEach(word -> bodyEffects.put(word, effect));
@@ -174,6 +176,12 @@ public final class SqlSyntax {
   /** {@code x IN t} reads the table t. */
   public SqlSyntax tablesAfterIn() {
     tablesAfterIn = true;
+    return this;
+  }
+
+  /** CALL is reserved, and names a procedure, which may share its name with a function. */
+  public SqlSyntax separateProcedures() {
+    separateProcedures = true;
     return this;
   }
 

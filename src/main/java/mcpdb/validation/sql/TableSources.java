@@ -15,7 +15,8 @@ public final class TableSources {
   private static final Set<String> TAKE_FROM =
       Set.of("extract", "trim", "substring", "substr", "mid", "overlay", "overlayutf8");
   private static final Set<String> AFTER_VALUE = SqlSyntax.wordSet(", ) : < > = + - and or");
-  private static final Set<String> BEFORE_SOURCE = Set.of("only", "lateral", "{", "oj");
+  private static final Set<String> BEFORE_SOURCE = Set.of("only", "lateral", "{", "oj", ".");
+  private static final Set<String> BEFORE_BY = Set.of("group", "order");
   private static final Set<String> START_QUERY = Set.of("select", "with", "from");
   private static final Set<String> SET_OPERATORS = Set.of("union", "except", "intersect");
   private static final Set<String> AFTER_SET_OPERATOR = Set.of("all", "distinct", "with");
@@ -30,6 +31,15 @@ public final class TableSources {
 
   /** The index of each source's first token. */
   public static SortedSet<Integer> in(List<Token> tokens) {
+    return find(tokens, false);
+  }
+
+  /** For a dialect in which ARRAY JOIN lists values. Elsewhere that is an alias and a join. */
+  public static SortedSet<Integer> outsideArrayJoins(List<Token> tokens) {
+    return find(tokens, true);
+  }
+
+  private static SortedSet<Integer> find(List<Token> tokens, boolean arrayJoins) {
     SortedSet<Integer> found = new TreeSet<>();
     Deque<Level> outer = new ArrayDeque<>();
     Level level = new Level();
@@ -37,11 +47,8 @@ public final class TableSources {
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       Token before = Token.at(tokens, i - 1);
-      if (i == expected
-          && token.isName()
-          && !token.isAny(START_QUERY)
-          && !token.is("only")
-          && !token.is("lateral")) {
+      // ONLY and LATERAL count too, since some engines take them for names.
+      if (i == expected && token.isName() && !token.isAny(START_QUERY)) {
         found.add(i);
       }
       if (token.is("(") || token.is("[")) {
@@ -57,8 +64,7 @@ public final class TableSources {
         expected++;
       } else if (joins(tokens, i)
           || (token.is("from") && !level.takesFrom && startsSources(tokens, i))) {
-        level.listsSources =
-            !(token.is("join") && before.is("array") && !Token.at(tokens, i - 2).is("as"));
+        level.listsSources = !(arrayJoins && token.is("join") && isKeyword(tokens, i - 1, "array"));
         expected = level.listsSources ? i + 1 : expected;
       } else if (token.is(",") && level.listsSources) {
         expected = i + 1;
@@ -83,11 +89,16 @@ public final class TableSources {
    * value's alias.
    */
   private static boolean startsSources(List<Token> tokens, int from) {
-    Token second = Token.at(tokens, from - 2);
     Token first = Token.at(tokens, from - 1);
-    return !(first.is("distinct") && (second.is("is") || second.is("not")))
-        && !(first.is("fill") && second.is("with"))
+    return !(first.is("distinct")
+            && (isKeyword(tokens, from - 2, "is") || isKeyword(tokens, from - 2, "not")))
+        && !(first.is("fill") && isKeyword(tokens, from - 2, "with"))
         && !Token.at(tokens, from + 1).isAny(AFTER_VALUE);
+  }
+
+  private static boolean isKeyword(List<Token> tokens, int index, String word) {
+    Token before = Token.at(tokens, index - 1);
+    return Token.at(tokens, index).is(word) && !before.is(".") && !before.is("as");
   }
 
   /**
@@ -102,7 +113,9 @@ public final class TableSources {
         && (token.is(";")
             || token.is("select")
             || token.is("where")
-            || (token.is("by") && !Token.at(tokens, index - 2).is("for"))
+            || (token.is("by")
+                && (before.isAny(BEFORE_BY) || before.type() == Token.Type.NUMBER)
+                && !Token.at(tokens, index - 2).is("for"))
             || (token.isAny(SET_OPERATORS)
                 && Token.at(tokens, index + 1).isAny(AFTER_SET_OPERATOR)));
   }

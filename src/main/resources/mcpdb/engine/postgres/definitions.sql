@@ -27,26 +27,28 @@ SELECT m.mention, d.* FROM m, LATERAL (
     WHEN 'f' THEN EXISTS (SELECT FROM pg_catalog.pg_foreign_table WHERE ftrelid = c.oid AND ftoptions::pg_catalog.text ~ '[{,]"?program=')
     ELSE {row security} END
   UNION ALL
-  SELECT 'function', s.nspname, p.proname,
+  SELECT CASE p.prokind WHEN 'p' THEN 'procedure' ELSE 'function' END, s.nspname, p.proname,
     CASE WHEN p.prokind = 'a' THEN (SELECT pg_catalog.format('SELECT %s(), %s(), %s(), %s(), %s(), %s()', aggtransfn, aggfinalfn, aggcombinefn, aggmtransfn, aggminvtransfn, aggmfinalfn)
         FROM pg_catalog.pg_aggregate WHERE aggfnoid = p.oid)
       -- A body in the standard's form is kept as a tree, and follows the header in the function's text.
-      WHEN l.lanname IN ('sql', 'plpgsql') THEN coalesce(nullif(p.prosrc, ''), substring(pg_catalog.pg_get_functiondef(p.oid) FROM E'\n((?:BEGIN ATOMIC|RETURN ).*)'))
-        || E'\n;SELECT ' || coalesce(pg_catalog.pg_get_expr(p.proargdefaults, 0), '') END,
+      WHEN l.lanname IN ('sql', 'plpgsql') THEN coalesce(nullif(p.prosrc, ''), substring(pg_catalog.pg_get_functiondef(p.oid) FROM E'\n((?:BEGIN ATOMIC|RETURN |AS [$]).*)'))
+        || E'\n;SELECT ' || coalesce(pg_catalog.pg_get_expr(p.proargdefaults, 0), '')
+      -- A label does not vouch for compiled code that a user has given another name.
+      WHEN l.lanname IN ('c', 'internal') AND p.provolatile <> 'v' THEN 'SELECT ' || pg_catalog.quote_ident(p.prosrc) || '()' END,
     CASE p.provolatile WHEN 'v' THEN 'is marked VOLATILE and its body cannot be read, so it may have effects that a read-only transaction does not stop' END,
     false,
     pg_catalog.repeat(CASE WHEN p.prosecdef THEN p.proowner ELSE m.caller END || '|', 2)
       || coalesce((SELECT setting FROM pg_catalog.unnest(p.proconfig) setting WHERE setting LIKE 'search_path=%'), m.path)
   FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace JOIN pg_catalog.pg_language l ON l.oid = p.prolang
   WHERE m.kind IN ('CALL', 'ON_VALUE', 'ON_ROW') AND p.proname = m.name AND CASE
-    -- Procedures, triggers and sampling methods such as SYSTEM cannot be called from a SELECT.
-    WHEN p.prokind = 'p' OR p.prorettype IN (2279, 3838, 3310) THEN false
+    -- Triggers and sampling methods such as SYSTEM cannot be called.
+    WHEN p.prorettype IN (2279, 3838, 3310) THEN false
     WHEN m.harmless AND (p.oid < 16384 OR l.lanname IN ('c', 'internal') OR {of extension p.oid}) THEN false
-    WHEN p.provolatile <> 'v' AND (p.oid < 16384 OR (l.lanname IN ('c', 'internal') AND p.prokind <> 'a') OR {of extension p.oid}) THEN false
+    WHEN p.provolatile <> 'v' AND (p.oid < 16384 OR (l.lanname IN ('c', 'internal') AND p.prosrc = p.proname) OR {of extension p.oid}) THEN false
     WHEN NOT {found pg_function_is_visible(p.oid)} THEN false
     WHEN m.kind = 'CALL' THEN true
     -- x.f calls f with one argument; on a row, only if f takes a row or any type.
-    WHEN p.pronargs = 0 OR p.pronargs - p.pronargdefaults > 1 THEN false
+    WHEN p.prokind = 'p' OR p.pronargs = 0 OR p.pronargs - p.pronargdefaults > 1 THEN false
     WHEN m.kind = 'ON_VALUE' OR p.provariadic <> 0 THEN true
     ELSE (SELECT typtype IN ('c', 'p', 'd') FROM pg_catalog.pg_type t WHERE t.oid = p.proargtypes[0]) END
   UNION ALL
