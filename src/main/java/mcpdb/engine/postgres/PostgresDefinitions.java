@@ -1,5 +1,6 @@
 package mcpdb.engine.postgres;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +47,11 @@ final class PostgresDefinitions implements Definitions {
   @Override
   public Map<Mention, List<Definition>> read(SqlReader reader, Lease lease, Set<Mention> mentions) {
     List<Mention> numbered = List.copyOf(mentions);
-    return Definitions.byMention(numbered, reader.rows(lease, query(numbered)));
+    Map<Mention, List<Definition>> found =
+        new HashMap<>(Definitions.byMention(numbered, reader.rows(lease, query(numbered))));
+    found.replaceAll(
+        (mention, all) -> all.stream().map(one -> one.withBody(ConstantQueries::inlined)).toList());
+    return found;
   }
 
   @Override

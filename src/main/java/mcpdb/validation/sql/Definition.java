@@ -1,6 +1,7 @@
 package mcpdb.validation.sql;
 
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import mcpdb.domain.catalog.TableName;
 
 /**
@@ -20,4 +21,8 @@ public record Definition(
     Optional<String> body,
     String effect,
     boolean filtered,
-    String scope) {}
+    String scope) {
+  public Definition withBody(UnaryOperator<String> change) {
+    return new Definition(kind, name, body.map(change), effect, filtered, scope);
+  }
+}
