@@ -43,6 +43,7 @@ public final class PostgresSyntax {
               "acts outside the transaction",
               "copy lock notify analyze analyse vacuum cluster reindex checkpoint")
           .bodyRule(PostgresSyntax::checkInto)
+          .tableReaders("table_to_xml table_to_xml_and_xmlschema")
           .foldsToLowerCase()
           .denyFunctions("changes a sequence", "nextval setval")
           .denyFunctions("changes a setting", "set_config pg_reload_conf")
@@ -53,11 +54,8 @@ public final class PostgresSyntax {
           .denyFunctions(
               "runs SQL that cannot be checked",
               """
-          dblink* query_to_xml* cursor_to_xml* ts_stat crosstab* connectby xpath_table table_to_xml table_to_xml_and_xmlschema
+          dblink* query_to_xml* cursor_to_xml* ts_stat crosstab* connectby xpath_table
           schema_to_xml schema_to_xml_and_xmlschema database_to_xml database_to_xml_and_xmlschema""")
-          .denyFunctions(
-              "reads tables that the statement does not name as such",
-              "table_to_xml table_to_xml_and_xmlschema schema_to_xml schema_to_xml_and_xmlschema database_to_xml database_to_xml_and_xmlschema")
           .denyFunctions(
               "changes the server's state",
               """

@@ -1,5 +1,6 @@
 package mcpdb.validation.mask;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -64,11 +65,18 @@ final class Exposures {
       text.add(
           source, tokens.get(0).is("show") && tokens.get(start).depth() == 0 ? List.of() : named);
     }
+    List<Mention> unrewritable = new ArrayList<>(syntax.tablesInStrings(tokens, scope));
     for (int start : syntax.tablesOutsideFrom(tokens)) {
       Mention mention = syntax.tableAt(sql, tokens, start, scope);
-      if (of(mention, holder).stream().anyMatch(exposure -> !exposure.masked().isEmpty())
-          && !(tokens.get(start).depth() == 0
-              && tokens.get(0).isAny(Set.of("show", "describe", "desc", "exists")))) {
+      if (tokens.get(start).depth() == 0
+          && tokens.get(0).isAny(Set.of("show", "describe", "desc", "exists"))) {
+        of(mention, holder);
+      } else {
+        unrewritable.add(mention);
+      }
+    }
+    for (Mention mention : unrewritable) {
+      if (of(mention, holder).stream().anyMatch(exposure -> !exposure.masked().isEmpty())) {
         throw Masks.unanalysable(subject + " reads " + mention.name() + " outside a FROM clause");
       }
     }

@@ -3,11 +3,20 @@ package mcpdb.validation.sql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import mcpdb.domain.error.ToolException;
 
 /** Finds every name in a statement or body behind which a definition may stand. */
 final class Mentions {
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
+
+  private static final Pattern PLAIN_TABLE = Pattern.compile("(?:(\\w+)\\.)?([a-zA-Z_]\\w*)");
 
   private final String sql;
   private final List<Token> tokens;
@@ -25,6 +34,7 @@ final class Mentions {
     Mentions mentions = new Mentions(sql, tokens, syntax);
     TableSources.in(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
     syntax.tablesOutsideFrom(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
+    mentions.found.addAll(inStrings(tokens, syntax));
     List<Token> withoutProcedures = new ArrayList<>(tokens);
     for (int i = 0; i < tokens.size(); i++) {
       if (syntax.separateProcedures
@@ -39,6 +49,43 @@ final class Mentions {
     }
     mentions.found.addAll(FunctionFinder.find(withoutProcedures, syntax, mentions::name));
     return mentions.found;
+  }
+
+  static void requireNamedTables(List<Token> tokens, SqlSyntax syntax) {
+    for (int i = 0; i < tokens.size(); i++) {
+      if (readsTable(tokens, i, syntax) && tableInString(tokens, i + 2).isEmpty()) {
+        throw ToolException.refused(
+            tokens.get(i).text()
+                + " reads a table that cannot be checked. Give its name as a plain string, or SELECT from it.");
+      }
+    }
+  }
+
+  private static boolean readsTable(List<Token> tokens, int index, SqlSyntax syntax) {
+    return syntax.tableReaders.contains(tokens.get(index).text())
+        && Token.at(tokens, index + 1).is("(");
+  }
+
+  private static Optional<Mention> tableInString(List<Token> tokens, int index) {
+    Token argument = Token.at(tokens, index);
+    Matcher name = PLAIN_TABLE.matcher(argument.text().toLowerCase(Locale.ROOT));
+    return argument.type() == Token.Type.STRING
+            && Token.at(tokens, index + 1).is(",")
+            && argument.text().chars().allMatch(c -> c < 128)
+            && name.matches()
+        ? Optional.of(
+            Mention.of(
+                Mention.Kind.TABLE, Objects.requireNonNullElse(name.group(1), ""), name.group(2)))
+        : Optional.empty();
+  }
+
+  /** The tables of {@code f('t', …)}. */
+  static List<Mention> inStrings(List<Token> tokens, SqlSyntax syntax) {
+    return IntStream.range(0, tokens.size())
+        .filter(i -> readsTable(tokens, i, syntax))
+        .mapToObj(i -> tableInString(tokens, i + 2))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private void addOperatorOrType(int index) {

@@ -48,6 +48,7 @@ public final class SqlSyntax {
   boolean userOperators;
   boolean tablesAfterIn;
   boolean separateProcedures;
+  final Set<String> tableReaders = new HashSet<>();
   final List<Rule> rules = new ArrayList<>();
   final Set<String> reserved = new HashSet<>();
   final Set<String> builtIns = new HashSet<>();
@@ -179,6 +180,13 @@ public final class SqlSyntax {
     return this;
   }
 
+  /** Functions that read the table which their first argument names. */
+  public SqlSyntax tableReaders(String list) {
+    tableReaders.addAll(words(list));
+    Rule named = tokens -> Mentions.requireNamedTables(tokens, this);
+    return rule(named).bodyRule(named);
+  }
+
   /** CALL is reserved, and names a procedure, which may share its name with a function. */
   public SqlSyntax separateProcedures() {
     separateProcedures = true;
@@ -266,6 +274,11 @@ public final class SqlSyntax {
         .mapToObj(i -> Token.pastParentheses(tokens, i + 1))
         .filter(start -> Token.at(tokens, start).isName() && !tokens.get(start).is("select"))
         .toList();
+  }
+
+  /** The tables that a string names to one of the {@link #tableReaders}. */
+  public List<Mention> tablesInStrings(List<Token> tokens, String scope) {
+    return Mentions.inStrings(tokens, this).stream().map(mention -> mention.in(scope)).toList();
   }
 
   /** The identifier, quoted only if it has to be. */

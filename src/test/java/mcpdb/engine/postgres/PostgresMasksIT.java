@@ -38,6 +38,9 @@ class PostgresMasksIT implements MaskContract {
         "insert into child select 3, 'Bo', email, null from customer where id = 1",
         "create function mail(n int) returns text language sql as 'select email from public.customer where id = n'",
         "create function whole() returns json language plpgsql as $$ declare r record; begin select * into r from customer; return to_json(r); end $$",
+        "create function planned() returns text language plpgsql as $$ declare r text; begin execute 'select email from customer' into r; return r; end $$",
+        "create procedure fetch_mail(out r text) language plpgsql as $$ begin select email into r from customer; end $$",
+        "create function fetched() returns text language plpgsql as $$ declare r text; begin call fetch_mail(r); return r; end $$",
         "create materialized view computed as select mail(1) as m",
         "create view rows as select to_json(c) as j from customer c",
         "create table derived (ssn text, shout text generated always as (upper(ssn)) stored)",
@@ -49,6 +52,10 @@ class PostgresMasksIT implements MaskContract {
   public List<String> ownReads() {
     return List.of(
         "table customer",
+        "select table_to_xml('contact', true, true, '')",
+        "select table_to_xml('audit_log', true, true, '')",
+        "select planned()",
+        "select fetched()",
         "select * from (table customer) x",
         "select c.to_json from customer c",
         "select j from (customer c cross join names n) j",
@@ -140,6 +147,7 @@ class PostgresMasksIT implements MaskContract {
                       "select rolname from pg_roles; select rolname from pg_authid where rolcanlogin")
                   .blocks())
           .allMatch(block -> block.contains("postgres") && !block.contains("masked"));
+      client.query("select table_to_xml('pg_authid', true, true, '')").error(ErrorKind.REFUSED);
       client.query("select 1 from pg_authid where rolpassword like 'S%'").error(ErrorKind.REFUSED);
       assertThat(client.call("describe_table", "tables", "remote").ok())
           .contains("password=***")

@@ -63,6 +63,10 @@ class RoutineBodiesIT {
               "select pivot('table locking')",
               "public.pivot → function crosstab",
               "select table_to_xml('locking', true, true, '')",
+              "view public.locking",
+              "select table_to_xml(('lock' || 'ing')::regclass, true, true, '')",
+              "cannot be checked",
+              "select schema_to_xml('public', true, true, '')",
               "cannot be checked")
           .forEach(
               (sql, finding) ->
