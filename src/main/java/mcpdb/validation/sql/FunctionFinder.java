@@ -30,7 +30,8 @@ final class FunctionFinder {
       if (!token.isName()) {
         continue;
       }
-      boolean qualified = Token.at(tokens, i - 1).is(".");
+      boolean qualified =
+          Token.at(tokens, i - 1).is(".") && !(attributeCalls && endsRange(tokens, i - 1));
       Token owner = qualified ? Token.at(tokens, i - 2) : Token.NONE;
       if (opensArguments(tokens, i + 1) && (qualified || !isEnginesOwn(tokens, i, syntax))) {
         uses.add(Mention.of(Mention.Kind.CALL, name.apply(owner), token.text()));
@@ -47,6 +48,12 @@ final class FunctionFinder {
       }
     }
     return uses;
+  }
+
+  /** Whether this is the second dot of PL/pgSQL's {@code 1..f()}. A number takes in the first. */
+  private static boolean endsRange(List<Token> tokens, int dot) {
+    Token before = Token.at(tokens, dot - 1);
+    return before.is(".") || (before.type() == Token.Type.NUMBER && before.text().endsWith("."));
   }
 
   private static boolean isEnginesOwn(List<Token> tokens, int index, SqlSyntax syntax) {

@@ -188,6 +188,10 @@ public final class SqlLexer {
     }
     if (peek(end - at) != '$') {
       add(Token.Type.SYMBOL, "$", at, at + 1);
+      // The dot in $1.name selects a field, and is no part of the number.
+      if (end > at && peek(end - at) == '.' && sql.substring(at, end).matches("\\d+")) {
+        add(Token.Type.NUMBER, sql.substring(at, end), at, end);
+      }
       return;
     }
     String tag = sql.substring(at, end + 1);
