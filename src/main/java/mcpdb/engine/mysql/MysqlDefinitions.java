@@ -118,7 +118,8 @@ final class MysqlDefinitions implements Definitions {
     } catch (ToolException e) {
       // The analysis cannot read it either, and takes it for hidden.
     }
-    return view.withBody(old -> body.toString());
+    return new Definition(
+        view.kind(), view.name(), view.body().map(old -> body.toString()), "", false, view.scope());
   }
 
   /** Whether the parenthesis at {@code open} lists the columns of a WITH query. */

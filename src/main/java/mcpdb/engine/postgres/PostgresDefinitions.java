@@ -1,6 +1,5 @@
 package mcpdb.engine.postgres;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,11 +46,7 @@ final class PostgresDefinitions implements Definitions {
   @Override
   public Map<Mention, List<Definition>> read(SqlReader reader, Lease lease, Set<Mention> mentions) {
     List<Mention> numbered = List.copyOf(mentions);
-    Map<Mention, List<Definition>> found =
-        new HashMap<>(Definitions.byMention(numbered, reader.rows(lease, query(numbered))));
-    found.replaceAll(
-        (mention, all) -> all.stream().map(one -> one.withBody(ConstantQueries::inlined)).toList());
-    return found;
+    return Definitions.byMention(numbered, reader.rows(lease, query(numbered)));
   }
 
   @Override

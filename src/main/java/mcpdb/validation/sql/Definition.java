@@ -1,7 +1,6 @@
 package mcpdb.validation.sql;
 
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import mcpdb.domain.catalog.TableName;
 
 /**
@@ -21,8 +20,4 @@ public record Definition(
     Optional<String> body,
     String effect,
     boolean filtered,
-    String scope) {
-  public Definition withBody(UnaryOperator<String> change) {
-    return new Definition(kind, name, body.map(change), effect, filtered, scope);
-  }
-}
+    String scope) {}

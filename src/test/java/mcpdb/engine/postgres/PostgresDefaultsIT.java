@@ -169,7 +169,7 @@ class PostgresDefaultsIT {
     String url =
         postgres.fresh(
             "create extension dblink",
-            "create function dynamic() returns int language plpgsql as $$ begin execute 'select ' || 1; return 7; end $$");
+            "create function dynamic() returns int language plpgsql as $$ begin execute 'select 1'; return 7; end $$");
     try (McpClient client = client(url, "public.*")) {
       assertThat(client.query("select dynamic()").cell()).isEqualTo("7");
       client.query("select public.dblink_exec('x')").error(ErrorKind.REFUSED);

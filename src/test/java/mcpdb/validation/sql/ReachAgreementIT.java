@@ -36,7 +36,7 @@ class ReachAgreementIT {
   void postgresRunsNoViewThatTheAnalysisMissed() {
     check(
         PostgresDatabase.INSTANCE,
-        "create function marker() returns int language plpgsql as $$ begin execute 'select ' || 1; raise exception '"
+        "create function marker() returns int language plpgsql as $$ begin execute 'select 1'; raise exception '"
             + MARKER
             + "'; end $$");
   }

@@ -22,16 +22,14 @@ class RoutineBodiesIT {
             create function nothing() returns void language sql as '';
             create procedure doubles(inout n int) language plpgsql as $$ begin n := 2 * n; end $$;
             create function calls(n int) returns int language plpgsql as $$ declare a int; comment text; begin call doubles(n); return n; end $$;
-            create function constant(n int) returns setof int language plpgsql as $$ begin return query execute 'select id + $1 from t' using n; end $$;
             create function magnitude(int) returns int immutable strict language internal as 'int4abs'""");
     try (McpClient client = McpClient.on(url)) {
       assertThat(
               client
-                  .query(
-                      "select field(t), calls(2), magnitude(-1), constant(1), nothing() is null from t")
+                  .query("select field(t), calls(2), magnitude(-1), nothing() is null from t")
                   .rows()
                   .get(0))
-          .startsWith("7", "4", "1", "8");
+          .startsWith("7", "4", "1");
     }
   }
 
@@ -47,15 +45,12 @@ class RoutineBodiesIT {
             create function loops() returns int stable language plpgsql as $$ begin for i in 1..locks() loop null; end loop; return 1; end $$;
             create procedure acts() language sql as 'select locks()';
             create function calls() returns int language plpgsql as $$ begin call acts(); return 1; end $$;
-            create function constant() returns int language plpgsql as $$ begin execute 'select * from locking'; return 1; end $$;
             create extension tablefunc;
             create function pivot(text) returns setof tablefunc_crosstab_2 stable strict language c as '$libdir/tablefunc', 'crosstab'""");
     try (McpClient client = McpClient.on(url)) {
       Map.of(
               "select field(t) from t",
               "pg_advisory_lock",
-              "select constant()",
-              "public.constant → view public.locking",
               "select loops()",
               "pg_advisory_lock",
               "select calls()",
