@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
@@ -28,8 +29,8 @@ import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
 
 /**
- * The one way to the server: every command is judged by layer two, limited in time, traced, and can
- * be cancelled.
+ * The one way to the server: every command is judged by layer two, masked, limited in time, traced,
+ * and can be cancelled.
  *
  * @param millis a limit on each command, where that is shorter than the lease's
  */
@@ -73,23 +74,26 @@ record Commands(Login login, Views views, ConnectionTarget target, Lease lease, 
 
   /** The reply of a command that has no cursor. */
   JsonNode ask(BsonDocument command) {
+    BsonDocument masked = masked(command);
     return Documents.tree(
         send(
-            command,
+            masked,
             OWN,
             (db, tag) -> {
               // Only an explain runs for long, and old servers take no comment on the other
               // commands.
               BsonDocument sent =
-                  command.containsKey("explain") ? command.clone().append("comment", tag) : command;
+                  masked.containsKey("explain") ? masked.clone().append("comment", tag) : masked;
               return db.runCommand(sent, db.getReadPreference(), RawBsonDocument.class);
             }));
   }
 
-  /** All that a cursor holds, where that is known to be little. */
+  /**
+   * All that a cursor about the server holds, where that is known to be little. It is not masked.
+   */
   List<JsonNode> list(BsonDocument command) {
     List<JsonNode> all = new ArrayList<>();
-    stream(command, OWN, document -> all.add(Documents.tree(document)));
+    cursor(command, OWN, document -> all.add(Documents.tree(document)));
     return all;
   }
 
@@ -108,6 +112,22 @@ record Commands(Login login, Views views, ConnectionTarget target, Lease lease, 
 
   /** Hands over documents until {@code each} returns false. Returns whether there was one. */
   boolean stream(BsonDocument command, String label, Predicate<RawBsonDocument> each) {
+    return cursor(masked(command), label, each);
+  }
+
+  /** A user's read. {@code each} also learns whether masks apply to it. */
+  boolean read(BsonDocument command, BiPredicate<RawBsonDocument, Boolean> each) {
+    BsonDocument masked = masked(command);
+    boolean changed = !masked.equals(command);
+    return cursor(masked, DriverSettings.CLIENT_NAME, document -> each.test(document, changed));
+  }
+
+  private BsonDocument masked(BsonDocument command) {
+    CommandAllowlist.check(command);
+    return MaskedRead.of(this, command, views.check(this, command));
+  }
+
+  private boolean cursor(BsonDocument command, String label, Predicate<RawBsonDocument> each) {
     return send(
         command,
         label,
@@ -156,6 +176,7 @@ record Commands(Login login, Views views, ConnectionTarget target, Lease lease, 
         yield (collection == null
                 ? db.aggregate(stages, RawBsonDocument.class)
                 : collection.aggregate(stages))
+            .hint(command.getDocument("hint", null))
             .batchSize(BATCH)
             .comment(tag);
       }
@@ -170,7 +191,6 @@ record Commands(Login login, Views views, ConnectionTarget target, Lease lease, 
       BsonDocument command, String label, BiFunction<MongoDatabase, BsonString, T> work) {
     CommandAllowlist.check(command);
     String database = database();
-    views.check(this, command);
     return login
         .pool()
         .use(

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import mcpdb.json.Json;
 import mcpdb.json.JsonTrees;
+import mcpdb.validation.document.MaskedUses;
+import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 import org.bson.Document;
@@ -22,6 +24,14 @@ final class Documents {
 
   static BsonDocument aggregate(String collection, List<? extends BsonValue> stages) {
     return doc("aggregate", collection, "pipeline", stages);
+  }
+
+  /** At any depth. */
+  static boolean hasKey(BsonValue value, String key) {
+    BsonDocument members = MaskedUses.members(value);
+    return members.containsKey(key)
+        || (value instanceof BsonArray array ? array : members.values())
+            .stream().anyMatch(inner -> hasKey(inner, key));
   }
 
   static JsonNode tree(BsonDocument document) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.CatalogRequest.Part;
@@ -36,8 +37,9 @@ record MongoCatalog(Commands commands) {
   private static final int SURVEY_DOCUMENTS = 5000;
 
   /** Leaves out a large document, so that a hundred collections of them fit in a reply. */
-  private static final String UNLESS_LARGE =
-      "{$replaceWith: {value: {$cond: [{$lt: [{$bsonSize: '$$ROOT'}, 65536]}, '$$ROOT', '$$REMOVE']}}}";
+  static final BsonDocument UNLESS_LARGE =
+      BsonDocument.parse(
+          "{$replaceWith: {value: {$cond: [{$lt: [{$bsonSize: '$$ROOT'}, 65536]}, '$$ROOT', '$$REMOVE']}}}");
 
   List<Database> databases() {
     BsonDocument command = doc("listDatabases", 1, "nameOnly", true, "authorizedDatabases", true);
@@ -80,6 +82,7 @@ record MongoCatalog(Commands commands) {
     listed.forEach(commands.views()::note);
     return listed.stream()
         .filter(each -> !names.isEmpty() || !each.isSystem())
+        .filter(each -> !Protection.of(commands).hides(each.name()))
         .sorted(Comparator.comparing(CollectionInfo::name))
         .toList();
   }
@@ -87,12 +90,16 @@ record MongoCatalog(Commands commands) {
   CollectionInfo require(String name) {
     List<CollectionInfo> found = collections(List.of(name));
     if (found.isEmpty()) {
-      String message =
-          "the database " + commands.database() + " has no collection " + Texts.brief(name, 255);
-      throw new UnknownNameException(
-          ErrorKind.NOT_FOUND, message + ".", UnknownNameException.Subject.TABLE, name);
+      throw unknown(name);
     }
     return found.get(0);
+  }
+
+  ToolException unknown(String name) {
+    String message =
+        "the database " + commands.database() + " has no collection " + Texts.brief(name, 255);
+    return new UnknownNameException(
+        ErrorKind.NOT_FOUND, message + ".", UnknownNameException.Subject.TABLE, name);
   }
 
   Catalog read(CatalogRequest request) {
@@ -125,12 +132,23 @@ record MongoCatalog(Commands commands) {
                   ? indexes(collection.name(), notes)
                   : List.of(),
               List.of(),
-              request.wants(Part.DETAILS) ? collection.properties() : Map.of(),
+              request.wants(Part.DETAILS) ? properties(collection) : Map.of(),
               alone
                   ? Map.of("sampled", sampled + (fields.isCut() ? "; more fields exist" : ""))
                   : Map.of()));
     }
-    return Catalog.of(tables, notes);
+    return new Catalog(commands.database(), tables, List.of(), notes);
+  }
+
+  /** A view's definition would name the hidden collection that it reads. */
+  private Map<String, String> properties(CollectionInfo collection) {
+    boolean namesHidden =
+        collection.isView()
+            && Stream.of("viewOn", "from", "coll", "$unionWith")
+                .flatMap(key -> collection.options().findValues(key).stream())
+                .flatMap(name -> Stream.of(name, name.path("coll")))
+                .anyMatch(name -> name.isTextual() && Protection.of(commands).hides(name.asText()));
+    return namesHidden ? Map.of() : collection.properties();
   }
 
   /** From the collections' own counters, so that none is scanned. */
@@ -169,9 +187,7 @@ record MongoCatalog(Commands commands) {
     List<CollectionInfo> stored = collections.stream().filter(each -> !each.isView()).toList();
     int each = Math.max(3, Math.min(100, SURVEY_DOCUMENTS / Math.max(1, stored.size())));
     Map<String, Fields> fields = new HashMap<>();
-    Survey survey =
-        new Survey(
-            commands, collection -> newest(collection, each, BsonDocument.parse(UNLESS_LARGE)));
+    Survey survey = new Survey(commands, collection -> newest(collection, each, UNLESS_LARGE));
     survey.run(
         stored,
         (name, result) -> {
@@ -196,10 +212,12 @@ record MongoCatalog(Commands commands) {
     return fields;
   }
 
-  private static List<BsonDocument> newest(
-      CollectionInfo collection, int count, BsonDocument... then) {
+  private List<BsonDocument> newest(CollectionInfo collection, int count, BsonDocument... then) {
     // The others may have no index on _id.
-    boolean indexed = collection.isPlain() && !collection.options().has("capped");
+    boolean indexed =
+        collection.isPlain()
+            && !collection.options().has("capped")
+            && !Protection.of(commands).paths(collection.name()).at("_id").isNamed();
     List<BsonDocument> stages =
         new ArrayList<>(indexed ? List.of(doc("$sort", doc("_id", -1))) : List.of());
     stages.add(doc("$limit", count));

@@ -88,11 +88,15 @@ final class MongoDriver implements DocumentDriver {
 
   /** Returns whether there was a document. */
   private boolean copy(Lease lease, BsonDocument command, RowSink sink) {
-    return commands(lease).stream(
-        command, DriverSettings.CLIENT_NAME, document -> offer(document, sink));
+    return commands(lease).read(command, (document, masked) -> offer(document, masked, sink));
   }
 
-  private static boolean offer(RawBsonDocument document, RowSink sink) {
+  private static boolean offer(RawBsonDocument document, boolean masked, RowSink sink) {
+    if (masked) {
+      Set<String> paths = new LinkedHashSet<>();
+      MaskExpression.find(document, "", paths);
+      sink.masked(paths);
+    }
     if (document.getByteLength() < LARGE_DOCUMENT) {
       return sink.item(ExtendedJson.write(document));
     }

@@ -12,9 +12,12 @@ import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
 import java.net.SocketTimeoutException;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Connecting;
@@ -33,6 +36,7 @@ final class MongoFailures {
       Set.of(91, 189, 10058, 10107, 11600, 11602, 13435, 13436);
 
   private static final int MOST_QUOTED = 600;
+  private static final Pattern SORTED = Pattern.compile(MaskExpression.SORTED + "([^']*)");
 
   /** The account lacks a right. */
   static final class Denied extends ToolException {
@@ -112,6 +116,10 @@ final class MongoFailures {
             + error.getErrorCode()
             + "]";
     String message = error.getErrorMessage();
+    Matcher sorted = SORTED.matcher(message);
+    if (sorted.find()) {
+      return Masks.refusal("Sorting on", "a field of " + Texts.brief(sorted.group(1), 120));
+    }
     if (error.getErrorCode() == UNAUTHORIZED && target.user().isEmpty()) {
       return Connecting.login(target, "the server requires one, and the URL names no user.");
     }

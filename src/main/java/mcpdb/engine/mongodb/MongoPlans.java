@@ -218,6 +218,7 @@ final class MongoPlans {
   private static String detail(String... parts) {
     return Stream.of(parts)
         .filter(part -> !part.isEmpty() && !part.equals("{}"))
+        .map(part -> part.contains(MaskExpression.VARIABLE) ? "(applies the masks)" : part)
         .collect(joining(" "));
   }
 
@@ -242,7 +243,7 @@ final class MongoPlans {
     String name = names(stage).filter(key -> key.startsWith("$")).findFirst().orElse("stage");
     JsonNode body = stage.path(name);
     if (!name.equals("$lookup")) {
-      return measured(name, stage).detail(text(body));
+      return measured(name, stage).detail(detail(text(body)));
     }
     String indexes = String.join(", ", texts(stage.path("indexesUsed")));
     double examined = stage.path("totalDocsExamined").asDouble(-1);

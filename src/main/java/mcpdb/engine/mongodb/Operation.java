@@ -5,14 +5,21 @@ import static mcpdb.engine.mongodb.Documents.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.health.Session;
+import mcpdb.domain.mask.CredentialNames;
+import mcpdb.domain.mask.Masks;
+import mcpdb.domain.mask.Passwords;
+import mcpdb.domain.target.Secrets;
 import mcpdb.json.JsonTrees;
+import mcpdb.validation.document.MaskedPaths;
 
 /** One entry of $currentOp, the profiler or the slow-query log, which name their fields alike. */
-record Operation(JsonNode fields) {
+record Operation(JsonNode fields, Masks masks) {
   /** What drivers add to every command. */
   private static final Set<String> ENVELOPE =
       Set.of(
@@ -38,6 +45,10 @@ record Operation(JsonNode fields) {
   private static final Set<String> SUMMARIES =
       Set.of("$group", "$count", "$sortByCount", "$bucket", "$bucketAuto", "$facet");
 
+  /** The server gives a long command as one text. */
+  private static final Pattern TRUNCATED_SECRET =
+      Pattern.compile(MaskExpression.PASSWORD, Pattern.CASE_INSENSITIVE);
+
   private JsonNode command() {
     return Stream.of("/cursor/originatingCommand", "/originatingCommand")
         .map(fields::at)
@@ -51,7 +62,63 @@ record Operation(JsonNode fields) {
   }
 
   String namespace() {
-    return text(fields.path("ns"));
+    return isHidden() ? Secrets.MASK : text(fields.path("ns"));
+  }
+
+  private Protection protection() {
+    return new Protection(masks, text(fields.path("ns")).split("\\.", 2)[0]);
+  }
+
+  /** A command's namespace may be only that of its database. */
+  private String collection() {
+    String collection = text(fields.path("ns")).replaceFirst("^[^.]*\\.?", "");
+    String first = command().path(name()).asText();
+    return collection.equals("$cmd") && first.matches("[\\w-]+") ? first : collection;
+  }
+
+  boolean isHidden() {
+    return protection().hides(collection());
+  }
+
+  /** Under the operator's rules no value shows, since a command does not say where each belongs. */
+  private JsonNode shown(String key, JsonNode value, MaskedPaths outer) {
+    // The paths of a collection can start at any level of a command.
+    MaskedPaths here = outer.and(protection().paths(collection()));
+    if (value.isArray()) {
+      return JsonTrees.MAPPER
+          .createArrayNode()
+          .addAll(value.valueStream().map(element -> shown(key, element, outer)).toList());
+    }
+    if (value.isObject() && !outer.isMasked()) {
+      ObjectNode copy = JsonTrees.MAPPER.createObjectNode();
+      value.forEachEntry(
+          (name, member) ->
+              copy.set(
+                  upToMask(name, here),
+                  shown(name, member, name.startsWith("$") ? outer : here.at(name))));
+      return copy;
+    }
+    if (masks.hasRules()) {
+      return TextNode.valueOf("?");
+    }
+    if (outer.isMasked()
+        || (value.isTextual()
+            && (key.equals("$truncated")
+                ? TRUNCATED_SECRET.matcher(value.asText()).find()
+                : CredentialNames.isCredential(key, value.asText())))) {
+      return TextNode.valueOf(Secrets.MASK);
+    }
+    return value.isTextual() ? TextNode.valueOf(Passwords.mask(value.asText())) : value;
+  }
+
+  /** The names inside a masked field may be values. */
+  private static String upToMask(String path, MaskedPaths paths) {
+    for (int dot = path.indexOf('.'); dot > 0; dot = path.indexOf('.', dot + 1)) {
+      if (paths.at(path.substring(0, dot)).isMasked()) {
+        return path.substring(0, dot) + ".?";
+      }
+    }
+    return path;
   }
 
   String plan() {
@@ -80,10 +147,19 @@ record Operation(JsonNode fields) {
   }
 
   String statement() {
+    if (isHidden()) {
+      return name() + " " + Secrets.MASK;
+    }
     ObjectNode shown = JsonTrees.MAPPER.createObjectNode();
     names(command())
         .filter(key -> key.startsWith("$") ? key.equals("$truncated") : !ENVELOPE.contains(key))
-        .forEach(key -> shown.set(key, command().get(key)));
+        .forEach(
+            key ->
+                shown.set(
+                    key,
+                    key.equals(name()) && command().path(key).asText().equals(collection())
+                        ? command().get(key)
+                        : shown(key, command().get(key), MaskedPaths.NONE)));
     // An update or a delete is listed by its parts, without its collection.
     if (name().equals("q")) {
       return text(fields.path(fields.has("op") ? "op" : "type")) + " " + namespace() + " " + shown;

@@ -91,7 +91,7 @@ final class RunningOperations {
 
   private static List<Operation> operations(Commands commands) {
     return commands.admin().list(BsonDocument.parse(CLIENTS_OPERATIONS)).stream()
-        .map(Operation::new)
+        .map(fields -> new Operation(fields, commands.lease().masks()))
         .filter(operation -> !operation.isBackground())
         .filter(
             operation ->

@@ -38,7 +38,8 @@ final class SlowOperations {
     boolean profiled = !database.isEmpty() && isProfiled(commands);
     List<Operation> operations =
         (profiled ? profile(commands) : log(commands, database))
-            .map(Operation::new)
+            .map(fields -> new Operation(fields, commands.lease().masks()))
+            .filter(operation -> !operation.isHidden())
             .filter(operation -> !operation.isBackground() && !operation.statement().isEmpty())
             .toList();
     List<List<Operation>> groups =

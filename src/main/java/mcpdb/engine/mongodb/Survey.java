@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -69,7 +70,8 @@ final class Survey {
           });
     } catch (ToolException e) {
       commands.lease().checkActive();
-      if (e.kind() != ErrorKind.QUERY_FAILED) {
+      if (!Set.of(ErrorKind.QUERY_FAILED, ErrorKind.REFUSED, ErrorKind.NOT_FOUND)
+          .contains(e.kind())) {
         throw e;
       }
       // One collection that is unreadable or has just been dropped fails its whole group.

@@ -3,12 +3,15 @@ package mcpdb.engine.mongodb;
 import static mcpdb.engine.mongodb.Documents.doc;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.mask.Masks;
 import mcpdb.validation.document.CommandAllowlist;
 import mcpdb.validation.document.OperatorGuard;
 import org.bson.BsonArray;
@@ -22,14 +25,17 @@ import org.jspecify.annotations.Nullable;
 final class Views {
   private static final long REMEMBER_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-  /** Forgotten all at once, so that no verdict rests on an older one. */
-  private Set<String> harmless = ConcurrentHashMap.newKeySet();
+  /**
+   * The entries of listCollections that passed. Forgotten all at once, so that no verdict rests on
+   * an older one.
+   */
+  private Map<String, BsonDocument> harmless = new ConcurrentHashMap<>();
 
   private long since = System.nanoTime();
 
-  private synchronized Set<String> harmless() {
+  private synchronized Map<String, BsonDocument> harmless() {
     if (System.nanoTime() - since > REMEMBER_NANOS) {
-      harmless = ConcurrentHashMap.newKeySet();
+      harmless = new ConcurrentHashMap<>();
       since = System.nanoTime();
     }
     return harmless;
@@ -38,25 +44,62 @@ final class Views {
   /** Saves asking about a collection that has just been listed. */
   void note(CollectionInfo listed) {
     if (!listed.isView()) {
-      harmless().add(listed.name());
+      harmless().put(listed.name(), doc());
     }
   }
 
-  void check(Commands commands, BsonDocument command) {
+  /**
+   * Returns the entries of what the command reaches. Under the operator's rules none is from an
+   * earlier call.
+   */
+  Map<String, BsonDocument> check(Commands commands, BsonDocument command) {
     BsonDocument read = command.getDocument("explain", command);
+    Map<String, BsonDocument> known =
+        commands.lease().masks().hasRules() ? new HashMap<>() : harmless();
     if (read.isString("find") || read.isString("aggregate")) {
-      follow(commands, read, List.of(), harmless());
+      follow(commands, names(read), List.of(), known);
     }
+    return known;
+  }
+
+  private static Stream<String> names(BsonDocument read) {
+    return Stream.concat(Stream.of(read.get(read.getFirstKey())), joined(read))
+        .flatMap(
+            name -> name instanceof BsonString text ? Stream.of(text.getValue()) : Stream.empty());
+  }
+
+  /** What a view's own definition names; nothing, for the entry of a collection. */
+  static Stream<String> reached(BsonDocument entry) {
+    return definition(entry).stream().flatMap(Views::names);
+  }
+
+  private static Optional<BsonDocument> definition(BsonDocument entry) {
+    BsonDocument options = entry.getDocument("options", doc());
+    return isView(entry) && options.containsKey("viewOn")
+        ? Optional.of(
+            doc(
+                "aggregate",
+                options.get("viewOn"),
+                "pipeline",
+                options.get("pipeline", new BsonArray())))
+        : Optional.empty();
+  }
+
+  private static boolean isView(BsonDocument entry) {
+    return new BsonString("view").equals(entry.get("type"));
   }
 
   private static void follow(
-      Commands commands, BsonDocument read, List<String> chain, Set<String> harmless) {
+      Commands commands,
+      Stream<String> reached,
+      List<String> chain,
+      Map<String, BsonDocument> harmless) {
+    Protection protection = Protection.of(commands);
     List<String> names =
-        Stream.concat(Stream.of(read.get(read.getFirstKey())), joined(read))
-            .flatMap(
+        reached
+            .filter(
                 name ->
-                    name instanceof BsonString text ? Stream.of(text.getValue()) : Stream.empty())
-            .filter(name -> !harmless.contains(name) && !chain.contains(name))
+                    !harmless.containsKey(name) && !chain.contains(name) && !protection.hides(name))
             .toList();
     if (names.isEmpty()) {
       return;
@@ -68,24 +111,27 @@ final class Views {
           Commands.OWN,
           entries::add);
     } catch (MongoFailures.Denied e) {
-      // Only the account's privileges judge a view whose definition it cannot read.
-      harmless.addAll(names);
+      if (protection.masks().hasRules()) {
+        refuseViews(commands, names);
+      }
+      // Without rules, only the account's privileges judge a view whose definition it cannot read.
+      names.forEach(name -> harmless.put(name, doc()));
     }
     for (BsonDocument entry : entries) {
       String name = entry.getString("name").getValue();
-      if (entry.getString("type").getValue().equals("view")) {
-        BsonDocument options = entry.getDocument("options");
-        BsonDocument definition =
-            doc(
-                "aggregate",
-                options.get("viewOn"),
-                "pipeline",
-                options.get("pipeline", new BsonArray()));
-        List<String> longer = Stream.concat(chain.stream(), Stream.of(name)).toList();
-        judge(definition, longer);
-        follow(commands, definition, longer, harmless);
+      List<String> longer = Stream.concat(chain.stream(), Stream.of(name)).toList();
+      definition(entry).ifPresent(definition -> judge(definition, longer));
+      follow(commands, reached(entry), longer, harmless);
+      harmless.put(name, entry);
+    }
+  }
+
+  private static void refuseViews(Commands commands, List<String> names) {
+    for (CollectionInfo collection : new MongoCatalog(commands).collections(names)) {
+      if (collection.isView()) {
+        throw Masks.unanalysable(
+            "this account may not read the definition of the view " + collection.name());
       }
-      harmless.add(name);
     }
   }
 

@@ -194,6 +194,7 @@ class MongoDeploymentIT {
                         .contains("secondary " + b + " lags by"));
 
         assertATransactionIsNamedAsRootBlocker(admin, client);
+        assertKeysAndTheOplogShowNoCredential(admin, client);
 
         await()
             .atMost(PATIENCE)
@@ -203,6 +204,22 @@ class MongoDeploymentIT {
         assertThat(client.call(host).ok()).contains(":" + second.port());
       }
     }
+  }
+
+  private static void assertKeysAndTheOplogShowNoCredential(MongoClient admin, McpClient client) {
+    run(
+        admin.getDatabase("admin"),
+        "{createUser: 'ada', pwd: 'first-one', roles: []}",
+        "{updateUser: 'ada', pwd: 'second-one'}");
+    Request oplog =
+        find("oplog.rs", "{ns: /^admin.system.(users|keys)/}")
+            .with("sort", "{$natural: -1}")
+            .with("database", "local");
+    assertThat(client.call(oplog).body())
+        .contains("\"user\":\"ada\"", "\"op\":\"u\"", "\"key\":\"***\"")
+        .doesNotContain("storedKey", "\"key\":{\"$binary");
+    assertThat(client.call(find("system.keys", "").with("database", "admin")).body())
+        .contains("\"key\":\"***\"", "HMAC");
   }
 
   @Test

@@ -1,0 +1,266 @@
+package mcpdb.engine.mongodb;
+
+import static mcpdb.engine.mongodb.MongoTestDatabase.aggregate;
+import static mcpdb.engine.mongodb.MongoTestDatabase.find;
+import static mcpdb.engine.mongodb.MongoTestDatabase.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.Answer;
+import mcpdb.testing.McpClient;
+import mcpdb.testing.Request;
+import mcpdb.testing.Urls;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What masks show, refuse and leave as it was. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class MongoMasksIT {
+  private static final MongoTestDatabase SERVER = MongoTestDatabase.INSTANCE;
+
+  private String url;
+  private McpClient client;
+
+  @BeforeAll
+  void seed() {
+    url = MongoMaskPropertyIT.seed();
+    client = start(MongoMaskPropertyIT.settings(url));
+  }
+
+  @AfterAll
+  void close() {
+    if (client != null) {
+      client.close();
+    }
+  }
+
+  private static McpClient start(Map<String, String> settings) {
+    return McpClient.start(McpClient.Mode.IN_PROCESS, settings);
+  }
+
+  @Test
+  void theStatusNamesWhatWasMaskedAndNullAndMissingStay() {
+    Answer one =
+        client.call(
+            find("people", "{_id: 1}").with("projection", "{email: 1, home: 1, contacts: 1}"));
+    assertThat(one.body())
+        .isEqualTo(
+            "{\"_id\":1,\"email\":\"***\",\"home\":{\"city\":\"c1\",\"zip\":\"***\"},\"contacts\":[{\"kind\":\"home\",\"phone\":\"***\"},[{\"phone\":\"***\"}]]}");
+    assertThat(one.status()).contains("masked: email, home.zip", "contacts.phone");
+    Answer none = client.call(find("people", "{_id: 9}"));
+    assertThat(none.body())
+        .isEqualTo("{\"_id\":9,\"name\":\"none\",\"age\":9,\"email\":null,\"home\":\"unknown\"}");
+    assertThat(none.status()).doesNotContain("masked");
+    assertThat(client.call(find("renamed", "")).body()).contains("\"x\":\"***\"");
+    assertThat(client.call(find("readings", "{age: 1}")).body()).contains("{\"owner\":\"***\"}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{$match: {email: /^z/}}",
+        "{$match: {'contacts.0.phone': {$gt: 'a'}}}",
+        "{$match: {contacts: {$elemMatch: {phone: 'a'}}}}",
+        "{$match: {home: {$gt: {city: 'c1'}}}}",
+        "{$match: {extra: {$gt: {deep: [{ok: 1, ssn: 'a'}]}}}}",
+        "{$match: {'friends.a': {$exists: true}}}",
+        "{$match: {$expr: {$eq: ['$email', 'a']}}}",
+        "{$match: {$jsonSchema: {properties: {email: {pattern: '^z'}}}}}",
+        "{$sort: {email: 1}}",
+        "{$sort: {home: 1}}",
+        "{$sort: {extra: 1}}",
+        "{$group: {_id: '$home.zip'}}",
+        "{$project: {a: '$email'}}, {$match: {a: 'z'}}",
+        "{$group: {_id: 1, a: {$first: '$$ROOT'}}}, {$sort: {'a.email': 1}}",
+        "{$set: {a: {$toUpper: {$getField: 'email'}}}}",
+        "{$set: {a: {$objectToArray: '$$ROOT'}}}",
+        "{$set: {a: {$filter: {input: '$contacts', cond: {$eq: ['$$this.phone', 'a']}}}}}",
+        "{$facet: {a: [{$match: {ssn: 1}}]}}",
+        "{$lookup: {from: 'people', localField: 'name', foreignField: 'email', as: 'a'}}",
+        "{$lookup: {from: 'renamed', pipeline: [], as: 'a'}}, {$match: {'a.x': 'z'}}",
+        "{$graphLookup: {from: 'people', startWith: 'a', connectFromField: 'name', connectToField: 'email', as: 'a'}}"
+      })
+  void aUseOfAMaskedFieldIsRefused(String stages) {
+    assertThat(client.call(aggregate("people", "[" + stages + "]")).error(ErrorKind.REFUSED))
+        .contains("is masked");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{$lookup: {from: 'orders', localField: 'g', foreignField: 'who', as: 'a'}}",
+        "{$lookup: {from: 'orders', let: {g: '$g'}, pipeline: [{$match: {$expr: {$eq: ['$who', '$$g']}}}], as: 'a'}}",
+        "{$graphLookup: {from: 'orders', startWith: '$g', connectFromField: 'none', connectToField: 'who', as: 'a'}}"
+      })
+  void aJoinDoesNotConfirmARightGuess(String join) {
+    Request guess =
+        aggregate(
+            "people",
+            "[{$limit: 1}, {$replaceWith: {g: {$arrayToObject: [[['ssn', 'zqmark9']]]}}}, "
+                + join
+                + ", {$project: {n: {$size: '$a'}}}]");
+    try (McpClient plain = start(Map.of("DB_URL", url))) {
+      assertThat(plain.call(guess).body()).isEqualTo("{\"n\":1}");
+    }
+    assertThat(client.call(guess).body()).isEqualTo("{\"n\":0}");
+  }
+
+  @Test
+  void leadingFiltersSortsAndJoinsUseIndexes() {
+    for (String query :
+        List.of(
+            "{name: 'n1'}",
+            "{sort: {name: 1}, limit: 2}",
+            "[{$match: {name: 'n1', $expr: {$gt: ['$age', 1]}}}]")) {
+      assertThat(client.call("explain_query", "table", "people", "query", query).ok())
+          .contains("IXSCAN", "by_name")
+          .doesNotContain("COLLSCAN", "$regexMatch");
+    }
+    for (String on :
+        List.of(
+            "localField: '_id', foreignField: '_id'",
+            "let: {i: '$_id'}, pipeline: [{$match: {$expr: {$eq: ['$_id', '$$i']}}}]")) {
+      assertThat(
+              client
+                  .call(
+                      "explain_query",
+                      "table",
+                      "orders",
+                      "query",
+                      "[{$lookup: {from: 'people', as: 'a', " + on + "}}]",
+                      "analyze",
+                      true)
+                  .ok())
+          .contains("_id_", "1 examined");
+    }
+  }
+
+  @Test
+  void textSearchRunsUnlessItsIndexCoversAMaskedField() {
+    Request search =
+        find("people", "{$text: {$search: 'n1'}}")
+            .with("projection", "{s: {$meta: 'textScore'}}")
+            .with("sort", "{s: {$meta: 'textScore'}}");
+    assertThat(client.call(search).body())
+        .contains("\"name\":\"n1\"", "\"email\":\"***\"", "\"s\":1.");
+    try (McpClient other = start(Map.of("DB_URL", url, "DB_MASK", "people.name"))) {
+      assertThat(other.call(search).error(ErrorKind.REFUSED)).contains("$text", "words");
+      assertThat(
+              other
+                  .call(search.with("projection", "{age: 1}").with("sort", "{}"))
+                  .error(ErrorKind.REFUSED))
+          .contains("$text");
+    }
+  }
+
+  @Test
+  void aHiddenCollectionAnswersAsAMissingOne() {
+    for (Function<String, Request> read :
+        List.<Function<String, Request>>of(
+            name -> find(name, ""),
+            name -> aggregate(name, "[{$collStats: {count: {}}}]"),
+            name ->
+                aggregate(
+                    "orders",
+                    "[{$lookup: {from: '"
+                        + name
+                        + "', pipeline: [], as: 'a'}}, {$project: {a: 1}}]"),
+            name -> aggregate("orders", "[{$match: {_id: 0}}, {$unionWith: '" + name + "'}]"),
+            name -> Request.of("sample_table", "table", name))) {
+      assertThat(client.call(read.apply("payroll")).text().replaceAll("\\d+ ms", ""))
+          .isEqualTo(
+              client
+                  .call(read.apply("payrolx"))
+                  .text()
+                  .replaceAll("\\d+ ms", "")
+                  .replace("payrolx", "payroll"));
+    }
+  }
+
+  @Test
+  void aViewOfAHiddenCollectionIsRefusedWithoutNamingIt() {
+    for (String query : List.of("{}", "[{$collStats: {}}]")) {
+      assertThat(
+              client.call("explain_query", "table", "pay", "query", query).error(ErrorKind.REFUSED))
+          .doesNotContain("payroll");
+    }
+  }
+
+  @Test
+  void aCollectionThatBecomesAViewIsMaskedAtOnce() {
+    run(SERVER.open(url), "{insert: 'swap', documents: [{_id: 1}]}");
+    client.call(find("swap", "")).ok();
+    run(SERVER.open(url), "{drop: 'swap'}", "{create: 'swap', viewOn: 'people', pipeline: []}");
+    assertThat(client.call(find("swap", "{_id: 1}")).body()).contains("\"email\":\"***\"");
+  }
+
+  @Test
+  void aViewWhoseDefinitionCannotBeReadIsRefused() {
+    String privilege =
+        "{resource: {db: '"
+            + Urls.target(url).database()
+            + "', collection: '%s'}, actions: ['find']}";
+    run(
+        SERVER.open(url),
+        "{createRole: 'narrow', roles: [], privileges: ["
+            + privilege.formatted("adults")
+            + ", "
+            + privilege.formatted("people")
+            + "]}");
+    try (McpClient narrow =
+        start(MongoMaskPropertyIT.settings(SERVER.account(url, "narrow", "['narrow']")))) {
+      assertThat(narrow.call(find("adults", "")).error(ErrorKind.REFUSED)).contains("definition");
+      assertThat(narrow.call(find("people", "")).body()).contains("\"email\":\"***\"");
+    }
+  }
+
+  @Test
+  void credentialsAreMaskedWithoutAnyRule() {
+    try (McpClient admin =
+        start(Map.of("DB_URL", Urls.withDatabase(url, "admin"), "DB_MASK", "none"))) {
+      assertThat(admin.call(find("system.users", "{user: 'admin'}")).body())
+          .contains("\"user\":\"admin\"", "\"role\":\"root\"", "\"credentials\":\"***\"");
+      assertThat(admin.call(aggregate("system.version", "[{$unionWith: 'system.users'}]")).body())
+          .contains("***")
+          .doesNotContain("storedKey");
+      admin
+          .call(find("system.users", "{'credentials.SCRAM-SHA-256.salt': /^a/}"))
+          .error(ErrorKind.REFUSED);
+      admin
+          .call(
+              aggregate(
+                  "system.version",
+                  "[{$lookup: {from: {db: 'local', coll: 'oplog.rs'}, pipeline: [], as: 'a'}}]"))
+          .error(ErrorKind.REFUSED);
+    }
+  }
+
+  @Test
+  void theProfilerAndDiagnoseShowCommandsWithoutPasswords() {
+    String busy =
+        SERVER.create(
+            "{insert: 'c', documents: [{_id: 1}]}",
+            "{profile: 2}",
+            "{find: 'c', filter: {uri: 'mongodb://u:zqmark1@h/d', password: 'zqmark2', city: 'Oslo'}}",
+            "{profile: 1, filter: {ns: 'none'}}");
+    try (McpClient plain = start(Map.of("DB_URL", busy, "DB_MASK", "none"))) {
+      for (Request read :
+          List.of(
+              find("system.profile", "").with("sort", "{$natural: -1}"),
+              Request.of("diagnose", "topic", "slow_queries"))) {
+        assertThat(plain.call(read).ok()).contains("Oslo").doesNotContain("zqmark");
+      }
+      assertThat(plain.call(find("system.profile", "{'command.filter.uri': /zqmark/}")).status())
+          .startsWith("0 rows");
+    }
+    assertThat(client.call("diagnose", "topic", "slow_queries").ok())
+        .contains("\"find\":\"people\"", "\"email\":\"?\"");
+  }
+}
