@@ -1,5 +1,7 @@
 package mcpdb.engine.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,19 @@ final class Documents {
 
   /** From names and values in turn. Null values are left out. */
   static BsonDocument doc(@Nullable Object... namesAndValues) {
-    return new Document(Json.object(namesAndValues)).toBsonDocument();
+    BsonDocument document = new BsonDocument();
+    Json.object(namesAndValues).forEach((name, value) -> document.put(name, bson(value)));
+    return document;
+  }
+
+  /** The library would copy a nested document again at each level. */
+  private static BsonValue bson(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      return new BsonArray(list.stream().map(Documents::bson).toList());
+    }
+    return value instanceof BsonValue ready
+        ? ready
+        : requireNonNull(new Document("", value).toBsonDocument().get(""));
   }
 
   static BsonDocument aggregate(String collection, List<? extends BsonValue> stages) {

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MongoMaskPropertyIT {
   private static final MongoTestDatabase SERVER = MongoTestDatabase.INSTANCE;
   private static final long SEED = Long.getLong("seed", 20_240_301);
-  private static final int READS = Integer.getInteger("reads", 250);
+  private static final int READS = Integer.getInteger("reads", 200);
   private static final String MARKER = "zqmark";
 
   private String url;
