@@ -130,6 +130,47 @@ public interface MaskContract {
   }
 
   @Test
+  default void aMaskIsNeverComparedThroughAStarAPositionOrAUnion() {
+    try (McpClient client = start(planted(), RULES)) {
+      assertThat(
+              List.of(
+                  "select email from customer union select email from staff",
+                  "select email from staff except select email from customer",
+                  "select distinct * from (select email from customer) x",
+                  "select * from customer order by 3",
+                  "select email as name from customer order by name",
+                  "select s.id, c.* from staff s join customer c on c.id = s.id order by 4",
+                  "with x as (select id, email from customer) select * from x order by 2",
+                  "select email from customer union all select name from names order by 1",
+                  "with x (a, b, c, d) as (select * from customer) select a from x where c = 'a'",
+                  "select id from names where name in (select * from (select name from names union all select ssn from staff) x)",
+                  "select 1 from (select name from names union all select email from customer) x where name = 'a'"))
+          .allSatisfy(
+              sql ->
+                  assertThat(client.query(sql).error(ErrorKind.REFUSED))
+                      .as(sql)
+                      .contains("is masked"));
+    }
+  }
+
+  @Test
+  default void theOtherColumnsOfAStarCanBeSortedAndCompared() {
+    try (McpClient client = start(planted(), RULES)) {
+      assertThat(client.query("select * from customer where id < 3 order by 2 desc").rows())
+          .containsExactly(List.of("2", "Li", "***", "***"), List.of("1", "Ada", "***", "***"));
+      assertThat(
+              List.of(
+                  "select distinct * from (select name from (select * from customer) c) x where name = 'Ada'",
+                  "select distinct n.* from (select name from names) n, customer c where n.name = 'Ada'",
+                  "with x as (select * from customer) select name from x where id < 3 except select 'Li'",
+                  "select name from names where id in (select id from (select * from staff) s)",
+                  "select name as email from customer where id = 1 order by email desc",
+                  "select name from names where id = 1 and exists (select * from customer)"))
+          .allSatisfy(sql -> assertThat(client.query(sql).cell()).as(sql).isEqualTo("Ada"));
+    }
+  }
+
+  @Test
   default void aHiddenTableIsAbsent() {
     try (McpClient client = start(planted(), RULES)) {
       for (Request request :

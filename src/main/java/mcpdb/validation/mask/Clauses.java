@@ -26,9 +26,8 @@ final class Clauses {
    */
   record Place(int select, Clause clause, boolean direct, boolean feedsRows, int opening) {}
 
-  private static final Set<String> BEFORE_SOURCE =
-      Set.of("from", "join", ",", "(", "lateral", "apply");
-  private static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except", ";");
+  static final Set<String> BEFORE_SOURCE = Set.of("from", "join", ",", "(", "lateral", "apply");
+  static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except", ";");
   private static final Set<String> LATER = Set.of("where", "having", "limit", "into");
 
   private Clauses() {}
