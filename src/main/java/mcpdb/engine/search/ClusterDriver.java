@@ -15,6 +15,7 @@ import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.HarmlessNames;
 import mcpdb.driver.SearchDriver;
 import mcpdb.validation.search.IndexNames;
 import mcpdb.validation.search.SearchBody;
@@ -26,6 +27,7 @@ final class ClusterDriver implements SearchDriver {
 
   private final ConnectionTarget target;
   private final Cluster cluster;
+  private final HarmlessNames harmless = new HarmlessNames();
 
   ClusterDriver(ConnectionTarget target, DriverSettings settings) {
     this.target = target;
@@ -75,7 +77,8 @@ final class ClusterDriver implements SearchDriver {
   private Search search(Lease lease, String index, String body) {
     String names = IndexNames.check(index);
     SearchBody checked = SearchBody.check(body);
-    return new Search(cluster, lease, names, checked, Scope.of(cluster, lease, names, checked));
+    return new Search(
+        cluster, lease, names, checked, Scope.of(cluster, lease, names, checked, harmless));
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
+import mcpdb.driver.HarmlessNames;
 import mcpdb.json.JsonSlice;
 import mcpdb.validation.search.IndexNames;
 import mcpdb.validation.search.SearchBody;
@@ -26,9 +27,14 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
   private static final int MOST_LISTED = 3000;
 
   /** Throws what a search of {@code expression} with this body is refused with. */
-  static Scope of(Cluster cluster, Lease lease, String expression, SearchBody body) {
+  static Scope of(
+      Cluster cluster, Lease lease, String expression, SearchBody body, HarmlessNames harmless) {
     Resolver resolver =
-        new Resolver(cluster, lease, IndexGraph.read(cluster, lease, lease.masks().hasRules()));
+        new Resolver(
+            cluster,
+            lease,
+            IndexGraph.read(cluster, lease, lease.masks().hasRules()),
+            harmless.current());
     Scope scope = resolver.scope(expression);
     Map<String, Scope> others = new HashMap<>();
     new BodyCheck(
@@ -44,8 +50,15 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
     return masked.values().stream().anyMatch(fields -> fields.protects(field));
   }
 
-  private record Resolver(Cluster cluster, Lease lease, IndexGraph graph) {
+  /**
+   * {@code harmless} holds the expressions that reach no credential store. Rules are never judged
+   * from memory.
+   */
+  private record Resolver(Cluster cluster, Lease lease, IndexGraph graph, Set<String> harmless) {
     Scope scope(String expression) {
+      if (!lease.masks().hasRules() && harmless.contains(expression)) {
+        return new Scope(expression, Map.of(), List.of());
+      }
       List<String> parts = List.of(expression.split(",", -1));
       // The search and resolve APIs apply exclusions differently, so none is relied on.
       List<String> wanted = parts.stream().filter(part -> !part.startsWith("-")).toList();
@@ -56,6 +69,9 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
       Set<String> names = resolve(wanted);
       List<String> indices = names.stream().flatMap(graph::indices).toList();
       boolean stores = indices.stream().anyMatch(graph::isCredentialStore);
+      if (!stores && !names.isEmpty()) {
+        harmless.add(expression);
+      }
       String target = expression;
       if (stores || indices.stream().anyMatch(graph::isHidden)) {
         wanted.forEach(this::checkName);

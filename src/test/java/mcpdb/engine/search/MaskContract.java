@@ -238,6 +238,31 @@ interface MaskContract extends Contract {
   }
 
   @Test
+  default void withoutRulesASearchOfAKnownIndexIsOneRequest(@TempDir Path folder)
+      throws IOException {
+    Path log = folder.resolve("calls.log");
+    try (McpClient client =
+        McpClient.start(
+            McpClient.Mode.IN_PROCESS,
+            Map.of(
+                "DB_URL",
+                database().url(),
+                "DB_LOG_FILE",
+                log.toString(),
+                "DB_LOG_FORMAT",
+                "json"))) {
+      for (int i = 0; i < 3; i++) {
+        assertThat(client.call(search("people", "")).ok()).contains("Ada");
+      }
+    }
+    assertThat(Files.readAllLines(log))
+        .filteredOn(line -> line.contains("/_search"))
+        .hasSize(3)
+        .filteredOn(line -> line.contains("_resolve"))
+        .hasSize(1);
+  }
+
+  @Test
   default void aFieldNamedLikeACredentialIsGuardedWhereverItsValuesShow() {
     database().create("apps", "{}");
     try (McpClient lifted =
