@@ -1,23 +1,26 @@
 package mcpdb.driver;
 
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** The names that a server has shown to be harmless within the last minute. */
-public final class HarmlessNames {
+/**
+ * The names that a server has shown to be harmless within the last minute, with what it said of
+ * each.
+ */
+public final class HarmlessNames<V> {
   private static final long REMEMBER_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-  private Set<String> names = ConcurrentHashMap.newKeySet();
+  private Map<String, V> names = new ConcurrentHashMap<>();
   private long since = System.nanoTime();
 
   /**
-   * The set to ask and to add to. It is forgotten all at once, so that no verdict rests on an older
+   * The map to ask and to add to. It is forgotten all at once, so that no verdict rests on an older
    * one.
    */
-  public synchronized Set<String> current() {
+  public synchronized Map<String, V> current() {
     if (System.nanoTime() - since > REMEMBER_NANOS) {
-      names = ConcurrentHashMap.newKeySet();
+      names = new ConcurrentHashMap<>();
       since = System.nanoTime();
     }
     return names;

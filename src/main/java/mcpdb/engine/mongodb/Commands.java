@@ -207,6 +207,7 @@ record Commands(Login login, Views views, ConnectionTarget target, Lease lease, 
                   throw new IOException(e);
                 }
                 if (MongoFailures.isSilence(e) && lease.isOverdue()) {
+                  connection.wentSilent();
                   login.discard(link);
                 }
                 throw MongoFailures.ofCommand(e, lease, target);

@@ -21,6 +21,7 @@ final class MongoConnection implements EngineConnection {
   private final Lease lease;
   private volatile @Nullable Deployment deployment;
   private volatile @Nullable BsonString comment;
+  private boolean silent;
   private @Nullable Thread caller = Thread.currentThread();
 
   MongoConnection(Login login, Lease lease) {
@@ -45,7 +46,12 @@ final class MongoConnection implements EngineConnection {
 
   @Override
   public boolean confirmsCancel() {
-    return true;
+    return !silent;
+  }
+
+  /** The socket's own deadline passed without a word from the server. */
+  void wentSilent() {
+    silent = true;
   }
 
   @Override

@@ -39,7 +39,7 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
   }
 
   private <T> Observed<T> monitored(String what, Supplier<Observed<T>> read) {
-    return Observed.attempt(what, Shell.grant(target, "clusterMonitor", Commands.ADMIN), read);
+    return Observed.attempt(what, grant(), read);
   }
 
   @Override
@@ -83,9 +83,7 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
                         + Texts.some(survey.failures().keySet(), 3)
                         + ": "
                         + failure.getMessage(),
-                    failure instanceof MongoFailures.Denied
-                        ? Shell.grant(target, "clusterMonitor", Commands.ADMIN)
-                        : ""))
+                    failure instanceof MongoFailures.Denied ? grant() : ""))
         .toList();
   }
 
@@ -202,5 +200,10 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
   @Override
   public String dropIndex(TableName table, String index) {
     return Shell.collection(table.name()) + ".dropIndex(" + Json.write(index) + ")";
+  }
+
+  private String grant() {
+    return Shell.grant(target, "clusterMonitor", Commands.ADMIN)
+        + "\n// That role also reads a replica set's oplog. The doctor command prints a narrower one.";
   }
 }

@@ -7,11 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
+import mcpdb.driver.HarmlessNames;
 import mcpdb.validation.document.CommandAllowlist;
 import mcpdb.validation.document.OperatorGuard;
 import org.bson.BsonArray;
@@ -23,28 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the pipelines of the views that a read reaches to the rules for a user's own. */
 final class Views {
-  private static final long REMEMBER_NANOS = TimeUnit.MINUTES.toNanos(1);
-
-  /**
-   * The entries of listCollections that passed. Forgotten all at once, so that no verdict rests on
-   * an older one.
-   */
-  private Map<String, BsonDocument> harmless = new ConcurrentHashMap<>();
-
-  private long since = System.nanoTime();
-
-  private synchronized Map<String, BsonDocument> harmless() {
-    if (System.nanoTime() - since > REMEMBER_NANOS) {
-      harmless = new ConcurrentHashMap<>();
-      since = System.nanoTime();
-    }
-    return harmless;
-  }
+  /** The entries of listCollections that passed. */
+  private final HarmlessNames<BsonDocument> harmless = new HarmlessNames<>();
 
   /** Saves asking about a collection that has just been listed. */
   void note(CollectionInfo listed) {
     if (!listed.isView()) {
-      harmless().put(listed.name(), doc());
+      harmless.current().put(listed.name(), doc());
     }
   }
 
@@ -55,7 +39,7 @@ final class Views {
   Map<String, BsonDocument> check(Commands commands, BsonDocument command) {
     BsonDocument read = command.getDocument("explain", command);
     Map<String, BsonDocument> known =
-        commands.lease().masks().hasRules() ? new HashMap<>() : harmless();
+        commands.lease().masks().hasRules() ? new HashMap<>() : harmless.current();
     if (read.isString("find") || read.isString("aggregate")) {
       follow(commands, names(read), List.of(), known);
     }

@@ -27,7 +27,7 @@ final class ClusterDriver implements SearchDriver {
 
   private final ConnectionTarget target;
   private final Cluster cluster;
-  private final HarmlessNames harmless = new HarmlessNames();
+  private final HarmlessNames<Scope> harmless = new HarmlessNames<>();
 
   ClusterDriver(ConnectionTarget target, DriverSettings settings) {
     this.target = target;

@@ -28,7 +28,11 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
 
   /** Throws what a search of {@code expression} with this body is refused with. */
   static Scope of(
-      Cluster cluster, Lease lease, String expression, SearchBody body, HarmlessNames harmless) {
+      Cluster cluster,
+      Lease lease,
+      String expression,
+      SearchBody body,
+      HarmlessNames<Scope> harmless) {
     Resolver resolver =
         new Resolver(
             cluster,
@@ -54,10 +58,12 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
    * {@code harmless} holds the expressions that reach no credential store. Rules are never judged
    * from memory.
    */
-  private record Resolver(Cluster cluster, Lease lease, IndexGraph graph, Set<String> harmless) {
+  private record Resolver(
+      Cluster cluster, Lease lease, IndexGraph graph, Map<String, Scope> harmless) {
     Scope scope(String expression) {
-      if (!lease.masks().hasRules() && harmless.contains(expression)) {
-        return new Scope(expression, Map.of(), List.of());
+      Scope known = harmless.get(expression);
+      if (known != null && !lease.masks().hasRules()) {
+        return known;
       }
       List<String> parts = List.of(expression.split(",", -1));
       // The search and resolve APIs apply exclusions differently, so none is relied on.
@@ -70,7 +76,7 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
       List<String> indices = names.stream().flatMap(graph::indices).toList();
       boolean stores = indices.stream().anyMatch(graph::isCredentialStore);
       if (!stores && !names.isEmpty()) {
-        harmless.add(expression);
+        harmless.put(expression, new Scope(expression, Map.of(), List.of()));
       }
       String target = expression;
       if (stores || indices.stream().anyMatch(graph::isHidden)) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.engine.sql.PastLayerOne;
@@ -77,6 +78,32 @@ class SqlServerWireIT {
         .containsOnly(new TdsStandIn.Login("app", "mcp-db-server", "shop", true, true));
     assertThat(server.received).startsWith(SETUP);
     assertThat(batches()).containsExactly(contained("select TOP (101) name from people"));
+  }
+
+  @Test
+  void aMaskedColumnIsReplacedWhereTheTableIsRead() {
+    Function<String, TdsTokens> others = server.script;
+    server.script =
+        batch ->
+            !batch.contains("is_unlisted")
+                ? others.apply(batch)
+                : new TdsTokens()
+                    .result(
+                        List.of("mention", "schema_name", "name", "position", "column_name"),
+                        List.of(
+                            List.of("0", "dbo", "people", "1", "name"),
+                            List.of("0", "dbo", "people", "2", "email")));
+    try (McpClient masked =
+        McpClient.start(
+            McpClient.Mode.IN_PROCESS, Map.of("DB_URL", server.url(), "DB_MASK", "people.email"))) {
+      assertThat(masked.query("select top 5 * from dbo.people p with (nolock)").status())
+          .contains("masked: people.email");
+      masked.query("select name from people where email = 'a'").error(ErrorKind.REFUSED);
+    }
+    assertThat(batches())
+        .containsExactly(
+            contained(
+                "select top 5 * from (SELECT [name], CASE WHEN [email] IS NOT NULL THEN '***' END AS [email] FROM dbo.people p with (nolock)) AS p"));
   }
 
   @Test
