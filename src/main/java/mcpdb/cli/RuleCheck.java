@@ -90,7 +90,7 @@ final class RuleCheck {
             + Texts.part(" ", closest(rule, hides)));
   }
 
-  private static List<String> matches(
+  private List<String> matches(
       Rule rule, boolean hides, Catalog catalog, UnaryOperator<TableName> fullName) {
     List<String> found = new ArrayList<>();
     for (Table table : catalog.tables()) {
@@ -102,7 +102,11 @@ final class RuleCheck {
         found.add(table.name().toString());
       } else if (!hides) {
         table.columns().stream()
-            .filter(column -> rule.masks(name, column.name()))
+            .filter(
+                column ->
+                    family == Family.SQL
+                        ? rule.masksAnyOf(name, column.name())
+                        : rule.masks(name, column.name()))
             .forEach(column -> found.add(table.name() + "." + column.name()));
       }
     }

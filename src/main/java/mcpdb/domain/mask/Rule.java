@@ -49,6 +49,18 @@ public record Rule(String text, String setting, String database) {
         .anyMatch(glob -> glob.matches(path) || new Glob(glob.pattern() + ".*").matches(path));
   }
 
+  /**
+   * Whether it masks this column or a path inside it. On a SQL engine, either masks the whole
+   * column.
+   */
+  public boolean masksAnyOf(TableName table, String column) {
+    return masks(table, column)
+        || columnsOf(table).stream()
+            .anyMatch(
+                glob ->
+                    glob.pattern().regionMatches(true, 0, column + ".", 0, column.length() + 1));
+  }
+
   private boolean names(String glob, TableName table) {
     if (!database.isEmpty()
         && Stream.of(table.schema().split("\\.", -1)).noneMatch(database::equalsIgnoreCase)) {

@@ -26,7 +26,8 @@ record ClickhouseDialect(SqlSyntax syntax, Definitions definitions) implements S
         "system.users.auth_params system.named_collections.collection system.named_collections.create_query",
         """
  system.*.query system.*.formatted_query system.*.exception system.*.last_exception system.text_log.message system.text_log.value* system.errors.last_error_message
- system.mutations.command system.mutations.latest_fail_reason system.*.partition""",
+ system.mutations.command system.mutations.latest_fail_reason system.*.partition system.*.partition_id
+          system.*parts*.name system.*parts*.parent_name system.*.*part_name* system.*parts*.m??_date system.*parts*.m??_time system.*parts*.path system.*.*part_path* system.part_log.path_on_disk system.part_log.merged_from""",
         Map.of(),
         "(system|information_schema)\\..*",
         "merge|dictionary|mergetree\\w*|loop|(dict(get|has|isin)|joinget)\\w*|show processlist");

@@ -44,18 +44,19 @@ final class MysqlDialect implements SqlDialect {
   @Override
   public Protections protections() {
     return Protections.of(
-        """
+            """
  mysql.user.authentication_string mysql.user.password mysql.user.user_attributes mysql.global_priv.priv mysql.password_history.password
  mysql.slave_master_info.user_password mysql.servers.password mysql.servers.options""",
-        """
+            """
  information_schema.column_statistics.histogram mysql.column_stats.m??_value mysql.column_stats.histogram information_schema.processlist.info*
  information_schema.innodb_trx.trx_query information_schema.innodb_locks.lock_data information_schema.innodb_ft_*.word information_schema.optimizer_trace.*
  performance_schema.processlist.info performance_schema.threads.processlist_info performance_schema.data_locks.lock_data performance_schema.error_log.data
  performance_schema.*.sql_text performance_schema.*.query_sample_text performance_schema.*.message_text performance_schema.*.last_error_message
  mysql.general_log.argument mysql.slow_log.sql_text""",
-        Map.of(),
-        "(information_schema|performance_schema|mysql|sys)\\..*",
-        "show (processlist|engine|binlog|relaylog|explain|analyze|replica|slave)|explain for|checksum table");
+            Map.of(),
+            "(information_schema|performance_schema|mysql|sys)\\..*",
+            "show (processlist|engine|binlog|relaylog|explain|analyze|replica|slave)|explain for|checksum table")
+        .withPlansThatQuoteRows();
   }
 
   @Override

@@ -71,7 +71,10 @@ public final class HealthRows {
         row -> new StoredObject(row.text("name"), row.count("bytes"), row.count("row_count")));
   }
 
-  /** Columns: kind (a {@link Gauge.Kind}), subject, value, limit_value, remedy. */
+  /**
+   * Columns: kind (a {@link Gauge.Kind}), subject, stored_value (which ends the subject, unless
+   * there are masks), value, limit_value, remedy.
+   */
   public static <T> Observed<T> gauges(List<Row> rows) {
     return Observed.gauges(
         rows.stream()
@@ -79,7 +82,7 @@ public final class HealthRows {
                 row ->
                     new Gauge(
                         Gauge.Kind.valueOf(row.text("kind").toUpperCase(Locale.ROOT)),
-                        row.text("subject"),
+                        row.text("subject") + row.text("stored_value"),
                         row.figure("value"),
                         Math.max(0, row.figure("limit_value")),
                         row.text("remedy")))

@@ -75,6 +75,7 @@ final class Relations {
     return new Relation(
         new TableName(first.text("schema_name"), first.text("name")),
         rows.stream()
+            .filter(row -> !row.text("column_name").isEmpty())
             .map(
                 row ->
                     new Relation.Field(

@@ -68,7 +68,7 @@ public final class SqlEngineDriver implements SqlDriver {
           if (!reader.tryUnmasked(limited, statements, reads(statements, into))) {
             List<SqlStatement> masked = new ArrayList<>();
             for (int i = 0; i < statements.size(); i++) {
-              SqlMasker.Masked each = reader.mask(limited, statements.get(i));
+              SqlMasker.Masked each = reader.mask(limited, statements.get(i), false);
               into.get(i).masked(each.columns());
               masked.add(each.statement());
             }
@@ -158,7 +158,7 @@ public final class SqlEngineDriver implements SqlDriver {
             limited ->
                 insights.explain(
                     limited,
-                    reader.mask(limited, statement).statement(),
+                    reader.mask(limited, statement, true).statement(),
                     QueryShapes.of(statement),
                     analyze));
     return new Plan(

@@ -63,6 +63,7 @@ public final class SqlReader implements AutoCloseable {
     return lease.isDiagnosis()
         ? rows.stream()
             .map(row -> row.with("statement", text -> masker.shown(text, lease.masks())))
+            .map(row -> row.with("stored_value", text -> lease.masks().hasRules() ? "" : text))
             .toList()
         : rows;
   }
@@ -119,9 +120,10 @@ public final class SqlReader implements AutoCloseable {
     return true;
   }
 
-  SqlMasker.Masked mask(Lease lease, SqlStatement statement) {
+  SqlMasker.Masked mask(Lease lease, SqlStatement statement, boolean forPlan) {
     return masker.mask(
         statement,
+        forPlan,
         lease.masks(),
         new SqlMasker.Catalog() {
           @Override

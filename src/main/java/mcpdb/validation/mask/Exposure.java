@@ -16,11 +16,17 @@ record Exposure(Relation relation, Set<String> masked, String condition) {
     return masked.contains(column.strip().toLowerCase(Locale.ROOT));
   }
 
-  /** What stands for one of its columns where it is read. */
-  String select(String column, SqlSyntax syntax) {
+  /**
+   * What stands for one of its columns where it is read. A {@code constant} mask does not read the
+   * column at all.
+   */
+  String select(String column, SqlSyntax syntax, boolean constant) {
     String name = syntax.quoteAlways(column);
     if (!masks(column)) {
       return name;
+    }
+    if (constant) {
+      return "'" + Secrets.MASK + "' AS " + name;
     }
     return (condition.isEmpty()
             ? "CASE WHEN " + name + " IS NOT NULL THEN '" + Secrets.MASK + "'"

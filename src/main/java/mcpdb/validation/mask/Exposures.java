@@ -30,6 +30,8 @@ final class Exposures {
   private final Map<Mention, List<Relation>> relations = new HashMap<>();
   private final Map<TableName, Exposure> exposures = new HashMap<>();
 
+  private boolean viewsUseMasked;
+
   Exposures(SqlSyntax syntax, Protections protections, Masks masks, SqlMasker.Catalog catalog) {
     this.syntax = syntax;
     this.protections = protections;
@@ -81,6 +83,11 @@ final class Exposures {
       }
     }
     return text;
+  }
+
+  /** Whether a view behind any text so far uses a masked column. */
+  boolean viewsUseMasked() {
+    return viewsUseMasked;
   }
 
   /** Throws unless a function's or preamble's text leaves everything protected alone. */
@@ -152,28 +159,27 @@ final class Exposures {
   private List<Exposure> of(Mention mention, String holder) {
     List<Relation> found = relations.getOrDefault(mention, List.of());
     TableName written = new TableName(String.join(".", mention.qualifiers()), mention.name());
+    String subject = holder.isEmpty() ? "the statement" : holder;
     if (found.isEmpty()
         && !mention.qualifiers().isEmpty()
         && (!holder.isEmpty() || mention.qualifiers().size() > 1)
         && (masks.hasRules() || protections.concern(written))) {
       throw Masks.unanalysable(
-          (holder.isEmpty() ? "the statement" : holder)
-              + " reads a table of another database, or one that this account cannot describe");
+          subject + " reads a table of another database, or one that this account cannot describe");
     }
-    for (TableName name :
+    boolean hidden =
         found.isEmpty()
-            ? List.of(written)
-            : found.stream()
-                .flatMap(
-                    relation ->
-                        Stream.concat(Stream.of(relation.name()), relation.relatives().stream()))
-                .toList()) {
-      if (masks.hides(name)) {
-        throw holder.isEmpty()
-            ? Masks.absent(written.toString())
-            : ToolException.refused(
-                holder + " reads data that the operator has hidden. Use other tables.");
-      }
+            ? masks.hides(written)
+            : found.stream().map(Relation::name).anyMatch(masks::hides);
+    if (hidden && holder.isEmpty()) {
+      throw Masks.absent(written.toString());
+    }
+    if (hidden
+        || found.stream()
+            .flatMap(relation -> relation.relatives().stream())
+            .anyMatch(masks::hides)) {
+      throw ToolException.refused(
+          subject + " reads data that the operator has hidden. Use other tables.");
     }
     return found.stream().map(this::of).toList();
   }
@@ -196,7 +202,8 @@ final class Exposures {
     for (Relation.Field field : relation.columns()) {
       if (Stream.concat(Stream.of(relation.name()), relation.relatives().stream())
           .anyMatch(
-              name -> rules.masks(name, field.name()) || masksPartOf(rules, name, field.name()))) {
+              name ->
+                  rules.masked().stream().anyMatch(rule -> rule.masksAnyOf(name, field.name())))) {
         masked.add(field.name().toLowerCase(Locale.ROOT));
       }
     }
@@ -212,13 +219,6 @@ final class Exposures {
           .forEach(masked::add);
     }
     return exposure;
-  }
-
-  /** A rule for a path inside a JSON column masks the whole column. */
-  private static boolean masksPartOf(Masks rules, TableName table, String column) {
-    return rules.columnsOf(table).stream()
-        .anyMatch(
-            glob -> glob.pattern().regionMatches(true, 0, column + ".", 0, column.length() + 1));
   }
 
   private static boolean mentions(String expression, String column) {
@@ -242,6 +242,7 @@ final class Exposures {
     if (relation.stored()) {
       requireClean(catalog.reach(syntax.mentions(query.sql, query.tokens, relation.scope())));
     }
+    viewsUseMasked |= query.touchesMasked();
     return !query.touchesMasked()
         ? Set.of()
         : ViewLineage.maskedColumns(query, relation)

@@ -21,13 +21,15 @@ import mcpdb.validation.sql.SqlSyntax;
  *     which passwords are masked
  * @param readers matches the functions and SHOW statements that read a table which the text does
  *     not name as one
+ * @param plansQuoteRows whether a plan prints the values of a row that was read while planning
  */
 public record Protections(
     Masks credentials,
     Masks copies,
     Map<String, String> conditions,
     Pattern system,
-    Pattern readers) {
+    Pattern readers,
+    boolean plansQuoteRows) {
   /** The first two are rules between spaces. */
   public static Protections of(
       String credentials,
@@ -40,7 +42,12 @@ public record Protections(
         rules(copies),
         conditions,
         Pattern.compile("(?i)" + system),
-        Pattern.compile("(?i)" + readers));
+        Pattern.compile("(?i)" + readers),
+        false);
+  }
+
+  public Protections withPlansThatQuoteRows() {
+    return new Protections(credentials, copies, conditions, system, readers, true);
   }
 
   private static Masks rules(String list) {

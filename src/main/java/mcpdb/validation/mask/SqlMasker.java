@@ -39,6 +39,8 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
   private static final Set<String> DESCRIBING =
       Set.of("describe", "desc", "explain", "pragma", "show", "exists");
 
+  private static final Set<String> PLANNING = Set.of("explain", "describe", "desc", "analyze");
+
   /** Whether a statement that reaches these tables must go through {@link #mask}. */
   public boolean applies(Masks masks, Set<Mention> mentions, Reach reach) {
     return masks.hasRules() || names(mentions, reach).anyMatch(protections::concern);
@@ -65,7 +67,8 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
                     : name);
   }
 
-  public Masked mask(SqlStatement statement, Masks masks, Catalog catalog) {
+  /** {@code forPlan} says that the caller will ask for its plan. */
+  public Masked mask(SqlStatement statement, boolean forPlan, Masks masks, Catalog catalog) {
     Reach reach = catalog.reach(statement.mentions());
     if (!applies(masks, statement.mentions(), reach)) {
       return new Masked(statement, Set.of());
@@ -82,6 +85,13 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
         .statements()
         .forEach(setting -> exposures.requireClean(setting, "", "a variable's value"));
     requireNothingHidden(text, masks);
+    boolean quoted =
+        protections.plansQuoteRows() && (forPlan || text.tokens.get(0).isAny(PLANNING));
+    if (quoted
+        && (exposures.viewsUseMasked() || text.guarded().values().stream().anyMatch(text::names))) {
+      throw ToolException.refused(
+          "this engine's plans can quote the values of masked columns. Explain the statement without naming one, and on tables in place of views that use one.");
+    }
     if (!text.touchesMasked()) {
       return new Masked(statement, Set.of());
     }
@@ -96,7 +106,7 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
                 exposure.masked().forEach(column -> columns.add(table + "." + column));
               }
             });
-    String rewritten = rewrite(text);
+    String rewritten = rewrite(text, quoted);
     return new Masked(
         new SqlStatement(
             rewritten,
@@ -122,7 +132,7 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
     }
   }
 
-  private String rewrite(SqlText text) {
+  private String rewrite(SqlText text, boolean constant) {
     List<Token> tokens = text.tokens;
     Map<Integer, Source> starts = new HashMap<>();
     Set<String> unaliased = new HashSet<>();
@@ -143,7 +153,7 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
         Token alias = tokens.get(source.alias());
         sql.append(text.sql, copied, tokens.get(i).start())
             .append("(SELECT ")
-            .append(columns(text, requireNonNull(guarded.get(source))))
+            .append(columns(text, requireNonNull(guarded.get(source)), constant))
             .append(" FROM ")
             .append(text.sql, tokens.get(i).start(), end)
             .append(") AS ")
@@ -179,14 +189,14 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
   }
 
   /** A column that {@code *} leaves out is there only if the statement names it. */
-  private String columns(SqlText text, Exposure exposure) {
+  private String columns(SqlText text, Exposure exposure, boolean constant) {
     return exposure.relation().columns().stream()
         .filter(
             field ->
                 field.inStar()
                     || text.tokens.stream()
                         .anyMatch(token -> token.text().equalsIgnoreCase(field.name())))
-        .map(field -> exposure.select(field.name(), syntax))
+        .map(field -> exposure.select(field.name(), syntax, constant))
         .collect(joining(", "));
   }
 

@@ -18,7 +18,16 @@ import mcpdb.validation.sql.Token;
 final class SqlText {
   /** Names for a row's key, or ways to pick columns without naming them. */
   private static final Set<String> ROW_KEYS =
-      Set.of("rowid", "oid", "_rowid", "_rowid_", "$identity", "$rowguid");
+      Set.of(
+          "rowid",
+          "oid",
+          "_rowid",
+          "_rowid_",
+          "$identity",
+          "$rowguid",
+          "_part",
+          "_partition_id",
+          "_partition_value");
 
   private static final Set<String> PICKERS = Set.of("columns", "natural");
   private static final int LONGEST_NAME = 63;

@@ -1,4 +1,4 @@
-SELECT 'parts' AS kind, concat(p.table, if(p.partition = 'tuple()', '', concat(' partition ', p.partition))) AS subject, p.parts AS value,
+SELECT 'parts' AS kind, p.table AS subject, if(p.partition = 'tuple()', '', concat(' partition ', p.partition)) AS stored_value, p.parts AS value,
   coalesce(t.own_limit, (SELECT toUInt64(s.value) FROM system.merge_tree_settings AS s WHERE s.name = 'parts_to_throw_insert')) AS limit_value,
   'Inserts fail at the limit. Insert in larger batches or with async_insert, and check that merges run.' AS remedy
 FROM (SELECT table, partition, count() AS parts FROM system.parts WHERE active AND database = currentDatabase() GROUP BY table, partition) AS p

@@ -22,6 +22,12 @@ class ClickhouseMasksIT implements MaskContract {
         "create table derived (ssn String, shout String alias upper(ssn)) engine Memory",
         "insert into derived select ssn from staff",
         "create materialized view copied engine Memory populate as select id, email as e from customer",
+        "create view by_id as select id, ssn from customer where id = {i:Int32}",
+        "create view trail_of as select note from audit_log where id = {i:Int32}",
+        "create table target (s String, id Int32) engine MergeTree order by id",
+        "create table parted (id Int32, ssn String) engine MergeTree partition by ssn order by id",
+        "create materialized view feeding to target as select id, ssn as s from parted",
+        "insert into parted select id, ssn from staff",
         "create view aliased as select email as a, a as b from customer");
   }
 
@@ -37,6 +43,11 @@ class ClickhouseMasksIT implements MaskContract {
         "select shout from derived",
         "select e from copied",
         "select b from aliased",
+        "select * from by_id(i = 1)",
+        "select * from trail_of(i = 1)",
+        "select s from target",
+        "select _partition_value from parted",
+        "select partition from system.parts where database = currentDatabase()",
         "select * from view(select email from customer)",
         "with email as x select x from customer",
         "select z from customer array join [email] as z");

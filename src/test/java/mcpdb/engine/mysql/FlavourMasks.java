@@ -2,7 +2,9 @@ package mcpdb.engine.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import mcpdb.contract.MaskContract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
@@ -40,6 +42,59 @@ abstract class FlavourMasks implements MaskContract {
         "select * from { oj names n left join customer c on 1 }",
         "select sql_no_cache * from customer",
         "select * from names natural join customer");
+  }
+
+  @Test
+  void plansAndStatisticsQuoteNoMaskedValue() {
+    String url =
+        database()
+            .fresh(
+                "create table customer (id int primary key, email varchar(40))",
+                "create table lead_ (id int, email varchar(40))",
+                "insert into customer values (1, '" + MARKER + "')",
+                "insert into lead_ values (1, 'a'), (2, 'b')",
+                "create view matched as select c.id from customer c join lead_ l on l.email = c.email",
+                database() == MysqlDatabase.MYSQL
+                    ? "analyze table customer update histogram on email"
+                    : "analyze table customer persistent for all");
+    Map<String, String> settings = new HashMap<>(RULES);
+    settings.put("DB_URL", url);
+    try (McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, settings)) {
+      assertThat(client.query("explain format=json select * from customer where id = 1").ok())
+          .contains("masked: customer.email")
+          .doesNotContain(MARKER);
+      for (String sql :
+          List.of(
+              "select email from customer where id = 1",
+              "select * from matched where id = 1",
+              "select c.id from customer c join lead_ l on c.email is null or l.id = 1 where c.id = 1")) {
+        client.query("explain format=json " + sql).error(ErrorKind.REFUSED);
+        client.call("explain_query", "query", sql).error(ErrorKind.REFUSED);
+      }
+      assertThat(
+              client
+                  .query(
+                      "select (email is not null) + 9223372036854775807 from customer where id = 1")
+                  .error(ErrorKind.QUERY_FAILED))
+          .doesNotContain(MARKER);
+      for (String table :
+          database() == MysqlDatabase.MYSQL
+              ? List.of(
+                  "information_schema.column_statistics", "INFORMATION_SCHEMA.Column_Statistics")
+              : List.of("mysql.column_stats")) {
+        assertThat(
+                client
+                    .query(
+                        "select histogram from "
+                            + table
+                            + " where table_name = 'customer' and column_name = 'email'")
+                    .rows())
+            .isNotEmpty()
+            .containsOnly(List.of("***"));
+      }
+      assertThat(client.query("select * from Information_Schema.ProcessList").status())
+          .containsIgnoringCase("processlist.info");
+    }
   }
 
   @Test

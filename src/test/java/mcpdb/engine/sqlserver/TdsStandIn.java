@@ -64,7 +64,7 @@ final class TdsStandIn implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final SSLContext tls;
-  private volatile Function<String, TdsTokens> script = batch -> new TdsTokens();
+  volatile Function<String, TdsTokens> script = batch -> new TdsTokens();
   private volatile Supplier<TdsTokens> loginAnswer = TdsTokens::loginAccepted;
 
   /** With TLS it presents the {@link TestAuthority}'s certificate. */
