@@ -13,6 +13,7 @@ import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
+import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DriverSettings;
 import mcpdb.validation.keyvalue.Command;
@@ -102,7 +103,7 @@ final class Clients {
   }
 
   private static String origin(Info client) {
-    return (client.text("name")
+    return (Passwords.mask(client.text("name"))
             + " "
             + (client.text("user").isEmpty() ? "" : client.text("user") + "@")
             + client.text("addr").replaceFirst(":\\d+$", ""))

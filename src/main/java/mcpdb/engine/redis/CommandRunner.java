@@ -2,9 +2,11 @@ package mcpdb.engine.redis;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.rows.RowSink;
+import mcpdb.domain.target.Secrets;
 import mcpdb.validation.keyvalue.Command;
 
 /** Runs a user's command from layer two on. */
@@ -20,13 +22,30 @@ final class CommandRunner {
   void run(Lease lease, Command asked, RowSink sink) {
     boolean cluster = nodes.isCluster(lease);
     flags.approve(lease, asked);
+    KeyRules rules = KeyRules.of(nodes, lease);
+    new MaskGate(rules, question -> nodes.ask(lease, question)).check(asked);
     if (ScanPage.handles(asked)) {
       new ScanPage(nodes, lease, asked, sink).read();
       return;
     }
+    // Only its field's name tells whether a value is masked.
+    boolean values = asked.name().equals("HVALS") && asked.size() == 2;
+    Command sent = values ? asked.with(0, "HGETALL") : asked;
     ReadBounds.Answer answer =
-        new ReadBounds(nodes, lease, asked, sink.maxRows(), command -> send(lease, command)).read();
-    offer(Replies.items(asked, answer.response().orThrow()), sink);
+        new ReadBounds(nodes, lease, sent, sink.maxRows(), command -> send(lease, command)).read();
+    ReplyMask mask = new ReplyMask(rules);
+    Response shown = mask.apply(sent, answer.response().orThrow());
+    if (asked.name().equals("RANDOMKEY") && shown.value() != null && rules.hides(shown.text())) {
+      shown = anotherKey(lease);
+    }
+    if (asked.name().equals("DUMP")
+        && lease.masks().guardsNames()
+        && shown.value() != null
+        && holdsCredential(lease, asked.word(1), mask)) {
+      shown = new Response(Secrets.MASK);
+    }
+    mask.report(sink);
+    offer(Replies.items(asked, shown), sink);
     if (!answer.narrowed().isEmpty()) {
       sink.more();
       sink.note(answer.narrowed());
@@ -34,6 +53,24 @@ final class CommandRunner {
     if (cluster && CommandFlags.isReport(asked)) {
       sink.note("from node " + nodes.home());
     }
+  }
+
+  /**
+   * For a key that was small enough to dump. The read of the other type fails, and masks nothing.
+   */
+  private boolean holdsCredential(Lease lease, String key, ReplyMask mask) {
+    return Stream.of(Command.of("HGETALL", key), Command.of("XRANGE", key, "-", "+"))
+        .anyMatch(
+            read -> {
+              Response fields = nodes.read(lease, read);
+              return !mask.apply(read, fields).equals(fields);
+            });
+  }
+
+  private Response anotherKey(Lease lease) {
+    List<String> keys = KeyScan.of(nodes, lease, "*", key -> true, 1).keys();
+    return new Response(
+        keys.isEmpty() ? null : keys.get(ThreadLocalRandom.current().nextInt(keys.size())));
   }
 
   private Response send(Lease lease, Command command) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
@@ -34,30 +35,41 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
   /**
    * Reads up to {@code elements} of each key, and fewer where those would take more than about
    * {@code bytes}. Keys that are known to be small travel together, and the others are read in
-   * steps while there is time.
+   * steps while there is time. A wholly masked key is not read.
    */
   static List<Excerpt> read(
-      Nodes nodes, Lease lease, StepReader steps, List<Key> keys, int elements, int bytes) {
+      Nodes nodes,
+      Lease lease,
+      StepReader steps,
+      ReplyMask mask,
+      List<Key> keys,
+      int elements,
+      int bytes) {
     Map<Key, Response> responses = new HashMap<>();
-    for (List<Key> batch : smallBatches(keys, bytes)) {
+    Predicate<Key> masked = key -> mask.rules().masksWhole(key.name());
+    for (List<Key> batch : smallBatches(keys.stream().filter(masked.negate()).toList(), bytes)) {
       Iterator<Response> answers =
           nodes.readEach(lease, batch, key -> command(key, count(key, elements, bytes))).iterator();
       batch.forEach(key -> responses.put(key, unlessHuge(answers.next(), bytes)));
     }
     List<Excerpt> excerpts = new ArrayList<>();
     for (Key key : keys) {
+      if (masked.test(key)) {
+        excerpts.add(new Excerpt(key, mask.whole(key.name(), new Response("")), true));
+        continue;
+      }
       long count = count(key, elements, bytes);
+      Command command = command(key, count);
       Response response = responses.getOrDefault(key, new Response(null));
       boolean readable =
-          command(key, count) != null
-              && steps.fitsAlone(key.type().equals(JSON) ? key.bytes() : key.average());
+          command != null && steps.fitsAlone(key.type().equals(JSON) ? key.bytes() : key.average());
       if (!responses.containsKey(key) && readable && (excerpts.isEmpty() || steps.hasTime())) {
         LongFunction<Command> first = most -> requireNonNull(command(key, most));
         StepReader.Part part =
             steps.read(StepReader.Source.of(key), count, Math.min(bytes, Budget.SMALL), first);
         response = unlessHuge(part.response(), bytes);
       }
-      excerpts.add(of(key, response, elements));
+      excerpts.add(of(key, command == null ? response : mask.apply(command, response), elements));
     }
     return excerpts;
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import mcpdb.domain.catalog.Column;
+import mcpdb.domain.target.Secrets;
 import mcpdb.domain.text.Texts;
 import mcpdb.validation.keyvalue.BinaryText;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,9 @@ final class Fields {
   }
 
   private static String type(@Nullable Object value) {
+    if (Secrets.MASK.equals(value)) {
+      return "masked";
+    }
     if (value instanceof String text) {
       return BinaryText.isBinary(text)
           ? "binary"

@@ -19,6 +19,7 @@ import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.Texts;
 import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
@@ -45,10 +46,13 @@ final class KeyCatalog {
 
   Catalog read(Lease lease, CatalogRequest request) {
     Set<String> notes = new LinkedHashSet<>();
-    List<Entry> entries =
+    KeyRules rules = KeyRules.of(nodes, lease);
+    List<Entry> found =
         request.names().isEmpty()
             ? listed(lease, request.pattern(), notes)
             : named(lease, request, notes);
+    List<Entry> entries =
+        found.stream().filter(entry -> entry.keys().stream().noneMatch(rules::hides)).toList();
     int each =
         Math.max(1, Math.min(KEYS_SAMPLED, MOST_SAMPLED_IN_ALL / Math.max(1, entries.size())));
     List<Key> inspected =
@@ -66,9 +70,10 @@ final class KeyCatalog {
     int bytes = BYTES_FOR_FIELDS / Math.max(4, structured.size());
     StepReader steps = new StepReader(nodes, lease, structured.stream().map(Key::name).toList());
     Map<Key, Excerpt> excerpts = new HashMap<>();
-    Excerpt.read(nodes, lease, steps, structured, MOST_FIELDS, bytes)
+    Excerpt.read(nodes, lease, steps, new ReplyMask(rules), structured, MOST_FIELDS, bytes)
         .forEach(excerpt -> excerpts.put(excerpt.key(), excerpt));
     List<Table> tables = new ArrayList<>();
+    List<String> masked = new ArrayList<>();
     int from = 0;
     for (Entry entry : entries) {
       int to = from + Math.min(each, entry.keys().size());
@@ -77,10 +82,22 @@ final class KeyCatalog {
       if (!keys.isEmpty()) {
         List<Excerpt> read =
             keys.stream().filter(excerpts::containsKey).map(excerpts::get).toList();
-        tables.add(table(entry, keys, read, request.wants(CatalogRequest.Part.DETAILS)));
+        boolean details = request.wants(CatalogRequest.Part.DETAILS);
+        if (details && keys.stream().map(Key::name).anyMatch(rules::masksWhole)) {
+          masked.add(entry.name());
+        }
+        tables.add(
+            table(
+                entry,
+                keys,
+                read,
+                details ? statistics(keys, entry.group(), read, rules) : Map.of()));
       }
     }
-    return Catalog.of(tables, List.copyOf(notes));
+    if (!masked.isEmpty()) {
+      notes.add(Masks.note(masked));
+    }
+    return new Catalog(rules.database(), tables, List.of(), List.copyOf(notes));
   }
 
   private List<Entry> listed(Lease lease, String pattern, Set<String> notes) {
@@ -161,7 +178,8 @@ final class KeyCatalog {
         scan.unreachable());
   }
 
-  private static Table table(Entry entry, List<Key> keys, List<Excerpt> excerpts, boolean details) {
+  private static Table table(
+      Entry entry, List<Key> keys, List<Excerpt> excerpts, Map<String, String> statistics) {
     Key first = keys.get(0);
     return new Table(
         TableName.of(entry.name()),
@@ -172,11 +190,11 @@ final class KeyCatalog {
         List.of(),
         List.of(),
         Map.of(),
-        details ? statistics(keys, entry.group(), excerpts) : Map.of());
+        statistics);
   }
 
   private static Map<String, String> statistics(
-      List<Key> keys, boolean group, List<Excerpt> excerpts) {
+      List<Key> keys, boolean group, List<Excerpt> excerpts, KeyRules rules) {
     Map<String, String> statistics = new LinkedHashMap<>();
     List<Key> expiring = keys.stream().filter(key -> key.ttlMillis() >= 0).toList();
     if (group) {
@@ -192,10 +210,16 @@ final class KeyCatalog {
                       ? " on " + expiring.size() + ", none on the rest"
                       : ""));
     }
-    statistics.put(
-        "length",
-        range(keys, Key::length, String::valueOf)
-            + (keys.stream().allMatch(key -> key.type().equals("string")) ? " bytes" : ""));
+    List<Key> measurable =
+        keys.stream()
+            .filter(key -> !(key.type().equals("string") && rules.masksWhole(key.name())))
+            .toList();
+    if (!measurable.isEmpty()) {
+      statistics.put(
+          "length",
+          range(measurable, Key::length, String::valueOf)
+              + (measurable.stream().allMatch(key -> key.type().equals("string")) ? " bytes" : ""));
+    }
     statistics.put("memory", range(keys, Key::bytes, bytes -> Texts.bytes((double) bytes)));
     if (excerpts.stream().anyMatch(excerpt -> !excerpt.whole())) {
       statistics.put("fields", "from a part of the value");

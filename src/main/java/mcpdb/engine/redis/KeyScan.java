@@ -27,11 +27,12 @@ record KeyScan(List<String> keys, double share, long total, List<String> unreach
 
   /**
    * Stops once {@code wanted} keys have matched {@code glob}, which is in the server's syntax, and
-   * passed {@code filter}.
+   * passed {@code filter}. Hidden keys are passed over.
    */
   static KeyScan of(Nodes nodes, Lease lease, String glob, Predicate<String> filter, int wanted) {
     List<Node> primaries = nodes.primaries(lease);
     long millis = Math.min(MOST_MILLIS, lease.remainingMillis() / 4) / primaries.size();
+    KeyRules rules = KeyRules.of(nodes, lease);
     Set<String> keys = new LinkedHashSet<>();
     AtomicLong total = new AtomicLong();
     AtomicLong seen = new AtomicLong();
@@ -50,7 +51,8 @@ record KeyScan(List<String> keys, double share, long total, List<String> unreach
             cursor = page.at(0).text();
             visited += glob.equals("*") ? page.at(1).list().size() : COUNT;
             for (String key : page.at(1).texts()) {
-              characters += filter.test(key) && keys.add(key) ? key.length() : 0;
+              characters +=
+                  !rules.hides(key) && filter.test(key) && keys.add(key) ? key.length() : 0;
             }
           } while (!cursor.equals("0")
               && keys.size() < most

@@ -89,6 +89,11 @@ final class Nodes implements AutoCloseable {
                 new ConnectionPool<>(target.at(key), settings, new IdleConnections<>(opener))));
   }
 
+  /** Its number. */
+  String database() {
+    return target.database().isEmpty() ? "0" : target.database();
+  }
+
   Endpoint home() {
     return home;
   }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
@@ -71,7 +70,7 @@ final class ReadBounds {
       case "GETRANGE", "SUBSTR" -> after(values::substring);
       case "JSON.GET" -> after(values::document);
       case "LINDEX" -> after(() -> steps.requireRoomForAnElement(measure("list").average()));
-      case "HGETALL", "HKEYS", "HVALS" -> whole("hash");
+      case "HGETALL", "HKEYS" -> whole("hash");
       case "SMEMBERS" -> whole("set");
       case "LRANGE" -> byIndex("list");
       case "ZRANGE", "ZREVRANGE" ->
@@ -203,13 +202,9 @@ final class ReadBounds {
       // Before version 7.4, nothing else lists the fields without their values.
       return send(command);
     }
-    List<?> found = part.response().orThrow().at(1).list();
-    List<?> shown =
-        command.name().equals("HVALS")
-            ? IntStream.range(0, found.size() / 2).mapToObj(i -> found.get(2 * i + 1)).toList()
-            : found;
+
     return answer(
-        new Response(shown),
+        part.response().orThrow().at(1),
         part.narrowed(),
         "page with " + (names ? scan.append("NOVALUES") : scan));
   }
@@ -323,11 +318,7 @@ final class ReadBounds {
   /** Each GET adds a value to every row: the element again for {@code #}, else another key's. */
   private Answer sorted() {
     long bytes = checkWholeKeys();
-    List<String> patterns =
-        IntStream.range(2, command.size())
-            .filter(i -> command.keyword(i).equals("GET"))
-            .mapToObj(i -> command.word(i + 1))
-            .toList();
+    List<String> patterns = SortPattern.gets(command).stream().map(SortPattern::text).toList();
     int width = Math.max(1, patterns.size());
     Source source =
         patterns.stream().allMatch("#"::equals)

@@ -67,7 +67,8 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
 
   @Override
   public Observed<StatementLoad> slowQueries(Lease lease) {
-    return onEach(lease, (node, where) -> SlowLog.read(lease, node, where));
+    return onEach(
+        lease, (node, where) -> SlowLog.read(lease, node, KeyRules.of(nodes, lease), where));
   }
 
   @Override

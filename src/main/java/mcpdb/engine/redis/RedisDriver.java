@@ -53,7 +53,7 @@ final class RedisDriver implements KeyValueDriver {
   @Override
   public List<Database> databases(Lease lease) {
     List<Node> primaries = nodes.primaries(lease);
-    int own = target.database().isEmpty() ? 0 : Integer.parseInt(target.database());
+    int own = Integer.parseInt(nodes.database());
     Map<Integer, Long> keys = new TreeMap<>(Map.of(own, 0L));
     for (Node node : primaries) {
       Response keyspace = node.send(lease, Command.of("INFO", "keyspace"));

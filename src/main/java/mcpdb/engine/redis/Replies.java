@@ -5,11 +5,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mcpdb.domain.target.Secrets;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.ServerSecrets;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a response into JSON items: one for each element, pair, entry or line of a report. */
@@ -17,6 +15,7 @@ final class Replies {
   private static final Set<String> PAIRED =
       Set.of(
           "HGETALL",
+          "CONFIG GET",
           "MEMORY STATS",
           "XINFO STREAM",
           "VINFO",
@@ -59,7 +58,8 @@ final class Replies {
       case "RANDOMKEY" -> Stream.of(BinaryText.name(response.text()));
       case "JSON.MGET" ->
           list.stream().map(each -> each instanceof String text ? document(text) : each);
-      case "CONFIG GET" -> response.pairs().entrySet().stream().map(Replies::setting);
+      // It is sent as HGETALL.
+      case "HVALS" -> IntStream.range(0, list.size() / 2).mapToObj(i -> list.get(2 * i + 1));
       case "SLOWLOG GET", "COMMANDLOG GET" -> {
         String measure = command.keyword(3).startsWith("LARGE") ? "bytes" : "micros";
         yield elements.map(entry -> SlowLog.Entry.of(entry).toJson(measure));
@@ -87,16 +87,17 @@ final class Replies {
     };
   }
 
-  private static Map<String, Object> setting(Map.Entry<String, Object> setting) {
-    boolean secret = ServerSecrets.isSecretSetting(setting.getKey());
-    return Map.of(setting.getKey(), secret ? Secrets.MASK : setting.getValue());
+  /** A scan's other options take a value, which may read like the flag. */
+  private static boolean hasScanFlag(Command scan, String flag) {
+    return IntStream.iterate(3, i -> i < scan.size(), i -> i + 2)
+        .anyMatch(i -> scan.keyword(i).equals(flag));
   }
 
-  private static boolean isPaired(Command command) {
+  static boolean isPaired(Command command) {
     String name = command.name();
     return switch (name) {
-      case "HSCAN" -> command.find("NOVALUES", 3) < 0;
-      case "ZSCAN" -> command.find("NOSCORES", 3) < 0;
+      case "HSCAN" -> !hasScanFlag(command, "NOVALUES");
+      case "ZSCAN" -> !hasScanFlag(command, "NOSCORES");
       case "HRANDFIELD" -> command.find("WITHVALUES", 3) > 0;
       default ->
           PAIRED.contains(name)

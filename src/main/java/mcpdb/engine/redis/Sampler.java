@@ -31,14 +31,16 @@ final class Sampler {
 
   void sample(Lease lease, Table table, RowSink sink) {
     String name = table.name().name();
+    ReplyMask mask = new ReplyMask(KeyRules.of(nodes, lease));
     if (catalog.isGroup(lease, name)) {
-      group(lease, name, sink);
+      group(lease, name, mask, sink);
     } else {
-      key(lease, name, sink);
+      key(lease, name, mask, sink);
     }
+    mask.report(sink);
   }
 
-  private void key(Lease lease, String name, RowSink sink) {
+  private void key(Lease lease, String name, ReplyMask mask, RowSink sink) {
     Key key = Key.inspect(nodes, lease, List.of(name)).get(0);
     if (key.type().equals(Key.FORBIDDEN)) {
       nodes.read(lease, Command.of("TYPE", name)).orThrow();
@@ -52,7 +54,8 @@ final class Sampler {
     }
     StepReader steps = new StepReader(nodes, lease, List.of(name));
     Excerpt excerpt =
-        Excerpt.read(nodes, lease, steps, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY).get(0);
+        Excerpt.read(nodes, lease, steps, mask, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY)
+            .get(0);
     Object value = excerpt.value();
     if (value == null) {
       throw ToolException.failed(
@@ -61,12 +64,14 @@ final class Sampler {
               + " is too large, or needs a command of its own. Read a part with redis_command.");
     }
     Stream<?> items =
-        switch (key.type()) {
-          case "string", Excerpt.JSON -> Stream.of(value);
-          case "hash" -> pairs(value, "field", "value");
-          case "zset" -> pairs(value, "member", "score");
-          default -> Json.list(value).stream();
-        };
+        value instanceof String
+            ? Stream.of(value)
+            : switch (key.type()) {
+              case Excerpt.JSON -> Stream.of(value);
+              case "hash" -> pairs(value, "field", "value");
+              case "zset" -> pairs(value, "member", "score");
+              default -> Json.list(value).stream();
+            };
     CommandRunner.offer(items.map(Json::write), sink);
     if (!excerpt.whole() && key.type().equals("string")) {
       sink.note("only the start of " + key.length() + " bytes; GETRANGE reads on");
@@ -87,7 +92,7 @@ final class Sampler {
         .map(pair -> Json.object(name, pair.getKey(), value, pair.getValue()));
   }
 
-  private void group(Lease lease, String name, RowSink sink) {
+  private void group(Lease lease, String name, ReplyMask mask, RowSink sink) {
     int most = Math.min(MOST_KEYS, sink.maxRows());
     KeyScan scan = catalog.members(lease, name, most + 1);
     scan.unreachable().forEach(sink::note);
@@ -99,7 +104,8 @@ final class Sampler {
           keys.stream().allMatch(key -> key.type().equals("hash"))
               ? FIELDS_IN_A_GROUP
               : ELEMENTS_IN_A_GROUP;
-      for (Excerpt excerpt : Excerpt.read(nodes, lease, steps, keys, elements, BYTES_IN_A_GROUP)) {
+      for (Excerpt excerpt :
+          Excerpt.read(nodes, lease, steps, mask, keys, elements, BYTES_IN_A_GROUP)) {
         Key key = excerpt.key();
         Long length = excerpt.whole() || key.length() < 0 ? null : key.length();
         Object item =

@@ -34,6 +34,7 @@ final class ScanPage {
   private final int cursorAt;
   private final int countAt;
   private final StepReader steps;
+  private final ReplyMask mask;
   private boolean narrowed;
 
   ScanPage(Nodes nodes, Lease lease, Command asked, RowSink sink) {
@@ -52,6 +53,7 @@ final class ScanPage {
     command = started.append("COUNT", Math.min(count, MOST_COUNT));
     countAt = command.size() - 1;
     steps = new StepReader(nodes, lease, asked.keys());
+    mask = new ReplyMask(KeyRules.of(nodes, lease));
   }
 
   static boolean handles(Command command) {
@@ -92,6 +94,7 @@ final class ScanPage {
         break;
       }
     }
+    mask.report(sink);
     CommandRunner.offer(items.stream(), sink);
     if (narrowed && !cursor.equals("0")) {
       sink.note("narrowed " + steps.budget().reason());
@@ -138,8 +141,8 @@ final class ScanPage {
   }
 
   private Page page(Response response) {
-    return new Page(
-        response.orThrow().at(0).text(), Replies.items(command, response.at(1)).toList());
+    Response shown = mask.apply(command, response.orThrow());
+    return new Page(shown.at(0).text(), Replies.items(command, shown.at(1)).toList());
   }
 
   /** How many of the items a reply can show without shortening any. */

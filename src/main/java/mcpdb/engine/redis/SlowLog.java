@@ -16,7 +16,6 @@ import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
-import mcpdb.validation.keyvalue.ServerSecrets;
 
 /** Reads a node's log of slow commands. */
 final class SlowLog {
@@ -31,14 +30,14 @@ final class SlowLog {
   /** The log keeps an entry until others push it out, which can take months. */
   private static final Duration RECENT = Duration.ofDays(1);
 
-  /** One logged command, without any password. */
+  /** One logged command, from a response that {@link ReplyMask} has seen. */
   record Entry(long id, Instant time, long micros, Command command, String client) {
     static Entry of(Response logged) {
       return new Entry(
           logged.at(0).number(),
           Instant.ofEpochSecond(logged.at(1).number()),
           logged.at(2).number(),
-          ServerSecrets.withoutPasswords(new Command(logged.at(3).texts())),
+          new Command(logged.at(3).texts()),
           (logged.at(4).text() + " " + logged.at(5).text()).strip());
     }
 
@@ -73,16 +72,17 @@ final class SlowLog {
 
   private SlowLog() {}
 
-  static Observed<StatementLoad> read(Lease lease, Node node, String where) {
+  static Observed<StatementLoad> read(Lease lease, Node node, KeyRules rules, String where) {
+    Command get = Command.of("SLOWLOG", "GET", ENTRIES);
     List<Response> responses =
-        node.send(
-            lease,
-            List.of(
-                Command.of("SLOWLOG", "GET", ENTRIES), Command.of("CONFIG", "GET", "slowlog-*")));
+        node.send(lease, List.of(get, Command.of("CONFIG", "GET", "slowlog-*")));
     Map<String, Object> settings = responses.get(1).pairs();
     return responses
         .get(0)
-        .observe("slow commands", "+slowlog|get", log -> judge(log, settings, where));
+        .observe(
+            "slow commands",
+            "+slowlog|get",
+            log -> judge(new ReplyMask(rules).apply(get, log), settings, where));
   }
 
   private static Observed<StatementLoad> judge(

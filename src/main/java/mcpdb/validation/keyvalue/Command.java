@@ -68,7 +68,7 @@ public record Command(List<String> words) {
   /** The keys that a read names. For a command that takes none, its first argument. */
   public List<String> keys() {
     return switch (name()) {
-      case "MGET", "EXISTS", "SUNION", "SDIFF", "SINTER" -> slice(1, size());
+      case "MGET", "EXISTS", "PFCOUNT", "SUNION", "SDIFF", "SINTER" -> slice(1, size());
       case "JSON.MGET" -> slice(1, size() - 2L);
       case "ZUNION", "ZDIFF", "ZINTER", "ZINTERCARD", "SINTERCARD" -> slice(2, number(1).orElse(0));
       case "XREAD" -> {

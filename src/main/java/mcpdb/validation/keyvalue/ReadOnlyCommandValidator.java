@@ -98,6 +98,11 @@ public final class ReadOnlyCommandValidator {
 
   private ReadOnlyCommandValidator() {}
 
+  /** The names of the commands that are admitted, as {@link Command#name} gives them. */
+  public static List<String> allowed() {
+    return List.copyOf(ALLOWED);
+  }
+
   /** Returns the command as it is to be sent. */
   public static Command validate(List<String> words) {
     if (words.size() > MAX_WORDS) {

@@ -13,6 +13,7 @@ class RedisIT extends EngineContract
         ServerContract,
         ClusterContract,
         MemoryContract,
+        MaskContract,
         SameAnswerContract {
   @Override
   public RedisDatabase database() {

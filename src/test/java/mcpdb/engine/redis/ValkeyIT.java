@@ -11,6 +11,7 @@ class ValkeyIT extends EngineContract
         ServerContract,
         ClusterContract,
         MemoryContract,
+        MaskContract,
         SameAnswerContract {
   @Override
   public RedisDatabase database() {
