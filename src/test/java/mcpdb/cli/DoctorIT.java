@@ -92,6 +92,8 @@ class DoctorIT {
   @Test
   void eachRulesMatchesAreShownAndOneWithoutAnyFailsWithTheClosestNames() {
     String url = SqliteDatabase.INSTANCE.fresh(SHOP);
+    assertThat(doctor("DB_URL", url, "DB_MASK", "customer.email.domain"))
+        .contains("masks customer.email\n");
     assertThat(doctor("DB_URL", url, "DB_MASK", "*.EMAIL", "DB_HIDE", "audit_*"))
         .startsWith("0")
         .contains(

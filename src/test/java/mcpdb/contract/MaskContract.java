@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
@@ -43,6 +44,11 @@ public interface MaskContract {
   List<String> ownReads();
 
   default List<String> furtherObjects() {
+    return List.of();
+  }
+
+  /** Reads in this dialect's own forms that would give a wrong answer on the mask. */
+  default List<String> ownMisuses() {
     return List.of();
   }
 
@@ -150,6 +156,18 @@ public interface MaskContract {
                   assertThat(client.query(sql).error(ErrorKind.REFUSED))
                       .as(sql)
                       .contains("is masked"));
+    }
+  }
+
+  @Test
+  default void theDialectsOwnWaysToUseAMaskAreRefused() {
+    try (McpClient client = start(planted(), RULES)) {
+      for (String sql :
+          Stream.concat(
+                  ownMisuses().stream(), Stream.of("select name from customer group by name, ssn"))
+              .toList()) {
+        assertThat(client.query(sql).error(ErrorKind.REFUSED)).as(sql).contains("is masked");
+      }
     }
   }
 

@@ -19,6 +19,7 @@ import mcpdb.domain.catalog.Database;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Observed;
@@ -72,7 +73,14 @@ public final class SqlEngineDriver implements SqlDriver {
               into.get(i).masked(each.columns());
               masked.add(each.statement());
             }
-            reader.guarded(limited, masked, reads(masked, into));
+            try {
+              reader.guarded(limited, masked, reads(masked, into));
+            } catch (ToolException e) {
+              throw e.kind() == ErrorKind.QUERY_FAILED && !masked.equals(statements)
+                  ? e.withHint(
+                      "A table with masked columns is read through a subquery, which has no key, row type or hidden columns. Name each column that you need, also in GROUP BY.")
+                  : e;
+            }
           }
           for (int i = 0; i < statements.size(); i++) {
             reader.reach(limited, statements.get(i)).notes().forEach(into.get(i)::note);

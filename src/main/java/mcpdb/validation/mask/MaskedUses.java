@@ -17,6 +17,8 @@ import mcpdb.validation.sql.Token;
  */
 final class MaskedUses {
   private static final Set<String> BEFORE_ITEM = Set.of("select", "all", ",");
+  private static final Set<String> LITERAL_TYPES =
+      Set.of("date", "time", "timestamp", "timestamptz", "interval");
   private static final Set<String> AFTER_SORT_KEY =
       Set.of(",", ")", "asc", "desc", "nulls", "limit", "offset", "fetch");
 
@@ -55,7 +57,7 @@ final class MaskedUses {
     for (int known = -1; known != uses.origins.size(); ) {
       known = uses.origins.size();
       IntStream.range(0, text.tokens.size()).forEach(uses::check);
-      uses.checkRows();
+      new MaskedRows(text, uses.selected).check().forEach(uses.origins::putIfAbsent);
     }
     return new TreeSet<>(uses.selected.values());
   }
@@ -64,7 +66,8 @@ final class MaskedUses {
     Token token = tokens.get(index);
     String origin = token.isName() ? origins.get(lower(token)) : null;
     if (token.is("natural") && !origins.isEmpty()) {
-      throw Masks.refusal("A NATURAL JOIN might compare", origins.values().iterator().next());
+      throw Masks.refusal(
+          "A NATURAL JOIN may compare it, and comparing", origins.values().iterator().next());
     }
     if (origin != null
         && isColumn(index)
@@ -90,8 +93,15 @@ final class MaskedUses {
         && !Token.at(tokens, index - 2).is("extract")
         && !after.is("(")
         && !after.is(".")
-        && after.type() != Token.Type.STRING
+        && !(after.type() == Token.Type.STRING && tokens.get(index).isAny(LITERAL_TYPES))
+        && !isLeftOut(index)
         && clause != Clauses.Clause.NONE;
+  }
+
+  /** As in {@code * EXCEPT (a, b)}. */
+  private boolean isLeftOut(int index) {
+    int list = Token.at(tokens, index - 1).is("except") ? index : text.places.get(index).opening();
+    return Token.at(tokens, list - 1).is("except") && Token.at(tokens, list - 2).is("*");
   }
 
   private void checkUse(int index, String origin) {
@@ -114,7 +124,8 @@ final class MaskedUses {
     int alias =
         after.is("as")
             ? index + 2
-            : after.isName() && !text.syntax.isReserved(after) && !after.is("from")
+            : after.type() == Token.Type.STRING
+                    || (after.isName() && !text.syntax.isReserved(after) && !after.is("from"))
                 ? index + 1
                 : index;
     if (place.clause() != Clauses.Clause.LIST
@@ -158,92 +169,13 @@ final class MaskedUses {
         || tokens.get(next).is("order");
   }
 
-  /** As {@code (SELECT …) t (a, b)} and {@code WITH t (a, b) AS (SELECT …)} do. */
-  private boolean renamesColumns(int opening) {
-    int after = text.closing(opening) + 1;
-    int alias = Token.at(tokens, after).is("as") ? after + 1 : after;
-    return (Token.at(tokens, opening - 1).is("as") && Token.at(tokens, opening - 2).is(")"))
-        || (Token.at(tokens, alias).isName()
-            && !text.syntax.isReserved(tokens.get(alias))
-            && !tokens.get(alias).is("select")
-            && Token.at(tokens, alias + 1).is("("));
-  }
-
-  /** Checks what uses a SELECT's columns without naming them. */
-  private void checkRows() {
-    Outputs outputs = new Outputs(text, selected);
-    for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      Token next = Token.at(tokens, i + 1);
-      if (token.is("select")) {
-        checkSelect(i, outputs);
-      } else if (token.type() == Token.Type.NUMBER) {
-        checkPosition(i, outputs);
-      } else if (token.isName()
-          && token.isAny(Clauses.SET_OPERATORS)
-          && text.places.get(i).clause() != Clauses.Clause.LIST
-          && !(token.is("union") && next.is("all"))) {
-        refuseMasked(
-            token.text().toUpperCase(Locale.ROOT)
-                + ", unlike UNION ALL, compares rows, and comparing",
-            outputs.ofQuery(outputs.query(i)));
-      }
-    }
-  }
-
-  private void checkSelect(int select, Outputs outputs) {
-    List<Outputs.Column> columns = outputs.ofSelect(select);
-    int query = outputs.query(select);
-    if (Token.at(tokens, select + 1).is("distinct") && !Token.at(tokens, select + 2).is("on")) {
-      refuseMasked("DISTINCT on", columns);
-    }
-    if (query < 0 || Token.at(tokens, query - 1).is("exists")) {
-      return;
-    }
-    if (renamesColumns(query)) {
-      refuseMasked("A list of new column names hides what is done with it, and using", columns);
-    }
-    Clauses.Clause around = text.places.get(query).clause();
-    if (around != Clauses.Clause.NONE && around != Clauses.Clause.FROM) {
-      refuseMasked("Comparing with or computing on", columns);
-    }
-    // A later SELECT of a UNION puts its mask under the first one's name.
-    outputs.ofQuery(query).stream()
-        .filter(column -> column.masked() && !column.name().isEmpty())
-        .forEach(column -> origins.putIfAbsent(column.name(), column.origin()));
-  }
-
-  /** {@code ORDER BY 2}. */
-  private void checkPosition(int index, Outputs outputs) {
-    Clauses.Place place = text.places.get(index);
-    Token before = Token.at(tokens, index - 1);
-    if (place.clause() != Clauses.Clause.SORT
-        || !place.direct()
-        || !(before.is("by") || before.is(","))
-        || !tokens.get(index).text().matches("[1-9]\\d{0,3}")) {
-      return;
-    }
-    List<Outputs.Column> columns =
-        place.select() >= 0 && beforeBy(index).is("group")
-            ? outputs.ofSelect(place.select())
-            : outputs.ofQuery(outputs.query(index));
-    if (place.select() >= 0
-        && tokens.stream().anyMatch(token -> token.is("using"))
-        && text.items(place.select()).stream().anyMatch(item -> text.isStar(item.getValue() - 1))) {
-      refuseMasked(
-          "USING moves the columns of *, so sort by a name: a position that meant", columns);
-    }
-    int position = Integer.parseInt(tokens.get(index).text());
-    refuseMasked("Grouping or sorting by", columns.stream().skip(position - 1L).limit(1).toList());
-  }
-
   /** A bare name in ORDER BY means the result's column before it means a table's. */
   private boolean sortsByPlainOutput(int index) {
     Token after = Token.at(tokens, index + 1);
     if (text.places.get(index).clause() != Clauses.Clause.SORT
         || !text.places.get(index).direct()
         || !Token.at(tokens, index - 1).isAny(Set.of("by", ","))
-        || !beforeBy(index).is("order")
+        || !text.beforeBy(index).is("order")
         || !(index + 1 == tokens.size() || after.isAny(AFTER_SORT_KEY))) {
       return false;
     }
@@ -253,24 +185,6 @@ final class MaskedUses {
             .filter(column -> column.name().equals(lower(tokens.get(index))))
             .toList();
     return !named.isEmpty() && named.stream().noneMatch(Outputs.Column::masked);
-  }
-
-  /** The GROUP or ORDER that starts a token's clause. */
-  private Token beforeBy(int index) {
-    int by = index;
-    while (by > 0
-        && !(tokens.get(by).is("by") && text.places.get(by).equals(text.places.get(index)))) {
-      by--;
-    }
-    return Token.at(tokens, by - 1);
-  }
-
-  private static void refuseMasked(String use, List<Outputs.Column> columns) {
-    for (Outputs.Column column : columns) {
-      if (column.masked()) {
-        throw Masks.refusal(use, column.origin());
-      }
-    }
   }
 
   private static String lower(Token token) {

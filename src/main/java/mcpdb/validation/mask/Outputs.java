@@ -95,7 +95,16 @@ final class Outputs {
     return columns;
   }
 
-  private List<Column> star(int select, String qualifier) {
+  List<Column> star(int select, String qualifier) {
+    return inputs(select).entrySet().stream()
+        .filter(input -> qualifier.isEmpty() || qualifier.equals(name(input.getKey())))
+        .flatMap(input -> input.getValue().stream())
+        .limit(MOST_COLUMNS + 1L)
+        .toList();
+  }
+
+  /** The columns of each table or query in a SELECT's FROM, by the index of its alias. */
+  Map<Integer, List<Column>> inputs(int select) {
     Map<Integer, List<Column>> inputs = new TreeMap<>();
     text.sources.forEach(
         (source, exposures) -> {
@@ -117,11 +126,7 @@ final class Outputs {
         inputs.put(after, ofQuery(query(i + 1)));
       }
     }
-    return inputs.entrySet().stream()
-        .filter(input -> qualifier.isEmpty() || qualifier.equals(name(input.getKey())))
-        .flatMap(input -> input.getValue().stream())
-        .limit(MOST_COLUMNS + 1L)
-        .toList();
+    return inputs;
   }
 
   private List<Column> ofWith(Source source) {
@@ -153,7 +158,7 @@ final class Outputs {
         .toList();
   }
 
-  private String name(int index) {
+  String name(int index) {
     Token token = Token.at(tokens, index);
     return token.isName() ? token.text().toLowerCase(Locale.ROOT) : "";
   }

@@ -250,4 +250,13 @@ final class SqlText {
         .mapToInt(token -> token.is("[") ? 1 : token.is("]") ? -1 : 0)
         .sum();
   }
+
+  /** The GROUP or ORDER that starts a token's clause. */
+  Token beforeBy(int index) {
+    int by = index;
+    while (by > 0 && !(tokens.get(by).is("by") && places.get(by).equals(places.get(index)))) {
+      by--;
+    }
+    return Token.at(tokens, by - 1);
+  }
 }

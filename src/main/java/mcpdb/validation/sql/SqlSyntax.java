@@ -316,4 +316,9 @@ public final class SqlSyntax {
   public boolean spells(Token token, String name) {
     return foldsToLowerCase ? token.text().equals(name) : token.text().equalsIgnoreCase(name);
   }
+
+  /** Whether a table's name, used as a value, stands for its whole row. */
+  public boolean hasWholeRows() {
+    return attributeCalls;
+  }
 }

@@ -1,8 +1,13 @@
 package mcpdb.engine.clickhouse;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
+import java.util.Map;
 import mcpdb.contract.MaskContract;
 import mcpdb.contract.SqlDatabase;
+import mcpdb.testing.McpClient;
+import org.junit.jupiter.api.Test;
 
 class ClickhouseMasksIT implements MaskContract {
   @Override
@@ -32,6 +37,13 @@ class ClickhouseMasksIT implements MaskContract {
   }
 
   @Override
+  public List<String> ownMisuses() {
+    return List.of(
+        "select ssn, count() from customer group by all",
+        "select id from customer where tuple(*).4 = '1'");
+  }
+
+  @Override
   public List<String> ownReads() {
     return List.of(
         "select columns('^e') from customer",
@@ -51,5 +63,18 @@ class ClickhouseMasksIT implements MaskContract {
         "select * from view(select email from customer)",
         "with email as x select x from customer",
         "select z from customer array join [email] as z");
+  }
+
+  @Test
+  void aMaskedColumnCanBeLeftOutOfAStar() {
+    String url =
+        database()
+            .fresh(
+                "create table customer (id int primary key, ssn String)",
+                "insert into customer values (1, 's')");
+    try (McpClient client =
+        McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_MASK", "*.ssn"))) {
+      assertThat(client.query("select * except (ssn) from customer").cell()).isEqualTo("1");
+    }
   }
 }

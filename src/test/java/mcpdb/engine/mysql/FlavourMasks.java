@@ -32,6 +32,11 @@ abstract class FlavourMasks implements MaskContract {
   }
 
   @Override
+  public List<String> ownMisuses() {
+    return List.of("select id, ssn 's' from customer having s like '%1'");
+  }
+
+  @Override
   public List<String> ownReads() {
     return List.of(
         "select mail(1)",

@@ -48,6 +48,16 @@ class PostgresMasksIT implements MaskContract {
   }
 
   @Override
+  public List<String> ownMisuses() {
+    return List.of(
+        "select email, count(*) from customer group by rollup (1)",
+        "select id from customer c where to_jsonb(c) ->> 'ssn' like '%1'",
+        "select id from customer c where row(c.*)::text like '%1'",
+        "select count(distinct c) from (select email from customer) c",
+        "select * from (select to_jsonb(c) as j from customer c) x where j ->> 'ssn' = '1'");
+  }
+
+  @Override
   public List<String> ownReads() {
     return List.of(
         "table customer",
@@ -95,6 +105,16 @@ class PostgresMasksIT implements MaskContract {
                   .query("select c.name, count(*) from customer c where c.id = 1 group by c.id")
                   .rows())
           .containsExactly(List.of("n", "1"));
+      assertThat(
+              client
+                  .query("select json_agg(t) from (select * from customer where id = 2) t")
+                  .cell())
+          .contains("***");
+      assertThat(
+              client
+                  .query("select c.* from customer c group by c.id")
+                  .error(ErrorKind.QUERY_FAILED))
+          .contains("masked columns", "GROUP BY");
       client.query("select table_to_xml('customer', true, true, '')").error(ErrorKind.REFUSED);
     }
   }
