@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
@@ -20,13 +22,15 @@ import org.jspecify.annotations.Nullable;
  *   <li>Otherwise a switch or the scheme decides, and a contradiction between them is refused.
  *   <li>Without one, an authority or an option about verification turns TLS on.
  *   <li>A named authority is checked, unless an option switches that check off.
+ *   <li>A check that one option asks for and another switches off is refused.
  * </ul>
  */
 public final class TlsRequest {
   private final NavigableSet<Tls.Mode> modes = new TreeSet<>();
   private final NavigableSet<Tls.Mode> levels = new TreeSet<>();
   private final NavigableSet<Tls.Mode> defaults = new TreeSet<>();
-  private final NavigableSet<Tls.Mode> ceilings = new TreeSet<>();
+  private final NavigableMap<Tls.Mode, String> ceilings = new TreeMap<>();
+  private final NavigableMap<Tls.Mode, String> floors = new TreeMap<>();
   private final NavigableSet<String> on = new TreeSet<>();
   private final NavigableSet<String> off = new TreeSet<>();
   private @Nullable Path authority;
@@ -58,8 +62,13 @@ public final class TlsRequest {
   }
 
   /** An option that switches a check off. */
-  public void verifyAtMost(Tls.Mode level) {
-    ceilings.add(level);
+  public void verifyAtMost(String option, Tls.Mode level) {
+    ceilings.put(level, option);
+  }
+
+  /** An option that names a check as wanted, which no other may then switch off. */
+  public void verifyAtLeast(String option, Tls.Mode level) {
+    floors.put(level, option);
   }
 
   /** Null stands for the JVM's own authorities. */
@@ -96,6 +105,14 @@ public final class TlsRequest {
   }
 
   public Tls resolve() {
+    if (!floors.isEmpty() && lowered(floors.lastKey()) != floors.lastKey()) {
+      throw ToolException.invalid(
+          "the URL asks for a check of the server's certificate with "
+              + floors.lastEntry().getValue()
+              + ", and switches that check off with "
+              + ceilings.firstEntry().getValue()
+              + ". Remove one of them.");
+    }
     return new Tls(mode(), authority);
   }
 
@@ -137,7 +154,7 @@ public final class TlsRequest {
   }
 
   private Tls.Mode lowered(Tls.Mode level) {
-    return ceilings.isEmpty() ? level : Collections.min(List.of(level, ceilings.first()));
+    return ceilings.isEmpty() ? level : Collections.min(List.of(level, ceilings.firstKey()));
   }
 
   private static ToolException contradiction(String remedy) {

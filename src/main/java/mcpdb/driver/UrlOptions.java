@@ -59,14 +59,22 @@ public final class UrlOptions {
     return this;
   }
 
-  /** A flag that lowers verification to {@code mode} when it has the value {@code lax}. */
+  /**
+   * A flag that lowers verification to {@code mode} when it has the value {@code lax}, and
+   * otherwise asks for the check next above {@code mode}.
+   */
   public UrlOptions tlsCheck(String name, boolean lax, Tls.Mode mode) {
     return rule(
         name,
         (draft, value) -> {
           if (flag(name, value) == lax) {
-            draft.tls.verifyAtMost(mode);
-          } else if (!lax) {
+            draft.tls.verifyAtMost(name + "=" + lax, mode);
+            return;
+          }
+          draft.tls.verifyAtLeast(
+              name + "=" + !lax,
+              mode.verifiesAuthority() ? Tls.Mode.VERIFY_FULL : Tls.Mode.VERIFY_CA);
+          if (!lax) {
             draft.tls.verify(Tls.Mode.VERIFY_FULL);
           }
         });

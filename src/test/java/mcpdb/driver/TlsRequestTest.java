@@ -1,6 +1,7 @@
 package mcpdb.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,9 @@ class TlsRequestTest {
     try {
       return Urls.target(base + "?" + String.join("&", options)).tls().mode().name();
     } catch (ToolException e) {
+      if (e.getMessage().contains("switches that check off")) {
+        return "contradictory checks";
+      }
       assertThat(e).hasMessageContaining("asks for TLS, and also turns TLS off");
       return REFUSED;
     }
@@ -59,6 +63,15 @@ class TlsRequestTest {
     "redis://localhost, skip_verify=false, DISABLE",
     "redis://localhost, ssl_cert_reqs=required, VERIFY_FULL",
     "mongodb://h/, tlsInsecure=false, DISABLE",
+    "rediss://h, ssl_cert_reqs=required&ssl_check_hostname=false, VERIFY_CA",
+    "mongodb://h/, tlsAllowInvalidCertificates=false&tlsAllowInvalidHostnames=true, VERIFY_CA",
+    "rediss://h, sslrootcert=ca.pem&skip_verify=true, REQUIRE",
+    "postgres://h, sslrootcert=ca.pem&sslmode=disable, DISABLE",
+    "redis://h, sslmode=prefer, DISABLE",
+    "mongodb://h/, sslmode=prefer, DISABLE",
+    "elasticsearch://h, sslmode=prefer, DISABLE",
+    "clickhouse://h:8123, sslmode=prefer, DISABLE",
+    "clickhouse://h:8443, sslmode=prefer, REQUIRE",
     "clickhouse://h:8123, skip_verify=true, DISABLE"
   })
   void optionsMeanWhatTheirOwnClientsTakeThemFor(String base, String options, String expected) {
@@ -91,6 +104,25 @@ class TlsRequestTest {
       String first = outcome(scheme + "://u:p@h", options);
       Collections.reverse(options);
       assertThat(outcome(scheme + "://u:p@h", options)).as("%s", options).isEqualTo(first);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "rediss://h?, ssl_cert_reqs=required, skip_verify=true",
+    "rediss://h?, ssl_cert_reqs=required, ssl_cert_reqs=none",
+    "rediss://h?, ssl_check_hostname=true, ssl_cert_reqs=none",
+    "rediss://h?, verifyPeer=full, ssl_check_hostname=false",
+    "rediss://h?, verifyPeer=ca, skip_verify=true",
+    "clickhouse://h?ssl=true&, verify=true, skip_verify=true",
+    "mongodb://h/?tls=true&, tlsAllowInvalidCertificates=false, tlsInsecure=true",
+    "mongodb://h/?tls=true&, tlsAllowInvalidHostnames=false, tlsInsecure=true",
+    "elasticsearch://h?, verify_certs=true, verify_certs=false"
+  })
+  void aCheckThatIsBothAskedForAndSwitchedOffIsRefused(String base, String asks, String skips) {
+    for (String options : List.of(asks + "&" + skips, skips + "&" + asks)) {
+      assertThatThrownBy(() -> Urls.target(base + options))
+          .hasMessageContaining(asks + ", and switches that check off with " + skips);
     }
   }
 }

@@ -36,8 +36,8 @@ public final class RedisEngine implements Engine {
         .alias("database", "db")
         .alias("sslrootcert", "ssl_ca_certs", "cacert")
         .tlsSwitch("ssl", "tls")
-        .rule("ssl_cert_reqs", RedisEngine::verification)
-        .alias("ssl_cert_reqs", "verifyPeer")
+        .rule("ssl_cert_reqs", (draft, value) -> verification(draft, "ssl_cert_reqs", value))
+        .rule("verifyPeer", (draft, value) -> verification(draft, "verifyPeer", value))
         .tlsCheck("ssl_check_hostname", false, Tls.Mode.VERIFY_CA)
         .tlsCheck("skip_verify", true, Tls.Mode.REQUIRE)
         .ignore(
@@ -74,11 +74,20 @@ public final class RedisEngine implements Engine {
             "cluster");
   }
 
-  private static void verification(TargetDraft draft, String value) {
-    switch (value.toLowerCase(Locale.ROOT).replace("cert_", "")) {
-      case "none", "false" -> draft.tls.verifyAtMost(Tls.Mode.REQUIRE);
-      case "ca" -> draft.tls.verifyAtMost(Tls.Mode.VERIFY_CA);
-      case "required", "optional", "full", "true" -> draft.tls.verify(Tls.Mode.VERIFY_FULL);
+  private static void verification(TargetDraft draft, String name, String value) {
+    String word = value.toLowerCase(Locale.ROOT).replace("cert_", "");
+    String option = name + "=" + word;
+    switch (word) {
+      case "none", "false" -> draft.tls.verifyAtMost(option, Tls.Mode.REQUIRE);
+      case "ca" -> {
+        draft.tls.verifyAtLeast(option, Tls.Mode.VERIFY_CA);
+        draft.tls.verifyAtMost(option, Tls.Mode.VERIFY_CA);
+      }
+      case "required", "optional", "full", "true" -> {
+        draft.tls.verifyAtLeast(
+            option, word.equals("full") ? Tls.Mode.VERIFY_FULL : Tls.Mode.VERIFY_CA);
+        draft.tls.verify(Tls.Mode.VERIFY_FULL);
+      }
       default ->
           throw ToolException.invalid(
               "ssl_cert_reqs takes none or required, and verifyPeer none, ca or full.");
