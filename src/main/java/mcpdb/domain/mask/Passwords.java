@@ -20,6 +20,18 @@ public final class Passwords {
           + NAME
           + "\"?\\s*+[=(]?|identified(?:\\s++(?:with|via)\\s++'?\\w++'?)?\\s++(?:by(?:\\s++password)?|as|using))\\s*+";
 
+  /** The further places in the account and replication statements of MySQL and MariaDB. */
+  private static final String ACCOUNT_LEAD =
+      "(?:set\\s++password(?:\\s++for(?:'[^']{0,300}+'|[^=']){1,300}+)?\\s*+=|password\\s*+\\("
+          + "|(?:master|source)_password\\s*+=|\\b(?:via|with|or)\\s++\\w++\\s++using)\\s*+";
+
+  /** Words that lead to a password only later in such a statement. */
+  private static final String LATER_LEAD =
+      "\\b(?:identified|set\\s++password)\\b.{0,1200}?\\b(?:replace|(?:via|or)\\s++\\w++\\s++as)\\s*+";
+
+  private static final String SINGLE_QUOTED = "'((?:[^'\\\\]|''|\\\\.){1,1000}+)";
+  private static final String DOUBLE_QUOTED = "\"((?:[^\"\\\\]|\"\"|\\\\.){1,1000}+)";
+
   /** Each has the password as its first group. A text that is cut short may end inside one. */
   private static final List<Pattern> PLACES =
       Stream.of(
@@ -29,6 +41,10 @@ public final class Passwords {
               NAME + "\\s*+=\\s*+(?:''|\\\\')(?![',)\\s])((?:(?!''|\\\\').){1,1000}+)",
               // A word that ends a text in quotes is followed by that text's closing quote.
               LEAD + "[EN]?'(?![,;)]|\\s|::|$)(?!'\\*\\*\\*)((?:[^'\\\\]|''|\\\\.){1,1000}+)",
+              ACCOUNT_LEAD + SINGLE_QUOTED,
+              ACCOUNT_LEAD + DOUBLE_QUOTED,
+              LATER_LEAD + SINGLE_QUOTED,
+              LATER_LEAD + DOUBLE_QUOTED,
               LEAD + "\\$\\w{0,30}+\\$((?:[^$]|\\$(?!\\w{0,30}+\\$)){1,1000}+)",
               "identified(?:\\s++with\\s++'?\\w++'?)?\\s++(?:by|as)\\s++(0x\\p{XDigit}++|\"[^\"]++\")",
               NAME

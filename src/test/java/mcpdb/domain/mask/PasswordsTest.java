@@ -9,17 +9,34 @@ class PasswordsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "host=h password=SECRET dbname=d", "CONNECTION 'host=h password=SECRET' PUBLICATION p",
-            "dblink('host=h password=''SECRET'' port=1', 'select 1')",
-            "user=u password='SECRET' host=h",
-        "alter role r PASSWORD $$SECRET$$ valid until 'x'", "alter role r password $a$SECRET$a$",
-            "create user u identified by 'SECRET'; select 'a'",
-            "OPTIONS (user 'u', password 'SECRET')",
+        "host=h password=SECRET dbname=d",
+        "CONNECTION 'host=h password=SECRET' PUBLICATION p",
+        "dblink('host=h password=''SECRET'' port=1', 'select 1')",
+        "user=u password='SECRET' host=h",
+        "alter role r PASSWORD $$SECRET$$ valid until 'x'",
+        "alter role r password $a$SECRET$a$",
+        "create user u identified by 'SECRET'; select 'a'",
+        "OPTIONS (user 'u', password 'SECRET')",
         "CREATE USER u IDENTIFIED WITH 'caching_sha2_password' AS 'SECRET' REQUIRE NONE",
-            "GRANT USAGE ON *.* TO u IDENTIFIED BY PASSWORD 'SECRET'", "postgres://u:SECRET@h/d",
-            "Server=h;Pwd=SECRET;Database=d",
+        "GRANT USAGE ON *.* TO u IDENTIFIED BY PASSWORD 'SECRET'",
+        "postgres://u:SECRET@h/d",
+        "Server=h;Pwd=SECRET;Database=d",
         "CHANGE MASTER TO MASTER_PASSWORD = 'SECRET', MASTER_PORT = 1",
-            "CREATE LOGIN l WITH PASSWORD = N'SECRET'", "alter role r password 'SECRET"
+        "CREATE LOGIN l WITH PASSWORD = N'SECRET'",
+        "alter role r password 'SECRET",
+        "set password for a = 'SECRET'",
+        "SET PASSWORD FOR 'a'@'%'='SECRET'",
+        "set password = 'SECRET'",
+        "set password for a = \"SECRET\"",
+        "set password for a@h = PASSWORD('SECRET')",
+        "set password = password(\"SECRET\")",
+        "set password for a = 'SECRET' replace 'SECRET' retain current password",
+        "alter user a identified by 'SECRET' REPLACE 'SECRET'",
+        "set password to random replace 'SECRET'",
+        "create user a identified via ed25519 using password('SECRET') or pam using 'SECRET' or other as 'SECRET'",
+        "create user a identified via ed25519 using \"SECRET\"",
+        "change master to master_password='SECRET', master_port=1",
+        "change replication source to source_password = \"SECRET\""
       })
   void onlyThePasswordIsReplaced(String text) {
     assertThat(Passwords.mask(text.replace("SECRET", "Zq-9x!")))
@@ -35,7 +52,9 @@ class PasswordsTest {
         "where u.password = v.password and a = 'b'",
         "https://shop.example:8443/p",
         "where kind in ('password', 'token') and a = 'password'::text",
-        "where password = '' or name = 'x'"
+        "where password = '' or name = 'x'",
+        "select replace(password, 'a', 'b'), a or b as 'c' from u",
+        "select 'find and replace ', 'password'"
       })
   void aTextWithoutOneStaysAsItIs(String text) {
     assertThat(Passwords.mask(text)).isEqualTo(text);
