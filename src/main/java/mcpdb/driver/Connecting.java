@@ -29,6 +29,22 @@ import org.slf4j.LoggerFactory;
 public final class Connecting {
   private static final Logger LOG = LoggerFactory.getLogger(Connecting.class);
 
+  /** The port refused or hung up. The remedy depends on whether the same address has worked. */
+  static final class LinkFailure extends ToolException {
+    private final String what;
+
+    private LinkFailure(String what, String remedy) {
+      super(ErrorKind.CANNOT_CONNECT, what + " " + remedy);
+      this.what = what;
+    }
+
+    ToolException afterWorking() {
+      return withMessage(
+          what
+              + " It worked earlier, so the server may be restarting. Try again shortly; if it recurs, check that the server is running.");
+    }
+  }
+
   private Connecting() {}
 
   /**
@@ -94,10 +110,9 @@ public final class Connecting {
         return noAnswer(target, "");
       }
       if (cause instanceof ConnectException) {
-        return cannotConnect(
-            "the port of "
-                + target.address()
-                + " refused the connection. Check the port, and that the server is running.");
+        return new LinkFailure(
+            "the port of " + target.address() + " refused the connection.",
+            "Check the port, and that the server is running.");
       }
       tls |= cause instanceof SSLException || cause instanceof CertificateException;
       root = cause;
@@ -105,12 +120,9 @@ public final class Connecting {
     String detail = requireNonNullElse(root.getMessage(), "the connection was closed");
     return tls
         ? tls(target, detail)
-        : cannotConnect(
-            "the link to "
-                + target.address()
-                + " failed: "
-                + sentence(detail)
-                + " Check that this port speaks "
+        : new LinkFailure(
+            "the link to " + target.address() + " failed: " + sentence(detail),
+            "Check that this port speaks "
                 + target.engine()
                 + ", and whether it needs sslmode=require.");
   }
@@ -135,7 +147,7 @@ public final class Connecting {
             + target.address()
             + " was rejected: "
             + sentence(detail)
-            + " Check the user and password (DB_PASSWORD).");
+            + " Check the user and password (DB_PASSWORD, or DB_PASSWORD_<NAME> for a named profile).");
   }
 
   /** The server was reached, and said no for a reason of its own. */
@@ -161,7 +173,7 @@ public final class Connecting {
     return cannotConnect(
         "the link to "
             + target
-            + " broke during the read, so no rows are shown. Try again; if it recurs, check the server and the network.");
+            + " broke during the read, so no rows are shown. The server may be restarting, or an administrator may have ended the session. Try again; if it recurs, check the server and the network.");
   }
 
   public static ToolException cannotConnect(String message) {

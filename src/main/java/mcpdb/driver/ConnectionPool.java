@@ -36,6 +36,7 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
   private final ConnectionLimit limit;
   private final ConnectionSource<C> source;
   private final ConnectionLimit.Share share;
+  private volatile boolean hasConnected;
 
   public ConnectionPool(
       ConnectionTarget target, DriverSettings settings, ConnectionSource<C> source) {
@@ -57,7 +58,7 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
 
   private <T> T attempt(Lease lease, Exchange<? super C, T> exchange, boolean first) {
     lease.checkActive();
-    C connection = source.borrow(lease);
+    C connection = borrow(lease);
     long start = System.nanoTime();
     boolean sound = false;
     try {
@@ -83,6 +84,16 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
       throw Connecting.lost(target);
     }
     return attempt(lease, exchange, false);
+  }
+
+  private C borrow(Lease lease) {
+    try {
+      C connection = source.borrow(lease);
+      hasConnected = true;
+      return connection;
+    } catch (Connecting.LinkFailure e) {
+      throw hasConnected ? e.afterWorking() : e;
+    }
   }
 
   /** A link that was lost without a word has most likely taken the idle ones with it. */

@@ -138,6 +138,7 @@ public interface ReadContract extends Contract {
                     .call("use_connection", "connection", "wrong")
                     .error(ErrorKind.CANNOT_CONNECT))
             .contains("login")
+            .contains("DB_PASSWORD_<NAME>")
             .doesNotContain("Passw0rd");
       }
     }

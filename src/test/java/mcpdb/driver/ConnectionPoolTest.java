@@ -13,6 +13,7 @@ import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.call.Threads;
+import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.Calls;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.AfterEach;
@@ -145,5 +146,48 @@ class ConnectionPoolTest {
             ConnectionPoolTest.<Boolean>use(
                 pool, Lease.Purpose.READ, 5000, connection -> connection.closed.isDone()))
         .isFalse();
+  }
+
+  @Test
+  void aReadWhoseSessionIsEndedAfterItsFirstSecondIsNotRunAgain() {
+    assertThatThrownBy(
+            () ->
+                use(
+                    pool("h/a"),
+                    Lease.Purpose.READ,
+                    60_000,
+                    connection -> {
+                      Threads.await(1100, () -> false);
+                      throw new IOException();
+                    }))
+        .hasMessageContaining("an administrator may have ended the session");
+    assertThat(opened).hasValue(1);
+  }
+
+  @Test
+  void aServerThatHangsUpIsSaidToBeRestartingOnlyIfItHasWorked() {
+    ConnectionTarget target = Urls.target("postgres://u@h/a");
+    AtomicInteger attempts = new AtomicInteger();
+    ConnectionPool<Counted> pool =
+        new ConnectionPool<>(
+            target,
+            settings,
+            new IdleConnections<>(
+                lease -> {
+                  if (attempts.incrementAndGet() != 2) {
+                    throw Connecting.network(target, new IOException());
+                  }
+                  return new Counted();
+                }));
+    ConnectionPool.Exchange<Counted, Boolean> broken =
+        connection -> {
+          throw new IOException();
+        };
+    assertThatThrownBy(() -> use(pool, Lease.Purpose.READ, 5000, broken))
+        .hasMessageContaining("this port speaks")
+        .hasMessageNotContaining("restarting");
+    assertThatThrownBy(() -> use(pool, Lease.Purpose.READ, 5000, broken))
+        .hasMessageContainingAll("It worked earlier", "may be restarting", "Try again")
+        .hasMessageNotContaining("sslmode");
   }
 }
