@@ -387,4 +387,23 @@ class PostgresIT extends EngineContract
       }
     }
   }
+
+  @Test
+  void aLockInAnotherDatabaseNamesThatDatabase() throws SQLException {
+    String other = database().fresh("create table held (id int)");
+    try (McpClient here = McpClient.on(database().url());
+        McpClient there = McpClient.on(other);
+        Connection holder = database().connect(other);
+        Statement statement = holder.createStatement()) {
+      statement.execute("begin; lock table held");
+      long waiting = there.send(Request.query("select * from held"));
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(here.call("diagnose", "topic", "locks").ok())
+                      .contains("on a table of the database " + Urls.target(other).database()));
+      assertThat(there.call("diagnose", "topic", "locks").ok()).contains("on held");
+      there.cancel(waiting);
+    }
+  }
 }
