@@ -76,6 +76,7 @@ public final class MysqlSyntax {
               Lexical.NAME_AFTER_DOT,
               Lexical.ANY_CHARACTER_IN_NAMES)
           .quotes('`', '`')
+          .withoutRowSecurity()
           .firstWords("values table show checksum")
           .timeLimit("max_execution_time", 1)
           .timeLimit("max_statement_time", 1000)

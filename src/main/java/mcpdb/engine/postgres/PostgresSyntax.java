@@ -30,7 +30,8 @@ public final class PostgresSyntax {
               "(local |session )?(time zone|(timezone|intervalstyle|extra_float_digits|enable_\\w+|jit|random_page_cost) (=|to)) "
                   + Preamble.VALUE
                   + "|(local |session )?lock_timeout (=|to) ('?([1-9]\\d{0,2}|[1-4]\\d{3})(ms)?'?|'[1-5]s')",
-              "Those that can are the time zone, IntervalStyle, the planner's enable_* switches, and a lower statement_timeout or lock_timeout. In place of search_path, write schema.table.")
+              "Those that can are the time zone, IntervalStyle, extra_float_digits, jit, random_page_cost, the planner's enable_* switches, and a lower statement_timeout or lock_timeout."
+                  + " A role, or a setting such as app.tenant, is for the operator to choose: with ALTER ROLE … SET, or with one profile for each role. In place of search_path, write schema.table.")
           .bodyEffect(
               "changes data", "insert update delete merge+into truncate refresh+materialized")
           .bodyEffect(
@@ -42,6 +43,7 @@ public final class PostgresSyntax {
           .bodyEffect(
               "acts outside the transaction",
               "copy lock notify analyze analyse vacuum cluster reindex checkpoint")
+          .undoneSettings("^function set_config |\\((RE)?SET\\)$")
           .bodyRule(PostgresSyntax::checkInto)
           .tableReaders("table_to_xml table_to_xml_and_xmlschema")
           .foldsToLowerCase()

@@ -36,7 +36,7 @@ public interface Definitions {
 
   /**
    * From rows with the columns mention (an index into the list), kind, schema_name, name, body,
-   * effect, is_filtered and scope. A column that does not apply is left out.
+   * effect, is_filtered, scope and is_built_in. A column that does not apply is left out.
    */
   static Map<Mention, List<Definition>> byMention(List<Mention> mentions, List<Row> rows) {
     return rows.stream()
@@ -51,7 +51,8 @@ public interface Definitions {
                             Optional.of(row.text("body")).filter(body -> !body.isEmpty()),
                             row.text("effect"),
                             row.flag("is_filtered"),
-                            row.text("scope")),
+                            row.text("scope"),
+                            row.flag("is_built_in")),
                     Collectors.toList())));
   }
 

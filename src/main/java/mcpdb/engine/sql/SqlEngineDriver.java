@@ -229,7 +229,7 @@ public final class SqlEngineDriver implements SqlDriver {
     filtered.findings().forEach(finding -> cautions.add("not checked: " + finding.text()));
     if (!filtered.items().isEmpty()) {
       cautions.add(
-          "WARNING: row security filters these tables for this account, so their rows may be missing: "
+          "WARNING: row security filters these tables for this account, so their rows may be missing (to read others, add a profile for an account that sees them): "
               + Texts.some(filtered.items().stream().map(Row::first).toList(), 50));
     }
     return insights.account(lease).with(cautions);

@@ -1,8 +1,8 @@
 package mcpdb.validation.sql;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import mcpdb.domain.error.ToolException;
 
@@ -27,26 +27,29 @@ final class BodyRules {
 
   private BodyRules() {}
 
-  /** Completes "the function f …". */
-  static Optional<String> effect(List<Token> tokens, SqlSyntax syntax) {
+  /** Each completes "the function f …". */
+  static List<String> effects(List<Token> tokens, SqlSyntax syntax) {
+    List<String> effects = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
       if (locksRows(tokens, i)) {
-        return Optional.of("locks rows");
+        effects.add("locks rows");
       }
       Token token = tokens.get(i);
       Token after = Token.at(tokens, i + 1);
       String phrase = token.text() + "+" + (after.type() == Token.Type.STRING ? "'" : after.text());
       String effect = syntax.bodyEffects.getOrDefault(phrase, syntax.bodyEffects.get(token.text()));
       if (effect != null && token.type() == Token.Type.WORD && !isName(tokens, i, syntax)) {
-        return Optional.of(effect + " (" + token.text().toUpperCase(Locale.ROOT) + ")");
+        effects.add(effect + " (" + token.text().toUpperCase(Locale.ROOT) + ")");
       }
     }
-    try {
-      syntax.bodyRules.forEach(rule -> rule.check(tokens));
-      return Optional.empty();
-    } catch (ToolException e) {
-      return Optional.of("holds what is refused (" + e.getMessage().split("\\.( |$)", 2)[0] + ")");
+    for (SqlSyntax.Rule rule : syntax.bodyRules) {
+      try {
+        rule.check(tokens);
+      } catch (ToolException e) {
+        effects.add("holds what is refused (" + e.getMessage().split("\\.( |$)", 2)[0] + ")");
+      }
     }
+    return effects;
   }
 
   /** In PL/pgSQL, {@code FOR key IN} starts a loop. */

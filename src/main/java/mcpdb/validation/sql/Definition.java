@@ -13,6 +13,7 @@ import mcpdb.domain.catalog.TableName;
  *     runs
  * @param filtered whether row security holds rows of it back
  * @param scope for the mentions in its body
+ * @param builtIn whether it came with the server or an extension
  */
 public record Definition(
     String kind,
@@ -20,4 +21,15 @@ public record Definition(
     Optional<String> body,
     String effect,
     boolean filtered,
-    String scope) {}
+    String scope,
+    boolean builtIn) {
+  public Definition(
+      String kind,
+      TableName name,
+      Optional<String> body,
+      String effect,
+      boolean filtered,
+      String scope) {
+    this(kind, name, body, effect, filtered, scope, false);
+  }
+}

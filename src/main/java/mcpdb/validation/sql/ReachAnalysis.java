@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
@@ -30,10 +31,13 @@ public final class ReachAnalysis {
   private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(1);
   private static final int MOST_REMEMBERED = 20_000;
 
-  /** A definition, read. {@code effect} is empty if it has none of its own. */
+  /** The effects behind which any table may be read. */
+  private static final Pattern HIDES_TABLES = Pattern.compile("dynamic SQL|cannot be checked");
+
+  /** A definition, read, with the effects of its own. */
   private record Node(
       Definition definition,
-      String effect,
+      List<String> effects,
       boolean unread,
       Set<Mention> mentions,
       Set<String> names) {}
@@ -98,7 +102,13 @@ public final class ReachAnalysis {
                   step -> walk.visit(step, nodes.getOrDefault(step.mention(), List.of())).stream())
               .toList();
     }
-    return new Reach(walk.tables, walk.code, walk.filtered, walk.unread);
+    return new Reach(
+        walk.tables,
+        walk.code,
+        walk.filtered,
+        syntax.rowSecurity ? walk.unchecked : Set.of(),
+        walk.undoesSettings,
+        walk.unread);
   }
 
   private Map<Mention, List<Node>> resolve(List<Mention> mentions, Lookup lookup) {
@@ -142,16 +152,17 @@ public final class ReachAnalysis {
         Mentions.find(body, tokens, syntax)
             .forEach(mention -> mentions.add(mention.in(definition.scope())));
         return new Node(
-            definition,
-            BodyRules.effect(tokens, syntax).orElse(""),
-            false,
-            mentions,
-            names(tokens));
+            definition, BodyRules.effects(tokens, syntax), false, mentions, names(tokens));
       }
     } catch (ToolException e) {
       // A body that the lexer cannot read with certainty counts as hidden.
     }
-    return new Node(definition, definition.effect(), true, Set.of(), Set.of());
+    return new Node(
+        definition,
+        definition.effect().isEmpty() ? List.of() : List.of(definition.effect()),
+        true,
+        Set.of(),
+        Set.of());
   }
 
   private static Set<String> names(List<Token> tokens) {
@@ -168,6 +179,8 @@ public final class ReachAnalysis {
     final Set<TableName> filtered = new TreeSet<>();
     final Set<Map.Entry<Mention, Boolean>> seen = new HashSet<>();
     final Set<Mention> all = new HashSet<>();
+    final Set<String> unchecked = new TreeSet<>();
+    boolean undoesSettings;
     boolean unread;
 
     /** Returns the steps that lie behind this one. */
@@ -196,15 +209,16 @@ public final class ReachAnalysis {
         TableName name = node.definition().name();
         boolean vouched = step.vouched() || allowed.covers(name.schema(), name.name());
         List<String> chain = through(step, node.definition().kind() + " " + name);
-        if (!node.effect().isEmpty()) {
-          judge(chain, node.effect(), vouched);
-        }
+        node.effects().forEach(effect -> judge(chain, effect, vouched));
         unread |= node.unread();
         if (node.definition().filtered()) {
           filtered.add(name);
         }
         if (mention.kind() != Mention.Kind.TABLE || node.definition().kind().equals("function")) {
           code.add(node.definition());
+          if (vouched && node.unread() && !node.definition().builtIn()) {
+            unchecked.add(chain.get(chain.size() - 1));
+          }
         }
         node.mentions().forEach(inner -> behind.add(new Step(inner, chain, vouched, node.names())));
       }
@@ -221,6 +235,11 @@ public final class ReachAnalysis {
         throw AllowedFunctions.refusal("the " + String.join(" → ", chain) + " " + effect);
       }
       unread = true;
+      String link = chain.get(chain.size() - 1);
+      if (HIDES_TABLES.matcher(effect).find()) {
+        unchecked.add(link);
+      }
+      undoesSettings |= syntax.undoneSettings.test(link + " " + effect);
     }
   }
 }

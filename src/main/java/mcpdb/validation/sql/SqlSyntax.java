@@ -44,6 +44,8 @@ public final class SqlSyntax {
   final Map<String, Integer> timeLimits = new HashMap<>();
   Predicate<String> settings = form -> false;
   String settingsAdvice = "Write the values into the SELECT, or name them in a WITH clause.";
+  Predicate<String> undoneSettings = finding -> false;
+  boolean rowSecurity = true;
   boolean variables;
   boolean userOperators;
   boolean tablesAfterIn;
@@ -153,6 +155,17 @@ public final class SqlSyntax {
   public SqlSyntax settings(String pattern, String advice) {
     settings = Pattern.compile("set (?:" + pattern + ")").asMatchPredicate();
     settingsAdvice = advice;
+    return this;
+  }
+
+  /** Finds, in "function f" and its effect, a change of a setting that ends with its statement. */
+  public SqlSyntax undoneSettings(String pattern) {
+    undoneSettings = Pattern.compile(pattern).asPredicate();
+    return this;
+  }
+
+  public SqlSyntax withoutRowSecurity() {
+    rowSecurity = false;
     return this;
   }
 

@@ -20,7 +20,8 @@ SELECT m.mention, d.* FROM m, LATERAL (
     CASE c.relkind WHEN 'f' THEN 'runs a program on the server' END AS effect,
     {row security} AS is_filtered,
     CASE WHEN c.relkind <> 'v' THEN m.reader WHEN c.reloptions::pg_catalog.text ~* 'security_invoker=(t|on|1|y)' THEN m.caller ELSE c.relowner END
-      || '|' || m.caller || '|' || m.path AS scope
+      || '|' || m.caller || '|' || m.path AS scope,
+    false AS is_built_in
   FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace s ON s.oid = c.relnamespace
   WHERE m.kind = 'TABLE' AND c.relname = m.name AND c.oid >= 16384 AND {found pg_table_is_visible(c.oid)} AND CASE c.relkind
     WHEN 'v' THEN NOT {of extension c.oid}
@@ -38,7 +39,8 @@ SELECT m.mention, d.* FROM m, LATERAL (
     CASE p.provolatile WHEN 'v' THEN 'is marked VOLATILE and its body cannot be read, so it may have effects that a read-only transaction does not stop' END,
     false,
     pg_catalog.repeat(CASE WHEN p.prosecdef THEN p.proowner ELSE m.caller END || '|', 2)
-      || coalesce((SELECT setting FROM pg_catalog.unnest(p.proconfig) setting WHERE setting LIKE 'search_path=%'), m.path)
+      || coalesce((SELECT setting FROM pg_catalog.unnest(p.proconfig) setting WHERE setting LIKE 'search_path=%'), m.path),
+    p.oid < 16384 OR {of extension p.oid}
   FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_namespace s ON s.oid = p.pronamespace JOIN pg_catalog.pg_language l ON l.oid = p.prolang
   WHERE m.kind IN ('CALL', 'ON_VALUE', 'ON_ROW') AND p.proname = m.name AND CASE
     -- Triggers and sampling methods such as SYSTEM cannot be called.
@@ -52,11 +54,11 @@ SELECT m.mention, d.* FROM m, LATERAL (
     WHEN m.kind = 'ON_VALUE' OR p.provariadic <> 0 THEN true
     ELSE (SELECT typtype IN ('c', 'p', 'd') FROM pg_catalog.pg_type t WHERE t.oid = p.proargtypes[0]) END
   UNION ALL
-  SELECT 'operator', '', o.oprname, 'SELECT ' || o.oprcode || '()', NULL, false, m.reader || '|' || m.caller || '|' || m.path
+  SELECT 'operator', '', o.oprname, 'SELECT ' || o.oprcode || '()', NULL, false, m.reader || '|' || m.caller || '|' || m.path, false
   FROM pg_catalog.pg_operator o
   WHERE m.kind = 'OPERATOR' AND o.oid >= 16384 AND pg_catalog.strpos(m.name, o.oprname) > 0 AND NOT {of extension o.oid}
   UNION ALL
-  SELECT 'type', s.nspname, t.typname, 'SELECT ' || code, NULL, false, m.reader || '|' || m.caller || '|' || m.path
+  SELECT 'type', s.nspname, t.typname, 'SELECT ' || code, NULL, false, m.reader || '|' || m.caller || '|' || m.path, false
   FROM pg_catalog.pg_type t JOIN pg_catalog.pg_namespace s ON s.oid = t.typnamespace, LATERAL (
     SELECT pg_catalog.pg_get_expr(conbin, 0) FROM pg_catalog.pg_constraint WHERE contypid = t.oid AND conbin IS NOT NULL
     UNION ALL SELECT 'NULL::' || t.typbasetype::pg_catalog.regtype WHERE t.typbasetype >= 16384

@@ -328,4 +328,50 @@ class PostgresDefaultsIT {
                       .isEmpty());
     }
   }
+
+  @Test
+  void vouchedCodeSaysWhatWasNotCheckedAndWhatWasDiscarded() {
+    String url =
+        postgres.fresh(
+            """
+        create extension tablefunc;
+        create extension pgcrypto;
+        create table invoice as select 1 as tenant;
+        alter table invoice enable row level security;
+        create policy own on invoice using (tenant::text = current_setting('app.tenant', true));
+        create function dynamic() returns int language plpgsql as $$
+          declare n int; begin set local jit = off; execute 'select count(*) from invoice' into n; return n; end $$;
+        create view counted as select dynamic();
+        create function plain() returns int language sql as 'select 1'""");
+    try (McpClient client =
+        client(reader(url), "public.*,crosstab,set_config,pg_stat_clear_snapshot")) {
+      assertThat(client.query("table counted").status())
+          .contains(
+              "row security was not checked for what function public.dynamic may read",
+              "discarded");
+      assertThat(
+              client
+                  .query(
+                      "select * from crosstab('select 1, 1, tenant from invoice') t(a int, b int)")
+                  .status())
+          .contains("row security was not checked for what function crosstab");
+      assertThat(
+              client
+                  .query("select plain(), pg_stat_clear_snapshot(), pgp_sym_encrypt('a', 'b')")
+                  .ok())
+          .doesNotContain("row security", "discarded");
+      assertThat(
+              client
+                  .query(
+                      "select set_config('app.tenant', '1', false); select count(*) from invoice")
+                  .blocks())
+          .satisfiesExactly(
+              first ->
+                  assertThat(first)
+                      .contains("was discarded when it ended")
+                      .doesNotContain("row security"),
+              second -> assertThat(second).contains("\n0\n", "row security filters"));
+      assertThat(client.query("select count(*) from invoice").cell()).isEqualTo("0");
+    }
+  }
 }

@@ -23,7 +23,7 @@ class BodyRulesTest {
 
   private static Optional<String> effect(String dialect, String body) {
     SqlSyntax syntax = Objects.requireNonNull(DIALECTS.get(dialect));
-    return BodyRules.effect(syntax.tokens(body), syntax);
+    return BodyRules.effects(syntax.tokens(body), syntax).stream().findFirst();
   }
 
   @ParameterizedTest

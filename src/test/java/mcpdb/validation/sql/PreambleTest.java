@@ -104,6 +104,9 @@ class PreambleTest {
           postgres | set statement_timeout = 0; select 1 | Lower the limit
           postgres | set lock_timeout = 0; select 1 | a lower statement_timeout or lock_timeout
           postgres | set role admin; select 1 | Those that can are
+          postgres | set role admin; select 1 | one profile for each role
+          postgres | set app.tenant = '1'; select 1 | ALTER ROLE … SET
+          postgres | set work_mem = '1GB'; select 1 | extra_float_digits, jit, random_page_cost
           postgres | set transaction read write; select 1 | Those that can are
           postgres | begin; select 1 | already share a transaction
           mysql | use shop; select 1 | use_database

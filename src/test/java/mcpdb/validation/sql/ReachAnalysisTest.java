@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
+import mcpdb.engine.mysql.MysqlSyntax;
 import mcpdb.engine.postgres.PostgresSyntax;
 import org.junit.jupiter.api.Test;
 
@@ -180,5 +181,16 @@ class ReachAnalysisTest {
         .asString()
         .contains("row security filters shop.orders");
     assertThat(reach("table t").notes()).isEmpty();
+  }
+
+  @Test
+  void aVouchedBodyThatCannotBeReadIsNotedWhereThereIsRowSecurity() {
+    catalog.put(
+        "f", new Definition("function", name("f"), Optional.empty(), "is hidden", false, ""));
+    analysis = allowing("f");
+    assertThat(reach("select f()").notes())
+        .containsExactly("row security was not checked for what function shop.f may read");
+    analysis = new ReachAnalysis(MysqlSyntax.SYNTAX, Set.of("f"), nanos::get);
+    assertThat(reach("select f()").notes()).isEmpty();
   }
 }
