@@ -78,6 +78,12 @@ final class MysqlFailures {
       case 1046 ->
           ToolException.failed(
               text + "\nCall use_database, pass the database argument, or write database.table.");
+      case 1370 ->
+          ToolException.failed(
+              text
+                  + "\nThe operator can allow it with GRANT EXECUTE ON FUNCTION "
+                  + routine(message)
+                  + " TO this account.");
       case 1054 -> unknown(text, UnknownNameException.Subject.COLUMN, name(message));
       case 1146 -> {
         String table = name(message);
@@ -94,6 +100,15 @@ final class MysqlFailures {
   private static String name(String message) {
     Matcher name = NAME.matcher(message);
     return name.find() ? name.group(1) : "";
+  }
+
+  /** The account is quoted first, and the routine last. */
+  private static String routine(String message) {
+    return NAME.matcher(message)
+        .results()
+        .reduce((first, last) -> last)
+        .map(name -> name.group(1))
+        .orElse("db.f");
   }
 
   private static ToolException unknown(

@@ -111,6 +111,8 @@ public final class MysqlSyntax {
           .denyFunctions("reaches the server's files", "load_file")
           .rule(MysqlSyntax::checkAnalyze)
           .rule(MysqlSyntax::checkTokens)
+          .rule(MysqlSyntax::checkInsertId)
+          .bodyRule(MysqlSyntax::checkInsertId)
           .keywords(KEYWORDS)
           .builtIns(BUILT_INS)
           .reserved(
@@ -155,6 +157,19 @@ public final class MysqlSyntax {
             .isAny(Set.of("select", "with", "values", "("))) {
       throw ToolException.refused(
           "ANALYZE TABLE rewrites the table's statistics. To read them, use SHOW INDEX or SHOW TABLE STATUS.");
+    }
+  }
+
+  /** The server does not report this change of the session, as it does others. */
+  private static void checkInsertId(List<Token> tokens) {
+    List<Token> code = tokens.stream().filter(token -> token.type() != Token.Type.HINT).toList();
+    for (int i = 0; i < code.size(); i++) {
+      if (code.get(i).text().equalsIgnoreCase("last_insert_id")
+          && Token.at(code, i + 1).is("(")
+          && !Token.at(code, i + 2).is(")")) {
+        throw ToolException.refused(
+            "LAST_INSERT_ID with an argument sets a value that would outlive the call. Select the argument itself.");
+      }
     }
   }
 

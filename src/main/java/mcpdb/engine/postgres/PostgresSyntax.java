@@ -44,6 +44,7 @@ public final class PostgresSyntax {
               "acts outside the transaction",
               "copy lock notify analyze analyse vacuum cluster reindex checkpoint")
           .undoneSettings("^function set_config |\\((RE)?SET\\)$")
+          .declareSections()
           .bodyRule(PostgresSyntax::checkInto)
           .tableReaders("table_to_xml table_to_xml_and_xmlschema")
           .foldsToLowerCase()

@@ -1,6 +1,7 @@
 package mcpdb.validation.sql;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -30,6 +31,7 @@ final class BodyRules {
   /** Each completes "the function f …". */
   static List<String> effects(List<Token> tokens, SqlSyntax syntax) {
     List<String> effects = new ArrayList<>();
+    Set<Integer> declared = syntax.declareSections ? declared(tokens) : Set.of();
     for (int i = 0; i < tokens.size(); i++) {
       if (locksRows(tokens, i)) {
         effects.add("locks rows");
@@ -38,7 +40,10 @@ final class BodyRules {
       Token after = Token.at(tokens, i + 1);
       String phrase = token.text() + "+" + (after.type() == Token.Type.STRING ? "'" : after.text());
       String effect = syntax.bodyEffects.getOrDefault(phrase, syntax.bodyEffects.get(token.text()));
-      if (effect != null && token.type() == Token.Type.WORD && !isName(tokens, i, syntax)) {
+      if (effect != null
+          && token.type() == Token.Type.WORD
+          && !declared.contains(i)
+          && !isName(tokens, i, syntax)) {
         effects.add(effect + " (" + token.text().toUpperCase(Locale.ROOT) + ")");
       }
     }
@@ -50,6 +55,31 @@ final class BodyRules {
       }
     }
     return effects;
+  }
+
+  /**
+   * Where the variables are named between DECLARE and BEGIN. Plain SQL has DECLARE only for a
+   * cursor, and statements follow that, so a section that starts with one does not count.
+   */
+  private static Set<Integer> declared(List<Token> tokens) {
+    Set<Integer> names = new HashSet<>();
+    boolean starts = true;
+    boolean inSection = false;
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      if (token.is("begin")) {
+        inSection = false;
+      } else if (starts && inSection) {
+        names.add(i);
+      } else if (starts && token.is("declare")) {
+        inSection =
+            tokens.subList(i, tokens.size()).stream()
+                .takeWhile(next -> !next.is(";"))
+                .noneMatch(next -> next.is("cursor"));
+      }
+      starts = token.is(";") || (starts && token.is("begin"));
+    }
+    return names;
   }
 
   /** In PL/pgSQL, {@code FOR key IN} starts a loop. */

@@ -208,7 +208,7 @@ public final class ReachAnalysis {
       for (Node node : nodes) {
         TableName name = node.definition().name();
         boolean vouched = step.vouched() || allowed.covers(name.schema(), name.name());
-        List<String> chain = through(step, node.definition().kind() + " " + name);
+        List<String> chain = through(step, link(node.definition(), nodes));
         node.effects().forEach(effect -> judge(chain, effect, vouched));
         unread |= node.unread();
         if (node.definition().filtered()) {
@@ -223,6 +223,21 @@ public final class ReachAnalysis {
         node.mentions().forEach(inner -> behind.add(new Step(inner, chain, vouched, node.names())));
       }
       return behind;
+    }
+
+    /** Only the server knows which overload the arguments' types choose. */
+    private static String link(Definition definition, List<Node> nodes) {
+      long overloads =
+          nodes.stream()
+              .map(Node::definition)
+              .filter(
+                  other ->
+                      other.kind().equals("function") && other.name().equals(definition.name()))
+              .count();
+      return definition.kind()
+          + " "
+          + definition.name()
+          + (overloads > 1 ? " (one of " + overloads + " overloads, which are all judged)" : "");
     }
 
     private static List<String> through(Step step, String link) {

@@ -46,6 +46,7 @@ public final class SqlSyntax {
   String settingsAdvice = "Write the values into the SELECT, or name them in a WITH clause.";
   Predicate<String> undoneSettings = finding -> false;
   boolean rowSecurity = true;
+  boolean declareSections;
   boolean variables;
   boolean userOperators;
   boolean tablesAfterIn;
@@ -178,6 +179,12 @@ public final class SqlSyntax {
   /** Scalar {@code @variables} can be declared and set in front of a call's reads. */
   public SqlSyntax variables() {
     variables = true;
+    return this;
+  }
+
+  /** In a body, one DECLARE names all the variables up to BEGIN. */
+  public SqlSyntax declareSections() {
+    declareSections = true;
     return this;
   }
 

@@ -82,7 +82,7 @@ final class TokenRules {
       case "begin", "start", "commit", "rollback" ->
           "Leave it out: the statements of one call already share a transaction.";
       case "exec", "execute", "call", "do" ->
-          "A procedure may do anything, so none runs. For what sp_help and its kin show, call describe_table, list_tables or diagnose; otherwise send the procedure's SELECT.";
+          "A procedure may do anything, so none runs. For the schema or the server's state, call describe_table, list_tables or diagnose; otherwise send the procedure's SELECT.";
       default ->
           "A read starts with "
               + Stream.concat(syntax.firstWords.stream(), syntax.explainWords.stream().sorted())

@@ -11,4 +11,9 @@ SELECT table_schema, table_name, 'partitioned by', CONCAT(partition_method, ' ('
 FROM information_schema.partitions
 WHERE {scope table_schema} AND {names table_name} AND partition_ordinal_position = 1 AND COALESCE(subpartition_ordinal_position, 1) = 1
 UNION ALL
+SELECT table_schema, table_name, 'no columns shown',
+  'the view may call a function for which this account lacks GRANT EXECUTE ON FUNCTION, or use something that no longer exists'
+FROM information_schema.views WHERE {scope table_schema} AND {names table_name} AND (table_schema, table_name) NOT IN (
+  SELECT table_schema, table_name FROM information_schema.columns WHERE {scope table_schema} AND {names table_name})
+UNION ALL
 {checks}

@@ -214,4 +214,39 @@ interface DefaultsContract extends Contract {
       assertThat(client.query("checksum table people").rows().get(0).get(1)).matches("\\d+");
     }
   }
+
+  @Test
+  default void aMissingRightToExecuteIsExplained() {
+    String url =
+        database()
+            .fresh(
+                "create function f() returns int deterministic return 1",
+                "create view v as select f() as answer",
+                "create view plain as select 1 as answer");
+    try (McpClient client =
+        start(account(url, "select, show view", ""), "DB_ALLOW_FUNCTIONS", "f")) {
+      assertThat(client.query("select f()").error(ErrorKind.QUERY_FAILED))
+          .contains("GRANT EXECUTE ON FUNCTION " + Urls.target(url).database() + ".f TO");
+      assertThat(client.call("describe_table", "tables", "v").ok())
+          .containsAnyOf("answer int", "GRANT EXECUTE ON FUNCTION");
+      assertThat(client.call("describe_table", "tables", "plain").ok())
+          .doesNotContain("no columns");
+    }
+  }
+
+  @Test
+  default void noCallSetsTheLastInsertIdForTheNext() {
+    String url = database().fresh("create view v as select last_insert_id(5) as a");
+    try (McpClient client = start(url)) {
+      for (String sql :
+          List.of("select last_insert_id(5)", "select `LAST_INSERT_ID` (5)", "select * from v")) {
+        assertThat(client.query(sql).error(ErrorKind.REFUSED))
+            .contains("LAST_INSERT_ID with an argument");
+      }
+      assertThat(client.query("select last_insert_id()").cell()).isEqualTo("0");
+      assertThat(client.query("call p()").error(ErrorKind.REFUSED))
+          .contains("describe_table")
+          .doesNotContain("sp_help");
+    }
+  }
 }

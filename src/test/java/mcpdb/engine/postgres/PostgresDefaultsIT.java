@@ -374,4 +374,20 @@ class PostgresDefaultsIT {
       assertThat(client.query("select count(*) from invoice").cell()).isEqualTo("0");
     }
   }
+
+  @Test
+  void aVariableMaySpellAVerbAndARefusalOwnsUpToOverloads() {
+    String url =
+        postgres.fresh(
+            """
+        create function one() returns int language plpgsql as $$
+          declare n int; cluster int; copy int := 1; notify int; lock int; begin lock := copy; notify := lock; cluster := notify; return cluster; end $$;
+        create function fmt(int) returns int language sql as 'select 1';
+        create function fmt(text, text) returns void language sql as 'notify log'""");
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(client.query("select one()").cell()).isEqualTo("1");
+      assertThat(client.query("select fmt(1)").error(ErrorKind.REFUSED))
+          .contains("public.fmt (one of 2 overloads, which are all judged) acts outside");
+    }
+  }
 }

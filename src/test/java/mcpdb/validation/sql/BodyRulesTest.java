@@ -48,6 +48,12 @@ class BodyRulesTest {
           postgres ^ set local role x ^ changes the session
           postgres ^ select (select 1 from t for no key update) ^ locks rows
           postgres ^ select * into copy_of_t from t ^ makes a table
+          postgres ^ declare n int; cluster int; begin null; cluster t; end ^ (CLUSTER)
+          postgres ^ declare n int; begin notify text; end ^ (NOTIFY)
+          postgres ^ declare c no scroll cursor for select 1; notify text; select 1 as begin ^ (NOTIFY)
+          postgres ^ select begin declare; notify text ^ (NOTIFY)
+          mysql ^ () begin declare a int; kill a; end ^ (KILL)
+          mysql ^ () return last_insert_id(42) ^ LAST_INSERT_ID
           mysql ^ () begin while a do replace t values (1); end while; end ^ (REPLACE)
           mysql ^ () begin declare exit handler for not found kill +5; end ^ (KILL)
           mysql ^ () return (select 1 from t lock in share mode) ^ locks rows
@@ -72,6 +78,8 @@ class BodyRulesTest {
           postgres ^ select 1 from t where a between reset and lock and 2 * copy > cluster
           postgres ^ begin for key, value in select * from each(h) loop null; end loop; end
           postgres ^ begin select max(a) into b from t; return b; end
+          postgres ^ declare n int; cluster int; copy text := 'a'; notify bool; lock int := 1; begin lock := 2; return 1; end
+          postgres ^ begin declare n int; copy int; begin copy := 1; return copy; end; end
           postgres ^ select 1 as into
           mysql ^ (start date, stop date) returns int return datediff(stop, start)
           mysql ^ () begin select a start from t where b between start and stop; end
