@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -154,16 +155,27 @@ record MysqlInsights(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
 
   @Override
   public Observed<StatementLoad> slowQueries(Lease lease) {
-    return measured(
-        lease,
-        "slow queries",
-        () ->
-            reader.resource(lease, "instruments").get(0).flag("digests")
-                ? HealthRows.statements(reader.resource(lease, "slow_queries"))
-                : Observed.only(
+    return measured(lease, "slow queries", () -> digests(lease));
+  }
+
+  private Observed<StatementLoad> digests(Lease lease) {
+    Row instruments = reader.resource(lease, "instruments").get(0);
+    if (!instruments.flag("digests")) {
+      return Observed.only(
+          Finding.unchecked(
+              "slow queries: the server does not sum statements up",
+              "UPDATE performance_schema.setup_consumers SET enabled = 'YES' WHERE name = 'statements_digest';"));
+    }
+    Observed<StatementLoad> summed = HealthRows.statements(reader.resource(lease, "slow_queries"));
+    return instruments.count("unsummed") <= 0
+        ? summed
+        : Observed.all(
+            Stream.of(
+                summed,
+                Observed.only(
                     Finding.unchecked(
-                        "slow queries: the server does not sum statements up",
-                        "UPDATE performance_schema.setup_consumers SET enabled = 'YES' WHERE name = 'statements_digest';")));
+                        "slow queries: the server's table of statements is full, so new kinds are missing from it",
+                        "TRUNCATE performance_schema.events_statements_summary_by_digest;"))));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import mcpdb.contract.Contract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
@@ -128,6 +129,7 @@ interface DiagnosisContract extends Contract {
     String url =
         database()
             .fresh(
+                "truncate performance_schema.events_statements_summary_by_digest",
                 "create table a (id tinyint auto_increment primary key, x int, y int, z int, key narrow (x), key wide (x, y), key idle (z))",
                 "insert into a (id) values (1)");
     try (McpClient client = McpClient.on(url)) {
@@ -138,6 +140,29 @@ interface DiagnosisContract extends Contract {
       assertThat(client.call("diagnose", "topic", "indexes").ok())
           .contains("DROP INDEX narrow ON a;", "is unused since", "DROP INDEX idle ON a;");
       assertThat(client.call("diagnose", "topic", "slow_queries").ok()).contains("INSERT INTO a");
+    }
+  }
+
+  @Test
+  default void aFullTableOfStatementsIsNotCalledHealthy() {
+    String truncate = "truncate performance_schema.events_statements_summary_by_digest";
+    String url = database().fresh();
+    int size =
+        Integer.parseInt(database().cells(url, "select @@performance_schema_digests_size").get(0));
+    try (McpClient client = McpClient.on(url)) {
+      database()
+          .execute(
+              url,
+              IntStream.rangeClosed(0, size)
+                  .mapToObj(i -> "select 1 as c" + i)
+                  .toArray(String[]::new));
+      assertThat(client.call("diagnose", "topic", "slow_queries").ok())
+          .contains("NOT CHECKED", "is full");
+      database().execute(url, truncate);
+      assertThat(client.call("diagnose", "topic", "slow_queries").ok())
+          .doesNotContain("NOT CHECKED");
+    } finally {
+      database().execute(url, truncate);
     }
   }
 }
