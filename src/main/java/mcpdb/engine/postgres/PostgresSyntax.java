@@ -30,7 +30,7 @@ public final class PostgresSyntax {
               "(local |session )?(time zone|(timezone|intervalstyle|extra_float_digits|enable_\\w+|jit|random_page_cost) (=|to)) "
                   + Preamble.VALUE
                   + "|(local |session )?lock_timeout (=|to) ('?([1-9]\\d{0,2}|[1-4]\\d{3})(ms)?'?|'[1-5]s')",
-              "Those that can are the time zone, IntervalStyle, extra_float_digits, jit, random_page_cost, the planner's enable_* switches, a lower statement_timeout, and a lock_timeout of at most 5 s."
+              "Those that can are the time zone, IntervalStyle, extra_float_digits, jit, random_page_cost, the planner's enable_* switches, and a lower statement_timeout or lock_timeout (at most 5 s)."
                   + " A role, or a setting such as app.tenant, is for the operator to choose: with ALTER ROLE … SET, or with one profile for each role. In place of search_path, write schema.table.")
           .bodyEffect(
               "changes data", "insert update delete merge+into truncate refresh+materialized")
