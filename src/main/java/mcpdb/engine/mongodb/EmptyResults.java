@@ -68,9 +68,12 @@ final class EmptyResults {
     if (commands.briefly(doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
         && fields.documents() == 0) {
       catalog.require(query.collection());
-      return List.of(query.collection() + " is empty");
+      reasons.add(query.collection() + " is empty");
     }
-    query.lookups().forEach(lookup -> catalog.require(lookup.getString("from").getValue()));
+    query.joined().keySet().forEach(catalog::require);
+    if (!reasons.isEmpty()) {
+      return reasons;
+    }
     if (fields.documents() > 0) {
       query.comparisons().stream()
           .filter(comparison -> !comparison.operands().isEmpty())

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
-import mcpdb.validation.document.MaskedUses;
+import mcpdb.validation.document.Projections;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
@@ -27,7 +27,7 @@ final class FindStages {
       stages.add(
           doc(
               "$" + part,
-              MaskedUses.isExclusion(find.get(part, BsonBoolean.FALSE)) ? null : find.get(part)));
+              Projections.isExclusion(find.get(part, BsonBoolean.FALSE)) ? null : find.get(part)));
     }
     BsonDocument projection = new BsonDocument();
     BsonDocument added = new BsonDocument();
@@ -60,7 +60,7 @@ final class FindStages {
                 (members(value).containsKey("$meta") ? added : projection).put(field, value);
               }
             });
-    if (MaskedUses.includes(projection)) {
+    if (Projections.includes(projection)) {
       sliced.forEach(field -> projection.put(field, BsonBoolean.TRUE));
     }
     stages.add(doc("$project", projection.isEmpty() ? null : projection));

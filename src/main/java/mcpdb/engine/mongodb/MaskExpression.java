@@ -24,9 +24,6 @@ record MaskExpression(MaskedPaths paths, boolean scrubsTexts) {
   /** In every such expression, so that a plan can leave it out. */
   static final String VARIABLE = "$$maskItem";
 
-  /** Starts the error that the server is made to raise, and is followed by the sort's key. */
-  static final String SORTED = "sorted by a masked value in ";
-
   /**
    * Expressions cannot recurse, so the walk is written out, within the depth that a command may
    * have. An object or array below that is masked whole if it could hold a masked field.
@@ -59,12 +56,7 @@ record MaskExpression(MaskedPaths paths, boolean scrubsTexts) {
   BsonDocument stage(List<String> sortKeys) {
     BsonValue result = new BsonString("$$masked");
     for (String key : sortKeys) {
-      // A constant would fail while the server optimizes the pipeline.
-      BsonValue failure =
-          doc(
-              "$toInt",
-              doc("$concat", List.of(SORTED, doc("$literal", key), "'", doc("$type", "$_id"))));
-      result = doc("$cond", List.of(same(key), result, failure));
+      result = doc("$cond", List.of(same(key), result, UseCheck.failure(UseCheck.SORTING, key)));
     }
     return doc("$replaceWith", withMasked(result));
   }

@@ -78,7 +78,7 @@ final class MaskedRead {
       // A hidden collection is never listed, so it fails exactly as a missing one does.
       throw new MongoCatalog(commands).unknown(name);
     }
-    MaskedUses uses = new MaskedUses(protection.paths(name), Map.of());
+    MaskedUses uses = new MaskedUses(protection.paths(name));
     boolean find = command.containsKey("find");
     if (find
         && !isViewOfProtected(name)
@@ -86,7 +86,10 @@ final class MaskedRead {
       return command;
     }
     Read read = read(name, find ? FindStages.of(command) : command.getArray("pipeline"), uses);
-    BsonDocument sent = Documents.aggregate(read.collection(), read.stages());
+    BsonDocument sent =
+        Documents.aggregate(
+            read.collection(),
+            read.stages().stream().map(stage -> UseCheck.within(stage, uses.undecided())).toList());
     if (masks) {
       checkMeta(sent);
     }
@@ -142,7 +145,7 @@ final class MaskedRead {
       MaskedSource.Split split = stored(name).split(stages, outer.on(own));
       return then(new Read(name, split.masking(), own), split.rest(), outer);
     }
-    Read view = view(name);
+    Read view = view(name, outer);
     List<BsonValue> masking = new ArrayList<>(view.stages());
     if (!own.isEmpty()) {
       masking.add(stored(name).mask().stage(List.of()));
@@ -150,7 +153,7 @@ final class MaskedRead {
     return then(new Read(view.collection(), masking, view.masked().and(own)), stages, outer);
   }
 
-  private Read view(String name) {
+  private Read view(String name, MaskedUses outer) {
     String base = options(name).getString("viewOn").getValue();
     if (Views.reached(members(listed.get(name))).anyMatch(protection::hides)) {
       throw Masks.unanalysable("the view " + name + " reads a hidden collection");
@@ -160,7 +163,9 @@ final class MaskedRead {
     }
     try {
       return read(
-          base, each(options(name).get("pipeline")), new MaskedUses(MaskedPaths.NONE, Map.of()));
+          base,
+          each(options(name).get("pipeline")),
+          new MaskedUses(MaskedPaths.NONE, Map.of(), outer.undecided()));
     } catch (ToolException e) {
       throw e.kind() == ErrorKind.REFUSED
           ? ToolException.refused("view " + name + " → " + e.getMessage())
@@ -190,6 +195,15 @@ final class MaskedRead {
         }
         default -> {
           checkMaskable(name, stage);
+          if (name.equals("$sort")) {
+            members(body)
+                .forEach(
+                    (key, way) -> {
+                      if (way.isNumber() && !uses.root().at(key).isEmpty()) {
+                        sent.add(UseCheck.beforeSort(key));
+                      }
+                    });
+          }
           masked = stage.equals(MongoCatalog.UNLESS_LARGE) ? masked : uses.after(name, body);
           sent.add(stage);
         }

@@ -7,7 +7,6 @@ import static mcpdb.validation.document.MaskedUses.members;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -15,6 +14,7 @@ import mcpdb.domain.catalog.Index;
 import mcpdb.domain.mask.Masks;
 import mcpdb.validation.document.MaskedPaths;
 import mcpdb.validation.document.MaskedUses;
+import mcpdb.validation.document.Projections;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
@@ -55,11 +55,11 @@ record MaskedSource(Commands commands, String collection, MaskedPaths paths) {
                         || value.isBoolean()
                         || members(value).keySet().equals(Set.of("$elemMatch")));
     return plain
-        && MaskedUses.includes(projection)
+        && Projections.includes(projection)
         && Stream.of(Set.of("_id"), projection.keySet(), members(find.get("sort")).keySet())
             .flatMap(Set::stream)
             .allMatch(key -> paths.at(key).isEmpty())
-        && isBlind(members(find.get("filter")), new MaskedUses(paths, Map.of()));
+        && isBlind(members(find.get("filter")), new MaskedUses(paths));
   }
 
   Split split(List<BsonValue> stages, MaskedUses uses) {
@@ -130,7 +130,26 @@ record MaskedSource(Commands commands, String collection, MaskedPaths paths) {
       List<BsonValue> sides = each(members(part).get("$eq"));
       if (sides.stream().allMatch(MaskedSource::isSimple)
           && sides.stream().filter(MaskedSource::isField).count() == 1) {
-        before.add(doc("$match", doc("$expr", doc("$eq", sides))));
+        // A copy, since the check at the server belongs only after the mask.
+        before.add(
+            doc(
+                "$match",
+                doc(
+                    "$expr",
+                    doc(
+                        "$eq",
+                        sides.stream()
+                            .map(
+                                side ->
+                                    side instanceof BsonString text
+                                        ? new BsonString(text.getValue())
+                                        : side)
+                            .toList()))));
+        // Or else an error after the mask would confirm a guess.
+        sides.stream()
+            .filter(MaskedSource::isField)
+            .flatMap(field -> joinable(field.asString().getValue().substring(1)).stream())
+            .forEach(intact -> before.add(doc("$match", intact)));
       }
     }
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import mcpdb.domain.call.Lease;
@@ -72,17 +73,16 @@ final class MongoDriver implements DocumentDriver {
   }
 
   private void read(Lease lease, Query query, BsonDocument command, RowSink sink) {
-    List<String> joined =
-        query.lookups().stream().map(lookup -> lookup.getString("from").getValue()).toList();
+    Map<String, String> joined = query.joined();
     if (!copy(lease, command, sink)) {
       new EmptyResults(commands(lease), query).reasons().forEach(sink::note);
     } else if (!joined.isEmpty()) {
       // MongoDB joins a misspelt collection as an empty one.
-      Set<String> missing = new LinkedHashSet<>(joined);
       new MongoCatalog(commands(lease))
-          .collections(joined)
-          .forEach(known -> missing.remove(known.name()));
-      missing.forEach(name -> sink.note("$lookup found nothing: there is no collection " + name));
+          .collections(List.copyOf(joined.keySet()))
+          .forEach(known -> joined.remove(known.name()));
+      joined.forEach(
+          (name, stage) -> sink.note(stage + " found nothing: there is no collection " + name));
     }
   }
 

@@ -13,7 +13,6 @@ import com.mongodb.MongoTimeoutException;
 import java.net.SocketTimeoutException;
 import java.util.Set;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -36,7 +35,6 @@ final class MongoFailures {
       Set.of(91, 189, 10058, 10107, 11600, 11602, 13435, 13436);
 
   private static final int MOST_QUOTED = 600;
-  private static final Pattern SORTED = Pattern.compile(MaskExpression.SORTED + "([^']*)");
 
   /** The account lacks a right. */
   static final class Denied extends ToolException {
@@ -116,9 +114,9 @@ final class MongoFailures {
             + error.getErrorCode()
             + "]";
     String message = error.getErrorMessage();
-    Matcher sorted = SORTED.matcher(message);
-    if (sorted.find()) {
-      return Masks.refusal("Sorting on", "a field of " + Texts.brief(sorted.group(1), 120));
+    Matcher use = UseCheck.FAILED.matcher(message);
+    if (use.find()) {
+      return Masks.refusal(use.group(1), "a field of " + Texts.brief(use.group(2), 120));
     }
     if (error.getErrorCode() == UNAUTHORIZED && target.user().isEmpty()) {
       return Connecting.login(target, "the server requires one, and the URL names no user.");

@@ -1,6 +1,8 @@
 package mcpdb.engine.mongodb;
 
 import static mcpdb.engine.mongodb.Documents.doc;
+import static mcpdb.validation.document.MaskedUses.each;
+import static mcpdb.validation.document.MaskedUses.members;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -128,6 +130,32 @@ record Query(BsonDocument command) {
 
   List<BsonDocument> lookups() {
     return bodies(stages().stream(), "$lookup").filter(lookup -> lookup.isString("from")).toList();
+  }
+
+  /** The other collections that it reads, each with a stage that does so. */
+  Map<String, String> joined() {
+    Map<String, String> joined = new LinkedHashMap<>();
+    addJoined(stages(), joined);
+    return joined;
+  }
+
+  private static void addJoined(List<BsonValue> stages, Map<String, String> joined) {
+    for (BsonValue stage : stages) {
+      members(stage)
+          .forEach(
+              (name, given) -> {
+                BsonDocument body = members(given);
+                if (name.equals("$facet")) {
+                  body.values().forEach(facet -> addJoined(each(facet), joined));
+                } else if (name.matches("\\$(lookup|graphLookup|unionWith)")
+                    && !body.containsKey("db")) {
+                  if (body.get("from", body.get("coll", given)) instanceof BsonString collection) {
+                    joined.putIfAbsent(collection.getValue(), name);
+                  }
+                  addJoined(each(body.get("pipeline")), joined);
+                }
+              });
+    }
   }
 
   /** What the read asks of an index. */

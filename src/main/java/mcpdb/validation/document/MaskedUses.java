@@ -1,6 +1,7 @@
 package mcpdb.validation.document;
 
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -9,10 +10,8 @@ import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.Texts;
 import org.bson.BsonArray;
-import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
-import org.bson.BsonNumber;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,15 @@ import org.jspecify.annotations.Nullable;
  * would give a wrong answer.
  *
  * @param root what is masked in the current document
+ * @param undecided gains each operand, by identity, that may have a masked field inside, with its
+ *     use. Under a rule such as {@code *.ssn}, only the server can tell.
  */
-public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
+public record MaskedUses(
+    MaskedPaths root,
+    Map<String, MaskedPaths> variables,
+    IdentityHashMap<BsonValue, String> undecided) {
   private static final String COMPUTING = "Computing on";
-  private static final String FILTERING = "Filtering on";
+  static final String FILTERING = "Filtering on";
 
   /** Accumulators, which pass on even a masked value. */
   private static final Set<String> COLLECTING = Set.of("$first", "$last", "$push");
@@ -50,15 +54,19 @@ public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
 
   private static final Set<String> MEASURING = Set.of("$size", "$type", "$isArray");
 
+  public MaskedUses(MaskedPaths root) {
+    this(root, Map.of(), new IdentityHashMap<>());
+  }
+
   public MaskedUses on(MaskedPaths document) {
-    return new MaskedUses(document, variables);
+    return new MaskedUses(document, variables, undecided);
   }
 
   /** With the variables of a {@code let} or {@code vars}. */
   public MaskedUses with(@Nullable BsonValue definitions) {
     Map<String, MaskedPaths> all = new HashMap<>(variables);
     members(definitions).forEach((name, value) -> all.put(name, value(value)));
-    return new MaskedUses(root, all);
+    return new MaskedUses(root, all, undecided);
   }
 
   /** None, if it is no document: the server will say what is wrong with it. */
@@ -78,7 +86,7 @@ public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
     }
   }
 
-  private static ToolException refusal(String use, String name, MaskedPaths paths) {
+  static ToolException refusal(String use, String name, MaskedPaths paths) {
     return Masks.refusal(use, (paths.isMasked() ? "" : "a field of ") + Texts.brief(name, 120));
   }
 
@@ -86,88 +94,26 @@ public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
    * Returns whether the filter learns nothing masked even from the documents as they are stored.
    */
   public boolean filter(BsonValue filter) {
-    return filter(filter, "", root);
+    return new MaskedFilter(this).filter(filter, "", root);
   }
 
-  private boolean filter(BsonValue filter, String path, MaskedPaths here) {
-    boolean blind = true;
-    for (BsonValue part : each(filter)) {
-      if (part.isArray()) {
-        blind &= filter(part, path, here);
-      }
-      for (Map.Entry<String, BsonValue> test : members(part).entrySet()) {
-        blind &= test(test.getKey(), test.getValue(), path, here);
-      }
-    }
-    return blind;
-  }
-
-  private boolean test(String key, BsonValue operand, String path, MaskedPaths here) {
-    switch (key) {
-      case "$expr" -> {
-        computed(operand, FILTERING);
-        return root.isEmpty();
-      }
-      case "$jsonSchema" -> {
-        schema(operand, "$$ROOT", root);
-        return root.isEmpty();
-      }
-      case "$text", "$comment" -> {
-        return true;
-      }
-      case "$and", "$or", "$nor", "$not", "$elemMatch" -> {
-        return filter(operand, path, here);
-      }
-      default -> {}
-    }
-    boolean operator = !isName(key);
-    String name = operator ? path : path.isEmpty() ? key : path + "." + key;
-    MaskedPaths field = operator ? here : here.at(key);
-    boolean literal = key.matches("\\$(eq|ne|gte?|lte?|n?in)");
-    boolean whole =
-        each(operand).stream()
-            .anyMatch(
-                value ->
-                    value instanceof BsonDocument document
-                        && (literal || document.keySet().stream().anyMatch(MaskedUses::isName)));
-    boolean place = key.matches("\\$(geo.*|within|near.*)");
-    if (field.isMasked()
-        || ((whole || place) && field.isNamed())
-        || (place && field.at("coordinates").isMasked())) {
-      throw refusal(FILTERING, name, field);
-    }
-    // A comparison of documents reaches a value only through its name, which is then in the
-    // operand.
-    return place ? field.isEmpty() : filter(operand, name, field);
-  }
-
-  /** The fields of a DBRef look like operators. */
-  private static boolean isName(String key) {
-    return !key.startsWith("$") || key.matches("\\$(ref|id|db)");
-  }
-
-  private static void schema(BsonValue schema, String name, MaskedPaths here) {
-    for (BsonValue part : each(schema)) {
-      members(part)
-          .forEach(
-              (keyword, rule) -> {
-                if (keyword.equals("properties")) {
-                  members(rule).forEach((field, inner) -> schema(inner, field, here.at(field)));
-                } else if (here.isMasked()
-                    || (here.isNamed()
-                        && !rule.isBoolean()
-                        && keyword.matches("enum|uniqueItems|(pattern|additional)Properties"))) {
-                  throw refusal(FILTERING, name, here);
-                } else {
-                  schema(rule, name, here);
-                }
-              });
-    }
-  }
-
-  private void computed(@Nullable BsonValue expression, String use) {
+  void computed(@Nullable BsonValue expression, String use) {
     if (expression != null && value(expression).isNamed()) {
       throw refusal(use, culprit(expression), value(expression));
+    }
+    defer(expression, use);
+  }
+
+  private void defer(@Nullable BsonValue expression, String use) {
+    if (expression == null || value(expression).isEmpty()) {
+      return;
+    }
+    if (expression instanceof BsonArray array) {
+      array.forEach(element -> defer(element, use));
+    } else if (expression instanceof BsonDocument object && !object.getFirstKey().startsWith("$")) {
+      object.values().forEach(member -> defer(member, use));
+    } else {
+      undecided.put(expression, use);
     }
   }
 
@@ -264,7 +210,7 @@ public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
         return assign(root, "", named);
       }
       case "$project" -> {
-        return includes(named)
+        return Projections.includes(named)
             ? assign(root.at("_id").under("_id"), "", named)
             : assign(root, "", named);
       }
@@ -305,30 +251,16 @@ public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
         each(named.get("partitionByFields")).forEach(field -> compare("Grouping on", field));
         computed(body, COMPUTING);
       }
+      case "$redact" -> {
+        if (!root.isEmpty() && new BsonDocument(stage, body).toJson().contains("$$DESCEND")) {
+          throw ToolException.refused(
+              "$redact with $$DESCEND tests every level of a document in which a field is masked. Use $filter, or first $project the fields that you need.");
+        }
+        computed(body, COMPUTING);
+      }
       default -> computed(body, COMPUTING);
     }
     return root;
-  }
-
-  /** Whether a projection keeps only what it names. */
-  public static boolean includes(BsonDocument projection) {
-    return projection.values().stream()
-            .anyMatch(
-                value ->
-                    value instanceof BsonDocument inner
-                        ? !inner.containsKey("$meta") && includesInner(inner)
-                        : !isExclusion(value))
-        && projection.entrySet().stream()
-            .noneMatch(field -> !field.getKey().equals("_id") && isExclusion(field.getValue()));
-  }
-
-  private static boolean includesInner(BsonDocument inner) {
-    return inner.keySet().stream().anyMatch(key -> key.startsWith("$")) || includes(inner);
-  }
-
-  public static boolean isExclusion(BsonValue value) {
-    return value.equals(BsonBoolean.FALSE)
-        || (value instanceof BsonNumber number && number.doubleValue() == 0);
   }
 
   private MaskedPaths assign(MaskedPaths start, String prefix, BsonDocument fields) {
@@ -341,7 +273,7 @@ public record MaskedUses(MaskedPaths root, Map<String, MaskedPaths> variables) {
           && !inner.getFirstKey().startsWith("$")) {
         made = assign(made, path + ".", inner);
       } else {
-        boolean kept = (given.isNumber() || given.isBoolean()) && !isExclusion(given);
+        boolean kept = (given.isNumber() || given.isBoolean()) && !Projections.isExclusion(given);
         made = made.without(path).and((kept ? root.at(path) : value(given)).under(path));
       }
     }

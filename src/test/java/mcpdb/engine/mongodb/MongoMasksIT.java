@@ -76,6 +76,17 @@ class MongoMasksIT {
         "{$sort: {email: 1}}",
         "{$sort: {home: 1}}",
         "{$sort: {extra: 1}}",
+        "{$set: {a: '$extra'}}, {$sort: {a: 1}}",
+        "{$group: {_id: '$extra'}}",
+        "{$group: {_id: {a: '$extra.deep'}}}",
+        "{$group: {_id: 1, a: {$addToSet: '$extra'}}}",
+        "{$sortByCount: '$extra'}",
+        "{$match: {$expr: {$gt: ['$extra', {deep: 'x'}]}}}",
+        "{$project: {a: {$bsonSize: '$extra'}}}",
+        "{$project: {a: {$map: {input: '$extra.deep', in: {$bsonSize: '$$this'}}}}}",
+        "{$redact: {$cond: [{$eq: ['$phone', 'x']}, '$$PRUNE', '$$DESCEND']}}",
+        "{$match: {'friends.a': null}}",
+        "{$match: {email: {$exists: true, $gt: 'a'}}}",
         "{$group: {_id: '$home.zip'}}",
         "{$project: {a: '$email'}}, {$match: {a: 'z'}}",
         "{$group: {_id: 1, a: {$first: '$$ROOT'}}}, {$sort: {'a.email': 1}}",
@@ -110,6 +121,36 @@ class MongoMasksIT {
       assertThat(plain.call(guess).body()).isEqualTo("{\"n\":1}");
     }
     assertThat(client.call(guess).body()).isEqualTo("{\"n\":0}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{$group: {_id: '$name', n: {$sum: '$age'}}}, {$sort: {_id: 1}}",
+        "{$group: {_id: '$tags'}}, {$count: 'n'}",
+        "{$project: {a: {$type: '$absent'}, b: {$max: '$extra.deep.ok'}, c: {$size: {$ifNull: ['$extra.deep', []]}}}}",
+        "{$match: {email: null}}, {$project: {name: 1}}",
+        "{$match: {email: {$ne: null}}}, {$count: 'n'}",
+        "{$match: {'home.zip': {$exists: false}}}, {$project: {name: 1}}"
+      })
+  void plainValuesAndTestsForNullAnswerAsWithoutRules(String stages) {
+    Request read = aggregate("people", "[" + stages + "]");
+    try (McpClient plain = start(Map.of("DB_URL", url))) {
+      assertThat(client.call(read).body()).startsWith("{").isEqualTo(plain.call(read).body());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"payroll", "payrolx"})
+  void aUnionWithAHiddenOrMissingCollectionSaysSo(String name) {
+    String union = "{$unionWith: '" + name + "'}";
+    assertThat(client.call(aggregate("people", "[" + union + ", {$count: 'n'}]")).status())
+        .contains("$unionWith found nothing: there is no collection " + name);
+    assertThat(
+            client
+                .call(aggregate("people", "[{$match: {_id: -1}}, " + union + "]"))
+                .error(ErrorKind.NOT_FOUND))
+        .contains("no collection " + name);
   }
 
   @Test
