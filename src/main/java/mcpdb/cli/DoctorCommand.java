@@ -135,7 +135,8 @@ final class DoctorCommand {
               + match.text());
     }
     if (!personal.isEmpty()) {
-      lines.add("By their names, these unmasked columns look personal. To mask them too, set:");
+      lines.add(
+          "By their names, these unmasked columns look personal or secret. To mask them too, set:");
       lines.add("  " + MaskSuggestions.setting(settings, destination.profile(), personal));
     }
     return new Checkup(health, lines, shared);

@@ -12,10 +12,11 @@ import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.mask.CredentialNames;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.Words;
 
-/** Proposes rules for the columns whose names say that they hold personal data. */
+/** Proposes rules for the columns whose names say that they hold personal data or credentials. */
 final class MaskSuggestions {
   /**
    * Over a name's lower-case words, between underscores. It has to end in the thing itself, so that
@@ -54,17 +55,18 @@ final class MaskSuggestions {
     return PERSONAL.matcher(String.join("_", Words.of(name))).matches();
   }
 
-  /** Views are left out, since the rules for their tables cover them. */
+  /** Views and aliases are left out, since the rules for their tables cover them. */
   static List<String> rules(Catalog catalog, Masks inForce) {
     Set<String> rules = new LinkedHashSet<>();
     for (Table table : catalog.tables()) {
       TableName name = catalog.qualified(table.name());
-      if (table.isView() || inForce.hides(name)) {
+      if (table.isView() || table.kind().equals("alias") || inForce.hides(name)) {
         continue;
       }
       List<String> chosen = new ArrayList<>();
       for (Column column : table.columns()) {
-        if (looksPersonal(column.name())
+        // The guard on names covers a credential only until a query renames it.
+        if ((looksPersonal(column.name()) || CredentialNames.isCredential(column.name()))
             && !FLAG.matcher(column.type()).matches()
             && !inForce.masks(name, column.name())
             && chosen.stream().noneMatch(parent -> column.name().startsWith(parent + "."))) {

@@ -59,6 +59,9 @@ final class RuleCheck {
                     new CatalogRequest(hides ? Set.of() : COLUMNS, Set.of(), glob, List.of()));
         found.addAll(matches(rule, hides, keys, name -> keys.qualified(TableName.of(glob))));
         notes.addAll(keys.notes());
+        if (!hides && keys.tables().stream().anyMatch(key -> key.kind().contains("vectorset"))) {
+          notes.add("the attributes of vector sets were not read");
+        }
       }
     } else {
       found.addAll(matches(rule, hides, catalog, catalog::qualified));

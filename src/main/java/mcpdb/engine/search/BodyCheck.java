@@ -128,7 +128,11 @@ record BodyCheck(Scope scope, boolean hasRules, Function<String, Scope> others) 
       if (!(fields.isTextual() || !fields.isEmpty() || value.path("default_field").isTextual())
           && scope.protects("*")) {
         throw ToolException.refused(
-            key + " searches every field, and some are masked. List others under \"fields\".");
+            key
+                + " may search every field, and some are masked. Add \"fields\" with a list of unmasked ones"
+                + (key.equals("query_string")
+                    ? ", or \"default_field\", even if the query names its fields."
+                    : "."));
       }
       if (key.equals("query_string")) {
         queryString(value.path("query").asText());

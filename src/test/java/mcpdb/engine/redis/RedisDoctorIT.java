@@ -8,6 +8,18 @@ import org.junit.jupiter.api.Test;
 
 class RedisDoctorIT {
   @Test
+  void aRuleForAVectorsAttributeDoesNotFail() {
+    String url = RedisDatabase.REDIS.fresh(13);
+    try (Admin admin = new Admin(url)) {
+      admin.run("VADD", "vec", "VALUES", "2", "1", "0", "east", "SETATTR", "{\"email\":\"a\"}");
+      Run run = Run.jar(Map.of("DB_URL", url, "DB_MASK", "vec.email"), "doctor");
+      assertThat(run.status() + run.out())
+          .startsWith("0")
+          .contains("the attributes of vector sets were not read");
+    }
+  }
+
+  @Test
   void rulesMatchGroupsAndTheKeysInThemAndAScanThatEndsEarlySaysSo() {
     String url = RedisDatabase.REDIS.fresh(13);
     try (Admin admin = new Admin(url)) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import mcpdb.domain.text.Glob;
 import mcpdb.json.JsonTrees;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,6 +47,12 @@ class BodyCheckTest {
       })
   void everyWayToAMaskedValueIsRefused(String body) {
     assertThatThrownBy(() -> check(body)).hasMessageContaining("masked");
+  }
+
+  @Test
+  void aQueryStringWithoutFieldsIsToldWhatToAdd() {
+    assertThatThrownBy(() -> check("{'query':{'query_string':{'query':'city:Oslo'}}}"))
+        .hasMessageContainingAll("Add \"fields\"", "\"default_field\"");
   }
 
   @ParameterizedTest
