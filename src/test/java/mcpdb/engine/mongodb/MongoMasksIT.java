@@ -153,6 +153,19 @@ class MongoMasksIT {
         .contains("no collection " + name);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"zqmark9", "wrong"})
+  void anErrorDoesNotConfirmARightGuess(String guess) {
+    String stages =
+        """
+        [{$limit: 1}, {$replaceWith: {g: {$arrayToObject: [[['ssn', '%s']]]}}},
+         {$lookup: {from: 'orders', let: {g: '$g'}, as: 'a', pipeline: [
+           {$match: {$expr: {$and: [{$toInt: {$type: '$_id'}}, {$eq: ['$who', '$$g']}]}}}]}},
+         {$project: {n: {$size: '$a'}}}]""";
+    assertThat(client.call(aggregate("people", stages.formatted(guess))).body())
+        .isEqualTo("{\"n\":0}");
+  }
+
   @Test
   void leadingFiltersSortsAndJoinsUseIndexes() {
     for (String query :
