@@ -44,7 +44,9 @@ public final class CloseNames {
     int best = distances.values().stream().min(Comparator.naturalOrder()).orElse(0);
     return distances.entrySet().stream()
         .filter(entry -> entry.getValue() <= best + 2)
-        .sorted(Map.Entry.comparingByValue())
+        .sorted(
+            Map.Entry.<String, Integer>comparingByValue()
+                .thenComparingInt(entry -> Math.abs(entry.getKey().length() - wrong.length())))
         .limit(MOST)
         .map(Map.Entry::getKey)
         .toList();
@@ -80,13 +82,11 @@ public final class CloseNames {
 
   private static int distance(String wanted, String name, DamerauLevenshteinDistance edits) {
     int count = edits.apply(wanted, name);
-    if (count >= 0 && count < wanted.length()) {
-      return 1 + 2 * count;
-    }
-    return Math.min(wanted.length(), name.length()) >= 3
-            && (name.contains(wanted) || wanted.contains(name))
-        ? 6
-        : FAR;
+    boolean contained =
+        Math.min(wanted.length(), name.length()) >= 3
+            && (name.contains(wanted) || wanted.contains(name));
+    return Math.min(
+        count >= 0 && count < wanted.length() ? 1 + 2 * count : FAR, contained ? 6 : FAR);
   }
 
   private static String fold(String name) {
