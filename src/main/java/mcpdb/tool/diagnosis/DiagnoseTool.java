@@ -1,10 +1,12 @@
 package mcpdb.tool.diagnosis;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import mcpdb.advice.Findings;
@@ -82,20 +84,29 @@ public final class DiagnoseTool extends DatabaseScopedTool {
   }
 
   private Reply overview(LeasedDriver db) {
-    List<Finding> worst = new ArrayList<>();
+    // Topics take turns, so that one with many findings does not crowd out the others.
+    Map<Integer, List<Finding>> turns = new TreeMap<>();
     Map<String, List<String>> topicsByVerdict = new LinkedHashMap<>();
     for (String topic : Stream.concat(TOPICS.stream(), Stream.of(REPLICATION)).toList()) {
       List<Finding> findings = examine(topic, db);
+      Map<Finding.Severity, Integer> counts = new EnumMap<>(Finding.Severity.class);
       findings.stream()
           .filter(
               finding ->
                   finding.severity().compareTo(Finding.Severity.UNCHECKED) <= 0
                       || topic.equals(REPLICATION))
-          .forEach(worst::add);
+          .forEach(
+              finding ->
+                  turns
+                      .computeIfAbsent(
+                          counts.merge(finding.severity(), 1, Integer::sum),
+                          turn -> new ArrayList<>())
+                      .add(finding));
       if (!topic.equals(REPLICATION) || !findings.isEmpty()) {
         topicsByVerdict.computeIfAbsent(verdict(findings), key -> new ArrayList<>()).add(topic);
       }
     }
+    List<Finding> worst = turns.values().stream().flatMap(List::stream).toList();
     List<String> lines = new ArrayList<>(Findings.lines(worst, MOST_IN_OVERVIEW));
     topicsByVerdict.forEach(
         (verdict, topics) -> lines.add(String.join(", ", topics) + ": " + verdict));
