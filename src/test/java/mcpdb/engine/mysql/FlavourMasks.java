@@ -104,7 +104,7 @@ abstract class FlavourMasks implements MaskContract {
 
   @Test
   void theServersOwnCredentialsAreMaskedWithoutAnyRule() {
-    String user = "secretive_" + ProcessHandle.current().pid();
+    String user = "hashed_" + ProcessHandle.current().pid();
     String url =
         database()
             .fresh(

@@ -121,7 +121,7 @@ class PostgresMasksIT implements MaskContract {
 
   @Test
   void theServersOwnCredentialsAreMaskedWithoutAnyRule() throws SQLException {
-    String role = "secretive_" + ProcessHandle.current().pid();
+    String role = "hashed_" + ProcessHandle.current().pid();
     String url =
         database()
             .fresh(
