@@ -75,7 +75,7 @@ final class MysqlActivity {
   }
 
   private void rowWaits(List<Row> transactions, List<Row> processes) {
-    optional("row_waits", "who holds the row locks", MysqlInsights.GRANT_STATISTICS).stream()
+    optional("row_waits", "who holds the row locks", MysqlHealth.GRANT_STATISTICS).stream()
         .collect(Collectors.groupingBy(row -> row.text("id")))
         .forEach(
             (id, rows) ->
@@ -94,7 +94,7 @@ final class MysqlActivity {
           unexplained,
           "a row lock",
           ids(transactions, row -> !row.flag("waits") && row.flag("holds")),
-          MysqlInsights.ENABLE_STATISTICS);
+          MysqlHealth.ENABLE_STATISTICS);
     }
   }
 
@@ -102,7 +102,7 @@ final class MysqlActivity {
     MetadataLocks locks =
         new MetadataLocks(
             optional(
-                "metadata_locks", "who holds the metadata locks", MysqlInsights.GRANT_STATISTICS));
+                "metadata_locks", "who holds the metadata locks", MysqlHealth.GRANT_STATISTICS));
     Set<String> stuckIds = Set.copyOf(ids(stuck, row -> true));
     List<Row> unexplained = new ArrayList<>();
     for (Row row : stuck) {
@@ -187,8 +187,7 @@ final class MysqlActivity {
       return Map.of();
     }
     Map<String, String> last =
-        optional(
-                "last_statements", "idle sessions' last statements", MysqlInsights.GRANT_STATISTICS)
+        optional("last_statements", "idle sessions' last statements", MysqlHealth.GRANT_STATISTICS)
             .stream()
             .collect(
                 Collectors.toMap(
@@ -196,7 +195,7 @@ final class MysqlActivity {
     if (last.isEmpty()
         && idle.stream().anyMatch(blockers::contains)
         && findings.stream()
-            .noneMatch(finding -> finding.nextStep().equals(MysqlInsights.GRANT_STATISTICS))) {
+            .noneMatch(finding -> finding.nextStep().equals(MysqlHealth.GRANT_STATISTICS))) {
       findings.add(
           Finding.unchecked(
               "the server does not record idle sessions' last statements",

@@ -164,11 +164,13 @@ public final class SqlEngineDriver implements SqlDriver {
             lease,
             statement,
             limited ->
-                insights.explain(
-                    limited,
-                    reader.mask(limited, statement, true).statement(),
-                    QueryShapes.of(statement),
-                    analyze));
+                insights
+                    .planner()
+                    .explain(
+                        limited,
+                        reader.mask(limited, statement, true).statement(),
+                        QueryShapes.of(statement),
+                        analyze));
     return new Plan(
         plan.roots(), plan.shape(), plan.findings(), reader.reach(lease, statement).notes());
   }
@@ -177,19 +179,21 @@ public final class SqlEngineDriver implements SqlDriver {
   public Optional<String> createIndex(Table described, List<Index.Key> keys) {
     TableName table = described.name();
     String name = table.name() + "_" + keys.stream().map(Index.Key::column).collect(joining("_"));
-    return insights.createIndex(
-        quote(name.substring(0, Math.min(name.length(), 56)).toLowerCase(Locale.ROOT) + "_idx"),
-        table.render(this::quote),
-        keys.stream()
-            .map(
-                key ->
-                    quote(key.column())
-                        + described
-                            .column(key.column())
-                            .map(column -> insights.keyLength(column, keys.size()))
-                            .orElse("")
-                        + (key.descending() ? " DESC" : ""))
-            .collect(joining(", ")));
+    return insights
+        .planner()
+        .createIndex(
+            quote(name.substring(0, Math.min(name.length(), 56)).toLowerCase(Locale.ROOT) + "_idx"),
+            table.render(this::quote),
+            keys.stream()
+                .map(
+                    key ->
+                        quote(key.column())
+                            + described
+                                .column(key.column())
+                                .map(column -> insights.planner().keyLength(column, keys.size()))
+                                .orElse("")
+                            + (key.descending() ? " DESC" : ""))
+                .collect(joining(", ")));
   }
 
   @Override
@@ -206,12 +210,12 @@ public final class SqlEngineDriver implements SqlDriver {
 
   @Override
   public Catalog catalog(Lease lease, CatalogRequest request) {
-    return insights.complete(lease, request, SqlCatalog.read(reader, lease, request));
+    return insights.completion().complete(lease, request, SqlCatalog.read(reader, lease, request));
   }
 
   @Override
   public Diagnostics diagnostics() {
-    return insights;
+    return insights.health();
   }
 
   @Override
@@ -232,7 +236,7 @@ public final class SqlEngineDriver implements SqlDriver {
           "WARNING: row security filters these tables for this account, so their rows may be missing (to read others, add a profile for an account that sees them): "
               + Texts.some(filtered.items().stream().map(Row::first).toList(), 50));
     }
-    return insights.account(lease).with(cautions);
+    return insights.accounts().account(lease).with(cautions);
   }
 
   @Override
