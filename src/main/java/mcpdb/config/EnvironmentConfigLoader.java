@@ -35,7 +35,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
               MYSQL_USER MYSQL_PASSWORD MYSQL_DATABASE DB_QUERY_TIMEOUT_MS
               DB_CONNECT_TIMEOUT_MS DB_MAX_ROWS DB_MAX_REPLY_BYTES DB_CONNECT_ALLOW
               DB_ALLOW_FUNCTIONS DB_LOG DB_LOG_FILE DB_LOG_FORMAT DB_LOG_DIR DB_LOG_PORT
-              DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE"""));
+              DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE DB_NOTES DB_EXPORT_DIR"""));
 
   static final int MAX_MILLIS = 86_400_000;
 
@@ -70,6 +70,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
           List.of("none"),
           Set.of(),
           LogSettings.OFF,
+          Optional.empty(),
           false,
           file);
     }
@@ -96,12 +97,13 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
       profiles =
           List.of(
               new Profile(
-                  "demo",
-                  Profile.SAMPLE,
-                  "sample data of a small shop; set DB_URL to use your own database",
-                  limits,
-                  sample,
-                  ""));
+                      "demo",
+                      Profile.SAMPLE,
+                      "sample data of a small shop; set DB_URL to use your own database",
+                      limits,
+                      sample,
+                      "")
+                  .withNotes(variables.path("DB_NOTES")));
     }
     requireProfilesOfRules(variables, profiles);
     Set<String> functions = new HashSet<>();
@@ -115,6 +117,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
         variables.list("DB_CONNECT_ALLOW"),
         functions,
         log(variables),
+        variables.path("DB_EXPORT_DIR"),
         variables.flag("DB_DEBUG"),
         file);
   }

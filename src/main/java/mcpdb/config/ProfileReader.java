@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.net.URL;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
@@ -19,6 +21,7 @@ import mcpdb.domain.mask.Masks;
 import mcpdb.domain.mask.Rule;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.UserPaths;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +33,7 @@ final class ProfileReader {
   private static final List<String> MYSQL =
       List.of("MYSQL_HOST", "MYSQL_PORT", "MYSQL_USER", "MYSQL_DATABASE");
   private static final List<String> FIELDS =
-      List.of("url", "password", "description", "timeout_ms", "mask", "hide");
+      List.of("url", "password", "description", "timeout_ms", "mask", "hide", "notes");
 
   private final Variables variables;
   private final ConnectionUrlParser parser;
@@ -157,7 +160,8 @@ final class ProfileReader {
                       "timeout_ms", timeout, 1, EnvironmentConfigLoader.MAX_MILLIS));
       put(
           new Profile(
-              name, origin, Json.text(fields.get("description")), own.with(masks), target, ""));
+                  name, origin, Json.text(fields.get("description")), own.with(masks), target, "")
+              .withNotes(notes(name, fields)));
     } catch (ToolException e) {
       put(
           new Profile(
@@ -167,8 +171,19 @@ final class ProfileReader {
               limits.with(masks),
               null,
               e.getMessage(),
-              Stream.ofNullable(target).toList()));
+              Stream.ofNullable(target).toList(),
+              Optional.empty()));
     }
+  }
+
+  private Optional<Path> notes(String name, Map<String, Object> fields) {
+    return Stream.of(
+            Json.text(fields.get("notes")).strip(),
+            suffixed("DB_NOTES", name),
+            variables.text("DB_NOTES"))
+        .filter(path -> !path.isEmpty())
+        .findFirst()
+        .map(UserPaths::resolve);
   }
 
   private Masks masks(String name, Map<String, Object> fields) {
@@ -230,6 +245,7 @@ final class ProfileReader {
                 limits.with(first.limits().masks().and(second.limits().masks())),
                 null,
                 second.origin() + " defines the same name. Keep one of the two.",
-                Stream.concat(first.guarded().stream(), second.guarded().stream()).toList()));
+                Stream.concat(first.guarded().stream(), second.guarded().stream()).toList(),
+                Optional.empty()));
   }
 }

@@ -12,6 +12,7 @@ import mcpdb.domain.call.Limits;
  * What the operator set, frozen at start.
  *
  * @param initial the profile that is active at start
+ * @param exportDir where results may be saved, if anywhere
  * @param envFile the file that was read, if any
  */
 public record Settings(
@@ -21,5 +22,6 @@ public record Settings(
     List<String> connectAllow,
     Set<String> allowedFunctions,
     LogSettings log,
+    Optional<Path> exportDir,
     boolean debug,
     Optional<Path> envFile) {}

@@ -1,6 +1,8 @@
 package mcpdb.connection;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.target.ConnectionTarget;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param target null if it failed to load
  * @param problem why it failed to load, or empty
  * @param guarded where its rules hold for other profiles too, even if it failed to load
+ * @param notes the file or folder of the team's notes, which may not exist
  */
 public record Profile(
     String name,
@@ -22,7 +25,8 @@ public record Profile(
     Limits limits,
     @Nullable ConnectionTarget target,
     String problem,
-    List<ConnectionTarget> guarded) {
+    List<ConnectionTarget> guarded,
+    Optional<Path> notes) {
   public static final String RUNTIME = "connect";
   public static final String SAMPLE = "built in";
 
@@ -33,7 +37,19 @@ public record Profile(
       Limits limits,
       @Nullable ConnectionTarget target,
       String problem) {
-    this(name, origin, description, limits, target, problem, Stream.ofNullable(target).toList());
+    this(
+        name,
+        origin,
+        description,
+        limits,
+        target,
+        problem,
+        Stream.ofNullable(target).toList(),
+        Optional.empty());
+  }
+
+  public Profile withNotes(Optional<Path> path) {
+    return new Profile(name, origin, description, limits, target, problem, guarded, path);
   }
 
   public static Profile broken(String name, String origin, String problem) {
