@@ -1,5 +1,6 @@
 package mcpdb.driver;
 
+import java.util.Optional;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
@@ -25,6 +26,11 @@ public interface Diagnostics {
 
   /** The statements with the most total time, at most twenty. */
   Observed<StatementLoad> slowQueries(Lease lease);
+
+  /** The statement that has this id among the slow queries, also beyond the twenty. */
+  default Optional<StatementLoad> statement(Lease lease, String id) {
+    return slowQueries(lease).items().stream().filter(load -> load.id().equals(id)).findFirst();
+  }
 
   /** Read counts. What the catalog shows, such as a duplicate index, is not found here. */
   Observed<IndexUse> indexUse(Lease lease);
