@@ -91,6 +91,7 @@ public record TableText(UnaryOperator<String> quote) {
         + " ("
         + keys
         + ")"
+        + (index.nullsNotDistinct() ? " nulls not distinct" : "")
         + part(" using ", index.method())
         + part(" ", index.extra())
         + part(" where ", index.predicate())
@@ -100,7 +101,11 @@ public record TableText(UnaryOperator<String> quote) {
   /** A key that is no column's name is an expression, and stands as it is. */
   private String key(Table table, Index.Key key) {
     String text = table.column(key.column()).isPresent() ? quote.apply(key.column()) : key.column();
-    return text + (key.descending() ? " desc" : "");
+    return text
+        + part(" collate ", key.collation().isEmpty() ? "" : quote.apply(key.collation()))
+        + part(" ", key.operatorClass())
+        + (key.descending() ? " desc" : "")
+        + part(" nulls ", key.nulls());
   }
 
   String foreignKey(ForeignKey key) {

@@ -10,6 +10,7 @@ import java.util.List;
  * @param predicate the condition of a partial index
  * @param extra whatever else sets it apart, such as included columns or a TTL
  * @param constraint whether it backs a constraint other than by being unique, as an exclusion does
+ * @param nullsNotDistinct whether a unique index admits only one null
  */
 public record Index(
     String name,
@@ -19,7 +20,19 @@ public record Index(
     String predicate,
     String extra,
     boolean constraint,
-    boolean valid) {
+    boolean valid,
+    boolean nullsNotDistinct) {
+  public Index(
+      String name,
+      List<Key> keys,
+      Kind kind,
+      String method,
+      String predicate,
+      String extra,
+      boolean constraint,
+      boolean valid) {
+    this(name, keys, kind, method, predicate, extra, constraint, valid, false);
+  }
 
   /** What the index promises about its keys. */
   public enum Kind {
@@ -28,8 +41,25 @@ public record Index(
     PLAIN
   }
 
-  /** A column's plain name, or the text of an expression. */
-  public record Key(String column, boolean descending) {}
+  /**
+   * One key. Two keys serve the same lookups only if they are equal.
+   *
+   * @param column a column's plain name, or the text of an expression
+   * @param collation empty for the column's own
+   * @param operatorClass empty for the type's default
+   * @param nulls {@code first} or {@code last}; empty where the direction puts them
+   */
+  public record Key(
+      String column, boolean descending, String collation, String operatorClass, String nulls) {
+    public Key(String column, boolean descending) {
+      this(column, descending, "", "", "");
+    }
+
+    /** Whether it compares values as a plain condition on the column does. */
+    public boolean comparesPlainly() {
+      return collation.isEmpty() && operatorClass.isEmpty();
+    }
+  }
 
   public List<String> columns() {
     return keys.stream().map(Key::column).toList();
@@ -49,6 +79,9 @@ public record Index(
 
   /** Whether it orders every row of the table by its keys. */
   public boolean isOrdinary() {
-    return valid && method.isEmpty() && predicate.isEmpty();
+    return valid
+        && method.isEmpty()
+        && predicate.isEmpty()
+        && keys.stream().allMatch(Key::comparesPlainly);
   }
 }

@@ -146,7 +146,14 @@ final class SqlCatalog {
     return new Index(
         row.text("name"),
         keys.stream()
-            .map(key -> new Index.Key(key.text("key_name"), key.flag("is_descending")))
+            .map(
+                key ->
+                    new Index.Key(
+                        key.text("key_name"),
+                        key.flag("is_descending"),
+                        key.text("key_collation"),
+                        key.text("operator_class"),
+                        key.text("nulls_place")))
             .toList(),
         kind,
         row.text("method"),
@@ -157,7 +164,8 @@ final class SqlCatalog {
             .distinct()
             .collect(Collectors.joining(", ")),
         row.flag("is_constraint"),
-        !row.flag("is_invalid"));
+        !row.flag("is_invalid"),
+        row.flag("nulls_not_distinct"));
   }
 
   private ForeignKey foreignKey(List<Row> parts) {
