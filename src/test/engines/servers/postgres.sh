@@ -1,4 +1,4 @@
-bin=$(conda postgresql=18)/bin
+bin=${postgres_bin:-$(conda postgresql=18)/bin}
 if [[ ! -d data ]]; then
   TZ=UTC prepare "$bin/initdb" -D data -U postgres -A trust -E UTF8 --locale=C --no-sync
   printf '%s\n' 'host all postgres 127.0.0.1/32 trust' 'host all all 127.0.0.1/32 scram-sha-256' >data/pg_hba.conf
