@@ -38,6 +38,7 @@ final class DoctorCommand {
 
   private Health report(PrintStream out) {
     settings.envFile().ifPresent(file -> out.println("Settings from " + file + "\n"));
+    ViewerCommand.directions(settings.log()).ifPresent(line -> out.println(line + "\n"));
     UnreadRules.warning(settings).ifPresent(warning -> out.println(warning + "\n"));
     List<CompletableFuture<Checkup>> checkups =
         Stream.concat(settings.profiles().stream(), Stream.of(settings.initial()))

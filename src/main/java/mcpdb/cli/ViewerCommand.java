@@ -36,6 +36,19 @@ final class ViewerCommand {
     return 0;
   }
 
+  /** Where the user of a desktop client, who sees no stderr, finds the viewer. */
+  static Optional<String> directions(LogSettings settings) {
+    return settings
+        .port()
+        .map(
+            port ->
+                "Call log viewer: while a client runs this server, open "
+                    + Viewer.home(port)
+                    + (settings.token().isEmpty()
+                        ? " and enter its token. That is new at each start, and stands in the line \"Call log viewer:\" of the client's log for this server (Claude Desktop: mcp-server-NAME.log in ~/Library/Logs/Claude or %APPDATA%\\Claude\\logs). Set DB_LOG_TOKEN for an address that stays the same."
+                        : " and enter the value of DB_LOG_TOKEN."));
+  }
+
   static boolean open(LogSource source, int port, Secret token, PrintStream out) {
     try {
       out.println("Call log viewer: " + new Viewer(source, port, token).address());

@@ -3,6 +3,7 @@ package mcpdb.tool;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -11,9 +12,12 @@ import mcpdb.domain.call.Call;
 import mcpdb.domain.call.CallObserver;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.call.Threads;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.domain.text.Texts;
+import mcpdb.json.Json;
+import org.jspecify.annotations.Nullable;
 
 /** The tools, and the one way to call them: cancellable, redacted, and observed. */
 public final class Toolbox {
@@ -68,9 +72,26 @@ public final class Toolbox {
     return tools.values().stream().map(BaseTool::spec).toList();
   }
 
-  /** Throws if there is no such tool. */
+  /** Throws if there is no such tool, and logs that call too. */
   public Invocation prepare(String client, String name, Map<String, Object> arguments) {
-    return new Invocation(named(name), arguments, observer.started(client, name, arguments));
+    try {
+      return new Invocation(named(name), arguments, observer.started(client, name, arguments));
+    } catch (ToolException e) {
+      rejected(client, name, arguments, e.reply());
+      throw e;
+    }
+  }
+
+  /** Logs a call that never reached a tool. Its arguments may be any JSON value. */
+  public void rejected(String client, String name, @Nullable Object arguments, String answer) {
+    observer
+        .started(
+            client,
+            name,
+            arguments instanceof Map<?, ?>
+                ? Json.map(arguments)
+                : Json.object("arguments", arguments))
+        .finished(List.of(answer), Optional.of(ErrorKind.INVALID_ARGUMENT));
   }
 
   /** Throws, with the closest names, if there is no such tool. */

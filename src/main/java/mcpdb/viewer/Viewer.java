@@ -51,10 +51,14 @@ public final class Viewer {
 
   /** A token that the operator chose is a secret like any other, and is left out. */
   public String address() {
-    return "http://127.0.0.1:"
-        + server.getAddress().getPort()
-        + "/?token="
+    return home(server.getAddress().getPort())
+        + "?token="
         + (tokenIsOurs ? token : "<DB_LOG_TOKEN>");
+  }
+
+  /** The page, which asks for the token. */
+  public static String home(int port) {
+    return "http://127.0.0.1:" + port + "/";
   }
 
   private void handle(HttpExchange exchange) throws IOException {

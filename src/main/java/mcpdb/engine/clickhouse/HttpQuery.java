@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import mcpdb.domain.text.BoundValues;
 import mcpdb.engine.sql.Read;
-import mcpdb.json.Json;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.Token;
@@ -140,8 +140,14 @@ record HttpQuery(
         : statement.text();
   }
 
-  /** For the call log. */
+  /** For the call log. The parameters are escaped already, but for their quotes. */
   String traced() {
-    return parameters.isEmpty() ? sql : sql + "\n-- " + Json.write(parameters);
+    String text = sql;
+    for (Map.Entry<String, String> parameter : parameters.entrySet()) {
+      text =
+          text.replace(
+              "{" + parameter.getKey() + ":String}", BoundValues.literal(parameter.getValue()));
+    }
+    return text;
   }
 }

@@ -17,11 +17,11 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.text.BoundValues;
 import mcpdb.engine.sql.Batch;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.SqlSession;
 import mcpdb.engine.sql.UncheckedSqlException;
-import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** A session on a JDBC connection. All that is sent through it is traced and can be cancelled. */
@@ -218,8 +218,13 @@ public abstract class JdbcSession implements SqlSession {
       results.take(statement);
     } finally {
       running = null;
-      lease().trace(binds.isEmpty() ? sql : sql + "\n-- " + Json.write(binds), start);
+      lease().trace(BoundValues.inline(sql, binds, this::literal), start);
     }
+  }
+
+  /** How the call log writes a bound value. */
+  protected String literal(String value) {
+    return BoundValues.literal(value);
   }
 
   /** Hands a result to its read. Returns false if that left rows unread. */

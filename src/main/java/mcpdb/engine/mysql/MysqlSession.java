@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.BoundValues;
 import mcpdb.driver.ConnectionPool;
 import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
@@ -317,5 +318,10 @@ final class MysqlSession extends JdbcSession {
   @Override
   protected ToolException word(SQLException failure) {
     return MysqlFailures.querying(failure, this, target);
+  }
+
+  @Override
+  protected String literal(String value) {
+    return BoundValues.backslashLiteral(value);
   }
 }

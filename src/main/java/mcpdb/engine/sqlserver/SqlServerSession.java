@@ -246,4 +246,9 @@ final class SqlServerSession extends JdbcSession {
   protected ToolException word(SQLException failure) {
     return SqlServerFailures.querying(failure, this);
   }
+
+  @Override
+  protected String literal(String value) {
+    return "N" + super.literal(value);
+  }
 }
