@@ -26,6 +26,22 @@ public final class Row {
     this.cells = cells;
   }
 
+  /** From the members of a JSON object. */
+  public static Row of(Map<String, ?> members) {
+    Map<String, Integer> positions = new HashMap<>();
+    @Nullable String[] cells = new String[members.size()];
+    members.forEach(
+        (name, value) -> {
+          cells[positions.size()] = Json.text(value);
+          positions.put(name, positions.size());
+        });
+    return new Row(positions, cells);
+  }
+
+  boolean has(String column) {
+    return positions.containsKey(column);
+  }
+
   /** Empty for NULL. */
   public String text(String column) {
     Integer position = positions.get(column);
@@ -33,7 +49,7 @@ public final class Row {
   }
 
   /** With another text in a column, if it has that column. */
-  Row with(String column, UnaryOperator<String> change) {
+  public Row with(String column, UnaryOperator<String> change) {
     @Nullable String[] changed = cells.clone();
     Optional.ofNullable(positions.get(column))
         .ifPresent(position -> changed[position] = change.apply(text(column)));

@@ -60,12 +60,16 @@ public final class SqlReader implements AutoCloseable {
   /** The rows of one of the engine's {@code .sql} resources. */
   public List<Row> resource(Lease lease, String name) {
     List<Row> rows = rows(lease, resources(lease).get(name));
-    return lease.isDiagnosis()
-        ? rows.stream()
-            .map(row -> row.with("statement", text -> masker.shown(text, lease.masks())))
-            .map(row -> row.with("stored_value", text -> lease.masks().hasRules() ? "" : text))
-            .toList()
-        : rows;
+    return lease.isDiagnosis() ? rows.stream().map(row -> shown(lease, row)).toList() : rows;
+  }
+
+  /**
+   * A row about other clients' work, with the masks applied to their statement and to a stored
+   * value.
+   */
+  public Row shown(Lease lease, Row row) {
+    return row.with("statement", text -> masker.shown(text, lease.masks()))
+        .with("stored_value", text -> lease.masks().hasRules() ? "" : text);
   }
 
   /** The rows of one of our own statements. */
