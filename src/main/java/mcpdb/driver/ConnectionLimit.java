@@ -25,6 +25,9 @@ public final class ConnectionLimit {
   /** For each purpose on one target. It also bounds how many answers are in memory. */
   public static final int PER_TARGET = 3;
 
+  /** For the whole process, since each holds its place, and its buffers, for minutes. */
+  private static final int EXPORTS = 2;
+
   /** One pool's part of the limit. */
   static final class Share {
     private final ConnectionSource<?> source;
@@ -111,12 +114,13 @@ public final class ConnectionLimit {
 
   private boolean admit(Request request) {
     Share share = request.share();
-    if (Collections.frequency(share.lent, request.purpose()) == PER_TARGET) {
+    if (Collections.frequency(share.lent, request.purpose()) == PER_TARGET
+        || (request.purpose() == Lease.Purpose.EXPORT && exports() == EXPORTS)) {
       return false;
     }
     int ceiling =
         switch (request.purpose()) {
-          case READ -> PER_SERVER - 2;
+          case EXPORT, READ -> PER_SERVER - 2;
           case DIAGNOSIS -> PER_SERVER - 1;
           case CANCELLATION -> PER_SERVER;
         };
@@ -145,6 +149,12 @@ public final class ConnectionLimit {
     shares.add(share);
     request.admitted().complete(Stream.concat(others.stream(), Stream.of(share)).toList());
     return true;
+  }
+
+  private int exports() {
+    return shares.stream()
+        .mapToInt(share -> Collections.frequency(share.lent, Lease.Purpose.EXPORT))
+        .sum();
   }
 
   private static int total(List<Share> shares, ToIntFunction<Share> connections) {

@@ -1,6 +1,7 @@
 package mcpdb.server;
 
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** A request from its arrival to its answer. It can be cancelled before its work has begun. */
 final class PendingRequest {
@@ -9,6 +10,7 @@ final class PendingRequest {
   final Map<String, Object> params;
 
   private volatile Runnable stop = () -> {};
+  private volatile Supplier<String> progress = () -> "";
   private volatile boolean cancelled;
   private boolean closed;
 
@@ -23,6 +25,14 @@ final class PendingRequest {
     if (cancelled) {
       stop.run();
     }
+  }
+
+  void reportProgress(Supplier<String> source) {
+    progress = source;
+  }
+
+  String progress() {
+    return progress.get();
   }
 
   void cancel() {

@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import mcpdb.domain.call.Threads;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 
 /**
@@ -165,7 +166,10 @@ final class StdioTransport {
                               "progress",
                               seconds,
                               "message",
-                              "Running for " + seconds + " s");
+                              "Running for "
+                                  + seconds
+                                  + " s"
+                                  + Texts.part(": ", request.progress()));
                       send(
                           Json.object(
                               "jsonrpc",

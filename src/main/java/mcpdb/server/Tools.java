@@ -48,7 +48,10 @@ record Tools(Toolbox toolbox) {
             .readOnlyHint(readOnly)
             .openWorldHint(spec.effect() == ToolSpec.Effect.CONNECTS);
     if (!readOnly) {
-      hints.destructiveHint(false).idempotentHint(true);
+      hints.destructiveHint(false);
+    }
+    if (!readOnly && spec.effect() != ToolSpec.Effect.SAVES) {
+      hints.idempotentHint(true);
     }
     return McpSchema.Tool.builder(spec.name(), schema(spec))
         .title(spec.title())

@@ -8,6 +8,8 @@ public record ToolSpec(
   /** What a call changes. None changes a database. */
   public enum Effect {
     NONE,
+    /** May add a file to the export folder. */
+    SAVES,
     /** Changes which connection later calls go to. */
     SWITCHES,
     /** Does so too, and reaches a server that the caller names. */

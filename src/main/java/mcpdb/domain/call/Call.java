@@ -2,6 +2,7 @@ package mcpdb.domain.call;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import mcpdb.domain.error.ToolException;
 
 /**
@@ -22,6 +23,8 @@ public final class Call {
   private final Tracer tracer;
   private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
 
+  private volatile Supplier<String> progress = () -> "";
+
   public Call(Tracer tracer) {
     this.tracer = tracer;
   }
@@ -33,6 +36,16 @@ public final class Call {
   /** Runs work under a lease of its own, which ends at its time limit or with this call. */
   public <T> T lease(Limits limits, Lease.Purpose purpose, Function<Lease, T> work) {
     return new Lease(this, limits, purpose).enforce(work);
+  }
+
+  /** How far the work has come, as in "5000 rows read"; empty where it cannot tell. */
+  public String progress() {
+    return progress.get();
+  }
+
+  /** Another thread asks the source, at any moment. */
+  public void reportProgress(Supplier<String> source) {
+    progress = source;
   }
 
   public void cancel() {

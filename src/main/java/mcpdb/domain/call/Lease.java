@@ -19,8 +19,10 @@ import org.slf4j.LoggerFactory;
  * the call is cancelled or the deadline passes, the lease ends the work that is running under it.
  */
 public final class Lease {
-  /** What the database is used for. Each later purpose gets connections that the earlier cannot. */
+  /** What the database is used for. No purpose can take all the connections of a later one. */
   public enum Purpose {
+    /** A read that goes to a file, which may be long and must stream whatever its row cap. */
+    EXPORT,
     READ,
     /** Must wait neither behind reads nor long for a lock, which may be what it is about. */
     DIAGNOSIS,

@@ -46,7 +46,8 @@ final class PostgresFailures {
         : Connecting.network(target, failure);
   }
 
-  static ToolException querying(SQLException failure, JdbcSession session) {
+  /** {@code lead} is the length of what was sent in front of the current statement. */
+  static ToolException querying(SQLException failure, JdbcSession session, int lead) {
     ServerErrorMessage error = serverError(failure);
     if (error == null) {
       return ToolException.failed(String.valueOf(failure.getMessage()));
@@ -68,7 +69,7 @@ final class PostgresFailures {
             + " ["
             + state
             + "]"
-            + place(error.getPosition(), session.currentSql())
+            + place(error.getPosition() - lead, session.currentSql())
             + line("Detail", error.getDetail())
             + line("Hint", error.getHint());
     Matcher name = UNKNOWN_NAME.matcher(message);

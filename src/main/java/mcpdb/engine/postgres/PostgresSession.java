@@ -45,6 +45,9 @@ final class PostgresSession extends JdbcSession {
   private @Nullable Row safeguards;
   private int fetchSize;
 
+  /** How many characters stand before the user's statement in the text that is running. */
+  private int lead;
+
   PostgresSession(Connection connection, SessionSettings settings) {
     super(connection);
     this.connection = (BaseConnection) connection;
@@ -270,6 +273,6 @@ final class PostgresSession extends JdbcSession {
 
   @Override
   protected ToolException word(SQLException failure) {
-    return PostgresFailures.querying(failure, this);
+    return PostgresFailures.querying(failure, this, lead);
   }
 }
