@@ -341,4 +341,8 @@ public final class SqlSyntax {
   public boolean hasWholeRows() {
     return attributeCalls;
   }
+
+  public boolean hasBackslashEscapes() {
+    return lexical.contains(Lexical.BACKSLASH_ESCAPES);
+  }
 }
