@@ -27,26 +27,12 @@ final class CsvLine extends Line {
       String cell = shown(i, cap);
       if (cell == null) {
         out.append("NULL");
-      } else if (needsQuotes(cell)) {
-        out.append('"').append(cell.replace("\"", "\"\"")).append('"');
+      } else if (Csv.needsQuotes(cell.getBytes(ISO_8859_1))) {
+        out.append(Csv.quote(cell));
       } else {
         out.append(cell);
       }
     }
     out.append('\n');
-  }
-
-  /** Bytes are quicker to scan than characters, and those that matter here are the same in both. */
-  private static boolean needsQuotes(String cell) {
-    for (byte c : cell.getBytes(ISO_8859_1)) {
-      if (c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r')) {
-        return true;
-      }
-    }
-    // Space at either end is quoted so that a reader sees it.
-    return cell.isEmpty()
-        || cell.equals("NULL")
-        || cell.charAt(0) == ' '
-        || cell.charAt(cell.length() - 1) == ' ';
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import mcpdb.domain.mask.Masks;
@@ -32,11 +33,16 @@ final class ResultBlock implements RowSink {
   private static final long MOST_FETCHED = 128L << 20;
 
   private static final int MAX_NOTES = 5;
+
+  /** Each of a million documents may bring a name of its own. */
+  private static final int MAX_MASKED = 10_000;
+
   private static final String SHORTENED = "long values shortened to fit the reply";
 
   private final int maxRows;
   private final int budget;
   private final String howToGetMore;
+  private final Optional<Results.Summary> excerpt;
   private final List<Line> lines = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> masked = new LinkedHashSet<>();
@@ -48,7 +54,8 @@ final class ResultBlock implements RowSink {
   private boolean more;
   private boolean full;
 
-  ResultBlock(int maxRows, int budget, String howToGetMore) {
+  ResultBlock(int maxRows, int budget, String howToGetMore, Optional<Results.Summary> excerpt) {
+    this.excerpt = excerpt;
     this.maxRows = maxRows;
     this.budget = budget;
     this.howToGetMore = howToGetMore;
@@ -82,7 +89,9 @@ final class ResultBlock implements RowSink {
 
   @Override
   public void masked(Collection<String> names) {
-    masked.addAll(names);
+    if (masked.size() < MAX_MASKED) {
+      masked.addAll(names);
+    }
   }
 
   @Override
@@ -177,10 +186,11 @@ final class ResultBlock implements RowSink {
       shortened |= (cap != ALL || heldSize > budget / 2) && line.isShortened(cap);
     }
     out.append(out.isEmpty() ? "" : "\n")
-        .append(Texts.count(rows, "row"))
-        .append(" · ")
-        .append(label);
-    if (full || rows < lines.size()) {
+        .append(
+            excerpt.isPresent()
+                ? excerpt.get().of(rows, label)
+                : Texts.count(rows, "row") + " · " + label);
+    if (excerpt.isEmpty() && (full || rows < lines.size())) {
       out.append(" · more rows exist: the reply is full, so select less of each or page on");
     } else if (more) {
       out.append(" · more rows exist: ").append(howToGetMore);

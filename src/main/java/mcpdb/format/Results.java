@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
@@ -11,6 +12,11 @@ import mcpdb.domain.text.Texts;
 
 /** The results of one call, which share its byte cap. Each becomes a content block. */
 public final class Results {
+  /** Words the start of a status line. */
+  public interface Summary {
+    String of(int rowsShown, String label);
+  }
+
   private final int maxRows;
   private final int budget;
   private final String howToGetMore;
@@ -25,7 +31,16 @@ public final class Results {
 
   /** A new result. */
   public RowSink next() {
-    ResultBlock block = new ResultBlock(maxRows, budget, howToGetMore);
+    return add(Optional.empty());
+  }
+
+  /** A new result that shows only the first of the rows that went elsewhere. */
+  public RowSink excerpt(Summary summary) {
+    return add(Optional.of(summary));
+  }
+
+  private RowSink add(Optional<Summary> summary) {
+    ResultBlock block = new ResultBlock(maxRows, budget, howToGetMore, summary);
     blocks.add(block);
     return block;
   }

@@ -26,12 +26,18 @@ public abstract class DatabaseScopedTool extends BaseTool {
 
   protected DatabaseScopedTool(
       DriverProvider drivers, String name, String title, String description, Parameter... own) {
-    super(new ToolSpec(name, title, description, scoped(own), ToolSpec.Effect.NONE));
+    this(drivers, new ToolSpec(name, title, description, ToolSpec.Effect.NONE, own));
+  }
+
+  protected DatabaseScopedTool(DriverProvider drivers, ToolSpec own) {
+    super(
+        new ToolSpec(
+            own.name(), own.title(), own.description(), scoped(own.parameters()), own.effect()));
     this.drivers = drivers;
   }
 
-  private static List<Parameter> scoped(Parameter[] own) {
-    List<Parameter> all = new ArrayList<>(List.of(own));
+  private static List<Parameter> scoped(List<Parameter> own) {
+    List<Parameter> all = new ArrayList<>(own);
     all.add(Parameter.optional("connection", Parameter.Type.STRING, ""));
     all.add(Parameter.optional("database", Parameter.Type.STRING, ""));
     return List.copyOf(all);

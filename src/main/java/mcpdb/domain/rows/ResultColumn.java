@@ -2,7 +2,7 @@ package mcpdb.domain.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +31,15 @@ public record ResultColumn(String name, Type type) {
 
   /** Hex where the bytes are not UTF-8, so that none of them is lost. */
   public static @Nullable String textOrHex(byte @Nullable [] bytes) {
-    if (bytes == null) {
-      return null;
-    }
-    String text = new String(bytes, UTF_8);
-    return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes)
+    return bytes == null ? null : textOrHex(bytes, 0, bytes.length);
+  }
+
+  public static String textOrHex(byte[] bytes, int start, int end) {
+    String text = new String(bytes, start, end - start, UTF_8);
+    return text.indexOf('\uFFFD') < 0
+            || UTF_8.encode(text).equals(ByteBuffer.wrap(bytes, start, end - start))
         ? text
-        : hex(bytes);
+        : "0x" + HexFormat.of().formatHex(bytes, start, end);
   }
 
   /** The text of a binary value. */

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import mcpdb.domain.rows.ResultColumn;
+import mcpdb.engine.sql.Escapes;
 
 /** How a TabSeparated cell of each kind of type becomes the value's own text. */
 enum CellText {
@@ -62,8 +63,8 @@ enum CellText {
       case NUMBER -> new String(line, start, end - start, UTF_8);
       case LITERAL -> literal(ByteBuffer.wrap(line, start, end - start));
       case VARIANT -> (isLiteral(line, start, end) ? LITERAL : PLAIN).read(line, start, end);
-      case BINARY -> hex(unescape(line, start, end));
-      case PLAIN, PADDED -> text(unescape(line, start, end));
+      case BINARY -> hex(Escapes.undo(line, start, end));
+      case PLAIN, PADDED -> text(Escapes.undo(line, start, end));
     };
   }
 
@@ -106,20 +107,5 @@ enum CellText {
       }
     }
     return text.toString();
-  }
-
-  private static byte[] unescape(byte[] line, int start, int end) {
-    byte[] bytes = new byte[end - start];
-    int length = 0;
-    for (int i = start; i < end; i++) {
-      byte next = line[i];
-      if (next == '\\' && i + 1 < end) {
-        next = line[++i];
-        int escape = "0btnfr".indexOf(next);
-        next = escape < 0 ? next : (byte) "\0\b\t\n\f\r".charAt(escape);
-      }
-      bytes[length++] = next;
-    }
-    return length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
   }
 }

@@ -3,14 +3,18 @@ package mcpdb.engine.postgres;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowCursor;
 import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Batch;
@@ -33,6 +37,10 @@ final class PostgresSession extends JdbcSession {
 
   /** Below this, a slow link alone could end a session. */
   private static final int LEAST_IDLE_MILLIS = 2000;
+
+  /** The statements that COPY can run. */
+  private static final Pattern QUERY =
+      Pattern.compile("(?i)\\s*+(?:\\(|(?:select|with|table|values)\\b)");
 
   private final BaseConnection connection;
   private final SessionSettings settings;
@@ -106,10 +114,14 @@ final class PostgresSession extends JdbcSession {
   }
 
   private void send(Batch batch) throws SQLException {
+    lead = 0;
     boolean streams =
         batch.rowByRow()
             || batch.reads().stream()
-                .anyMatch(read -> read.purpose() == Read.Purpose.ROWS && read.maxRows() == 0);
+                .anyMatch(
+                    read ->
+                        isExported(read)
+                            || (read.purpose() == Read.Purpose.ROWS && read.maxRows() == 0));
     boolean stepwise = streams || batch.count(Read.Purpose.ROWS) > 1;
     statements.add(
         stepwise || batch.reads().size() > 1
@@ -141,8 +153,12 @@ final class PostgresSession extends JdbcSession {
           !streams ? 0 : batch.rowByRow() && read.purpose() == Read.Purpose.ROWS ? 1 : PORTION;
       // The driver keeps a cursor open only for a lone statement, with autocommit off.
       connection.setAutoCommit(!streams);
-      pending.put(statements.size(), read);
-      statements.add(read.sql());
+      if (isExported(read) && QUERY.matcher(read.sql()).lookingAt()) {
+        copy(read);
+      } else {
+        pending.put(statements.size(), read);
+        statements.add(read.sql());
+      }
       if (stepwise) {
         flush();
         // It undoes the statement, and fails if that ended the transaction, so the next can never
@@ -153,6 +169,84 @@ final class PostgresSession extends JdbcSession {
     statements.addAll(cleanUp(batch));
     statements.add("ROLLBACK");
     flush();
+  }
+
+  private boolean isExported(Read read) {
+    return read.purpose() == Read.Purpose.ROWS && lease().purpose() == Lease.Purpose.EXPORT;
+  }
+
+  /**
+   * COPY streams without a round trip for each portion, holds one row at a time, and may use
+   * parallel workers. It has no header, so a cursor that is never run gives that. The cursor also
+   * has the server prove that the text is one whole query, which therefore cannot close the
+   * parenthesis around it.
+   */
+  private void copy(Read read) throws SQLException {
+    List<ResultColumn> columns = new ArrayList<>();
+    fetchSize = 0;
+    send(
+        around("DECLARE header NO SCROLL CURSOR FOR ", read, ";FETCH 0 FROM header;ROLLBACK TO s"),
+        List.of(),
+        read,
+        statement -> {
+          statement.getMoreResults();
+          deliver(
+              statement.getResultSet(),
+              Read.whole(read.purpose(), read.sql(), none -> columns.addAll(none.columns())));
+        });
+    String sql =
+        read.maxRows() == 0
+            ? around("COPY (", read, ") TO STDOUT")
+            : around(
+                "COPY (SELECT * FROM (", read, ") capped LIMIT " + read.maxRows() + ") TO STDOUT");
+    long start = System.nanoTime();
+
+    try {
+      stream(connection.getCopyAPI().copyOut(sql), columns, read);
+    } finally {
+      lease().trace(sql, start);
+    }
+    lead = 0;
+  }
+
+  private String around(String before, Read read, String after) {
+    lead = before.length();
+    return before + read.sql() + "\n" + after;
+  }
+
+  private void stream(CopyOut copy, List<ResultColumn> columns, Read read) throws SQLException {
+    // The driver would keep every notice, and a function may raise one for each row.
+    Runnable passNotices =
+        () -> {
+          SQLWarning notices = connection.getQueryExecutor().getWarnings();
+          if (notices != null) {
+            notices.forEach(notice -> read.warnings().accept(String.valueOf(notice.getMessage())));
+          }
+        };
+    try {
+      if (copy.getFieldCount() != columns.size()) {
+        throw ToolException.failed("a table's columns changed as the export began. Try again.");
+      }
+      RowCursor rows =
+          new CopyRows(
+              copy,
+              columns,
+              () -> {
+                lease().checkActive();
+                passNotices.run();
+              });
+      if (!read.handler().take(rows) && rows.next() != null) {
+        throw ToolException.failed("the export was stopped.");
+      }
+      passNotices.run();
+    } finally {
+      if (copy.isActive()) {
+        // The protocol has no other way out of a COPY.
+        discard();
+        cancel();
+        abort();
+      }
+    }
   }
 
   private static boolean isOwn(Batch batch) {

@@ -1,20 +1,24 @@
 package mcpdb.tool.query;
 
+import java.util.Optional;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.call.Limits;
+import mcpdb.domain.rows.ExportLimits;
 import mcpdb.driver.DocumentDriver;
-import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
-import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 
 /** {@code aggregate}. */
-public final class AggregateTool extends DatabaseScopedTool {
+public final class AggregateTool extends SavingTool {
   public AggregateTool(DriverProvider drivers) {
+    this(drivers, new Exports(Optional.empty(), ExportLimits.DEFAULT));
+  }
+
+  public AggregateTool(DriverProvider drivers, Exports exports) {
     super(
         drivers,
+        exports,
         "aggregate",
         "Aggregate documents",
         "MongoDB aggregation pipeline; also for counts ($count) and distinct values ($group).",
@@ -26,12 +30,13 @@ public final class AggregateTool extends DatabaseScopedTool {
   @Override
   protected Reply run(Arguments arguments, LeasedDriver db) {
     DocumentDriver driver = need(db, DocumentDriver.class);
-    Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, db, "page with $skip");
-    driver.aggregate(
-        db.lease(),
-        arguments.text("collection"),
-        arguments.raw("pipeline"),
-        sinks(results, db).get());
-    return reply(results, db);
+    return answer(
+        arguments,
+        db,
+        "limit",
+        "page with $skip",
+        (lease, sinks) ->
+            driver.aggregate(
+                lease, arguments.text("collection"), arguments.raw("pipeline"), sinks.get()));
   }
 }

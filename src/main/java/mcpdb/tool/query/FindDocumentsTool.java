@@ -1,20 +1,24 @@
 package mcpdb.tool.query;
 
+import java.util.Optional;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.call.Limits;
+import mcpdb.domain.rows.ExportLimits;
 import mcpdb.driver.DocumentDriver;
-import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
-import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 
 /** {@code find_documents}. */
-public final class FindDocumentsTool extends DatabaseScopedTool {
+public final class FindDocumentsTool extends SavingTool {
   public FindDocumentsTool(DriverProvider drivers) {
+    this(drivers, new Exports(Optional.empty(), ExportLimits.DEFAULT));
+  }
+
+  public FindDocumentsTool(DriverProvider drivers, Exports exports) {
     super(
         drivers,
+        exports,
         "find_documents",
         "Find documents",
         "MongoDB find. Extended JSON both ways, as {\"$oid\":…} and {\"$date\":…}.",
@@ -29,16 +33,18 @@ public final class FindDocumentsTool extends DatabaseScopedTool {
   @Override
   protected Reply run(Arguments arguments, LeasedDriver db) {
     DocumentDriver driver = need(db, DocumentDriver.class);
-    Results results = capped(arguments, "limit", Limits.DEFAULT_ROWS, db, "page with skip");
-    driver.find(
-        db.lease(),
+    DocumentDriver.Find find =
         new DocumentDriver.Find(
             arguments.text("collection"),
             arguments.raw("filter"),
             arguments.raw("projection"),
             arguments.raw("sort"),
-            arguments.number("skip", 0, 0)),
-        sinks(results, db).get());
-    return reply(results, db);
+            arguments.number("skip", 0, 0));
+    return answer(
+        arguments,
+        db,
+        "limit",
+        "page with skip",
+        (lease, sinks) -> driver.find(lease, find, sinks.get()));
   }
 }

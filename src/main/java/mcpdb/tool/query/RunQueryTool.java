@@ -1,20 +1,24 @@
 package mcpdb.tool.query;
 
+import java.util.Optional;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.call.Limits;
+import mcpdb.domain.rows.ExportLimits;
 import mcpdb.driver.SqlDriver;
-import mcpdb.format.Results;
 import mcpdb.tool.Arguments;
-import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 
 /** {@code run_query}. */
-public final class RunQueryTool extends DatabaseScopedTool {
+public final class RunQueryTool extends SavingTool {
   public RunQueryTool(DriverProvider drivers) {
+    this(drivers, new Exports(Optional.empty(), ExportLimits.DEFAULT));
+  }
+
+  public RunQueryTool(DriverProvider drivers, Exports exports) {
     super(
         drivers,
+        exports,
         "run_query",
         "Run SQL",
         "Run read-only SQL in the engine's dialect. Statements separated by ; share one snapshot. Returns CSV; bare NULL is null.",
@@ -25,9 +29,11 @@ public final class RunQueryTool extends DatabaseScopedTool {
   @Override
   protected Reply run(Arguments arguments, LeasedDriver db) {
     SqlDriver driver = need(db, SqlDriver.class);
-    Results results =
-        capped(arguments, "max_rows", Limits.DEFAULT_ROWS, db, "filter, aggregate or page in SQL");
-    driver.query(db.lease(), arguments.raw("query"), sinks(results, db));
-    return reply(results, db);
+    return answer(
+        arguments,
+        db,
+        "max_rows",
+        "filter, aggregate or page in SQL",
+        (lease, sinks) -> driver.query(lease, arguments.raw("query"), sinks));
   }
 }

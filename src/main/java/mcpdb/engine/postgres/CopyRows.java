@@ -1,0 +1,51 @@
+package mcpdb.engine.postgres;
+
+import java.sql.SQLException;
+import java.util.List;
+import mcpdb.domain.call.Limits;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowCursor;
+import mcpdb.engine.sql.Escapes;
+import mcpdb.engine.sql.UncheckedSqlException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a COPY TO STDOUT in its text format, which the server sends one to a message. */
+record CopyRows(CopyOut copy, List<ResultColumn> columns, Runnable beforeRow) implements RowCursor {
+  @Override
+  public @Nullable String @Nullable [] next() {
+    beforeRow.run();
+    try {
+      byte[] line = copy.readFromCopy();
+      return line == null ? null : cells(line);
+    } catch (SQLException e) {
+      throw new UncheckedSqlException(e);
+    }
+  }
+
+  private @Nullable String[] cells(byte[] line) throws SQLException {
+    if (line.length > Limits.MAX_BUFFERED_BYTES) {
+      throw ToolException.tooLarge("one row");
+    }
+    @Nullable String[] cells = new String[columns.size()];
+    int start = 0;
+    for (int i = 0; i < cells.length; i++) {
+      int end = start;
+      boolean plain = true;
+      for (byte next = line[end]; next != '\t' && next != '\n'; next = line[++end]) {
+        plain &= next != '\\';
+      }
+      if (plain && columns.get(i).type() != ResultColumn.Type.BINARY) {
+        cells[i] = ResultColumn.textOrHex(line, start, end);
+      } else if (plain || end - start != 2 || line[start + 1] != 'N') {
+        byte[] value = Escapes.undo(line, start, end);
+        cells[i] =
+            columns.get(i).type() == ResultColumn.Type.BINARY
+                ? ResultColumn.hex(PGbytea.toBytes(value))
+                : ResultColumn.textOrHex(value);
+      }
+      start = end + 1;
+    }
+    return cells;
+  }
+}
