@@ -16,14 +16,18 @@ import mcpdb.testing.Urls;
 final class MongoRace {
   private MongoRace() {}
 
+  /** The URL of a new database with so many orders. */
+  static String orders(int count) {
+    return MongoTestDatabase.INSTANCE.create(
+        MongoTestDatabase.fill(
+            "orders",
+            count,
+            "{_id: '$n', customer: {$concat: ['customer', {$toString: {$mod: ['$n', 5000]}}, '@shop.example']}, status: {$arrayElemAt: [['paid', 'shipped', 'refunded'], {$mod: ['$n', 3]}]},"
+                + " total: {$divide: [{$mod: [{$multiply: ['$n', 37]}, 99991]}, 100]}, placed: {$toDate: {$add: [1770000000000, {$multiply: ['$n', 60000]}]}}}"));
+  }
+
   static void run() {
-    String url =
-        MongoTestDatabase.INSTANCE.create(
-            MongoTestDatabase.fill(
-                "orders",
-                100_000,
-                "{_id: '$n', customer: {$concat: ['customer', {$toString: {$mod: ['$n', 5000]}}, '@shop.example']}, status: {$arrayElemAt: [['paid', 'shipped', 'refunded'], {$mod: ['$n', 3]}]},"
-                    + " total: {$divide: [{$mod: [{$multiply: ['$n', 37]}, 99991]}, 100]}, placed: {$toDate: {$add: [1770000000000, {$multiply: ['$n', 60000]}]}}}"));
+    String url = orders(100_000);
     Map<String, Object> scope =
         Map.of("connectionId", "preconfigured", "database", Urls.target(url).database());
     Race.header("MongoDB", List.of("Measure", "Ours", "mongodb-mcp-server", "Ratio", "Target"));

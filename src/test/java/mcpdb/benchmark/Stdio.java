@@ -112,6 +112,10 @@ final class Stdio implements AutoCloseable {
     return length;
   }
 
+  double cpuSeconds() {
+    return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+  }
+
   /** The most memory that was ever resident. */
   double peakMegabytes() {
     try {

@@ -9,6 +9,8 @@ import mcpdb.domain.rows.RowCursor;
 import mcpdb.engine.sql.Escapes;
 import mcpdb.engine.sql.UncheckedSqlException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.util.PGbytea;
 
 /** The rows of a COPY TO STDOUT in its text format, which the server sends one to a message. */
 record CopyRows(CopyOut copy, List<ResultColumn> columns, Runnable beforeRow) implements RowCursor {

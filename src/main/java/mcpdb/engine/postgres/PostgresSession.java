@@ -23,6 +23,7 @@ import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.UncheckedSqlException;
 import mcpdb.validation.sql.Reach;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;

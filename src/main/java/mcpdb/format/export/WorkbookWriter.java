@@ -9,9 +9,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.zip.Deflater;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.text.Texts;
+import org.dhatim.fastexcel.RichText;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
 /** An Excel workbook with a sheet for each result. What Excel cannot hold is refused, never cut. */
