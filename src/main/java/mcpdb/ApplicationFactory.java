@@ -49,6 +49,7 @@ import mcpdb.tool.connections.UseDatabaseTool;
 import mcpdb.tool.diagnosis.DiagnoseTool;
 import mcpdb.tool.diagnosis.ExplainQueryTool;
 import mcpdb.tool.query.AggregateTool;
+import mcpdb.tool.query.Exports;
 import mcpdb.tool.query.FindDocumentsTool;
 import mcpdb.tool.query.RedisCommandTool;
 import mcpdb.tool.query.RunQueryTool;
@@ -105,6 +106,7 @@ public final class ApplicationFactory {
         new ConnectPolicy(settings.connectAllow(), settings.profiles(), Path.of(""));
     ConnectionManager manager =
         new ConnectionManager(registry, drivers, parser, policy, settings.limits());
+    Exports exports = new Exports(settings.exportDir(), settings.exportLimits());
     List<BaseTool> tools =
         List.of(
             new ListConnectionsTool(registry, drivers, settings.limits()),
@@ -118,9 +120,9 @@ public final class ApplicationFactory {
             new SampleTableTool(drivers),
             new FindJoinsTool(drivers),
             new CompareSchemasTool(drivers),
-            new RunQueryTool(drivers),
-            new FindDocumentsTool(drivers),
-            new AggregateTool(drivers),
+            new RunQueryTool(drivers, exports),
+            new FindDocumentsTool(drivers, exports),
+            new AggregateTool(drivers, exports),
             new SearchTool(drivers),
             new RedisCommandTool(drivers),
             new ExplainQueryTool(drivers),

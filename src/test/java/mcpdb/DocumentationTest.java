@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import mcpdb.cli.Application;
 import mcpdb.config.EnvironmentConfigLoader;
 import mcpdb.domain.call.Limits;
+import mcpdb.domain.rows.ExportLimits;
 import mcpdb.tool.ToolSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,7 +61,8 @@ class DocumentationTest {
 
   @Test
   void everySettingThatTheCodeReadsIsInTheExampleAndTheReference() throws IOException {
-    Set<String> read = new TreeSet<>();
+    Set<String> read =
+        new TreeSet<>(List.of(ExportLimits.TIMEOUT_SETTING, ExportLimits.SIZE_SETTING));
     for (String file : List.of("EnvironmentConfigLoader", "ProfileReader", "MaskReader")) {
       read.addAll(
           names(

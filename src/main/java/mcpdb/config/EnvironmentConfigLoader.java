@@ -16,6 +16,7 @@ import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
+import mcpdb.domain.rows.ExportLimits;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Secret;
 import mcpdb.domain.text.CloseNames;
@@ -35,7 +36,8 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
               MYSQL_USER MYSQL_PASSWORD MYSQL_DATABASE DB_QUERY_TIMEOUT_MS
               DB_CONNECT_TIMEOUT_MS DB_MAX_ROWS DB_MAX_REPLY_BYTES DB_CONNECT_ALLOW
               DB_ALLOW_FUNCTIONS DB_LOG DB_LOG_FILE DB_LOG_FORMAT DB_LOG_DIR DB_LOG_PORT
-              DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE DB_NOTES DB_EXPORT_DIR"""));
+              DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE DB_NOTES DB_EXPORT_DIR
+              DB_EXPORT_TIMEOUT_MS DB_EXPORT_MAX_MB"""));
 
   static final int MAX_MILLIS = 86_400_000;
 
@@ -71,6 +73,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
           Set.of(),
           LogSettings.OFF,
           Optional.empty(),
+          ExportLimits.DEFAULT,
           false,
           file);
     }
@@ -118,6 +121,11 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
         functions,
         log(variables),
         variables.path("DB_EXPORT_DIR"),
+        new ExportLimits(
+            variables.number(
+                ExportLimits.TIMEOUT_SETTING, ExportLimits.DEFAULT.timeoutMillis(), 1, MAX_MILLIS),
+            variables.number(
+                ExportLimits.SIZE_SETTING, ExportLimits.DEFAULT.maxMegabytes(), 1, 10_000_000)),
         variables.flag("DB_DEBUG"),
         file);
   }

@@ -7,6 +7,7 @@ import java.util.Set;
 import mcpdb.calllog.LogSettings;
 import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
+import mcpdb.domain.rows.ExportLimits;
 
 /**
  * What the operator set, frozen at start.
@@ -23,5 +24,6 @@ public record Settings(
     Set<String> allowedFunctions,
     LogSettings log,
     Optional<Path> exportDir,
+    ExportLimits exportLimits,
     boolean debug,
     Optional<Path> envFile) {}
