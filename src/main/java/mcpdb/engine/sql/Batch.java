@@ -10,8 +10,15 @@ import mcpdb.validation.sql.Reach;
  * @param preamble statements to send first, whose settings must end with the batch
  * @param reach what the user's statements among them reach
  * @param rowByRow whether a first attempt threw {@link TooLarge}
+ * @param cleanUp statements that end what the reads leave in the session in spite of a rollback.
+ *     They run even if a read fails. Only PostgreSQL needs any.
  */
-public record Batch(List<String> preamble, List<Read> reads, Reach reach, boolean rowByRow) {
+public record Batch(
+    List<String> preamble, List<Read> reads, Reach reach, boolean rowByRow, List<String> cleanUp) {
+  public Batch(List<String> preamble, List<Read> reads, Reach reach, boolean rowByRow) {
+    this(preamble, reads, reach, rowByRow, List.of());
+  }
+
   /** The driver gave up on more than {@link Limits#MAX_BUFFERED_BYTES} at once. */
   public static final class TooLarge extends RuntimeException {}
 
