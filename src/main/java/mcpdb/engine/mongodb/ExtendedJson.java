@@ -7,6 +7,7 @@ import java.time.Instant;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import org.bson.BsonBinary;
+import org.bson.BsonBinaryReader;
 import org.bson.BsonBinarySubType;
 import org.bson.BsonDocument;
 import org.bson.BsonReader;
@@ -64,7 +65,11 @@ final class ExtendedJson extends JsonWriter {
             checkSize(getBuffer());
           }
         };
-    try (BsonReader in = document.asBsonReader()) {
+    // Its own reader would first decode a raw document into a tree.
+    try (BsonReader in =
+        document instanceof RawBsonDocument raw
+            ? new BsonBinaryReader(raw.getByteBuffer().asNIO())
+            : document.asBsonReader()) {
       new ExtendedJson(text).pipe(in);
     }
     return text.toString();

@@ -1,22 +1,55 @@
 package mcpdb.engine.postgres;
 
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.List;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowCursor;
+import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Escapes;
+import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.UncheckedSqlException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.util.PGbytea;
 
 /** The rows of a COPY TO STDOUT in its text format, which the server sends one to a message. */
-record CopyRows(CopyOut copy, List<ResultColumn> columns, Runnable beforeRow) implements RowCursor {
+record CopyRows(JdbcSession session, CopyOut copy, List<ResultColumn> columns, Read read)
+    implements RowCursor {
+  void deliver() throws SQLException {
+    try {
+      if (copy.getFieldCount() != columns.size()) {
+        throw ToolException.failed("a table's columns changed as the export began. Try again.");
+      }
+      if (!read.handler().take(this) && next() != null) {
+        throw ToolException.failed("the export was stopped.");
+      }
+      passNotices();
+    } finally {
+      if (copy.isActive()) {
+        // The protocol has no other way out of a COPY.
+        session.discard();
+        session.cancel();
+        session.abort();
+      }
+    }
+  }
+
+  /** The driver would keep every notice, and a function may raise one for each row. */
+  private void passNotices() {
+    SQLWarning notices = ((BaseConnection) session.connection()).getQueryExecutor().getWarnings();
+    if (notices != null) {
+      notices.forEach(notice -> read.warnings().accept(String.valueOf(notice.getMessage())));
+    }
+  }
+
   @Override
   public @Nullable String @Nullable [] next() {
-    beforeRow.run();
+    session.lease().checkActive();
+    passNotices();
     try {
       byte[] line = copy.readFromCopy();
       return line == null ? null : cells(line);

@@ -59,7 +59,7 @@ final class PostgresFailures {
     }
     if (state.equals("08P01")) {
       return ToolException.failed(
-          "the statement has a parameter such as $1. Write a value in its place.");
+          "the statement has a parameter such as $1. Write a value in its place; explain_query plans it without one.");
     }
     if (state.equals("55P03")) {
       return session.lease().lockTimedOut();

@@ -3,7 +3,6 @@ package mcpdb.engine.postgres;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
-import mcpdb.domain.rows.RowCursor;
 import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Batch;
@@ -23,7 +21,6 @@ import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.UncheckedSqlException;
 import mcpdb.validation.sql.Reach;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;
@@ -142,7 +139,10 @@ final class PostgresSession extends JdbcSession {
       statements.addAll(batch.preamble());
       statements.add("SET TRANSACTION READ ONLY");
     }
-    if (stepwise || !batch.preamble().isEmpty() || batch.reach().mayRunFunctions()) {
+    if (stepwise
+        || !batch.preamble().isEmpty()
+        || !batch.cleanUp().isEmpty()
+        || batch.reach().mayRunFunctions()) {
       // It fails outside a transaction.
       statements.add("SAVEPOINT s");
     }
@@ -203,7 +203,7 @@ final class PostgresSession extends JdbcSession {
     long start = System.nanoTime();
 
     try {
-      stream(connection.getCopyAPI().copyOut(sql), columns, read);
+      new CopyRows(this, connection.getCopyAPI().copyOut(sql), columns, read).deliver();
     } finally {
       lease().trace(sql, start);
     }
@@ -215,41 +215,6 @@ final class PostgresSession extends JdbcSession {
     return before + read.sql() + "\n" + after;
   }
 
-  private void stream(CopyOut copy, List<ResultColumn> columns, Read read) throws SQLException {
-    // The driver would keep every notice, and a function may raise one for each row.
-    Runnable passNotices =
-        () -> {
-          SQLWarning notices = connection.getQueryExecutor().getWarnings();
-          if (notices != null) {
-            notices.forEach(notice -> read.warnings().accept(String.valueOf(notice.getMessage())));
-          }
-        };
-    try {
-      if (copy.getFieldCount() != columns.size()) {
-        throw ToolException.failed("a table's columns changed as the export began. Try again.");
-      }
-      RowCursor rows =
-          new CopyRows(
-              copy,
-              columns,
-              () -> {
-                lease().checkActive();
-                passNotices.run();
-              });
-      if (!read.handler().take(rows) && rows.next() != null) {
-        throw ToolException.failed("the export was stopped.");
-      }
-      passNotices.run();
-    } finally {
-      if (copy.isActive()) {
-        // The protocol has no other way out of a COPY.
-        discard();
-        cancel();
-        abort();
-      }
-    }
-  }
-
   private static boolean isOwn(Batch batch) {
     return batch.count(Read.Purpose.CATALOG) == batch.reads().size();
   }
@@ -259,12 +224,14 @@ final class PostgresSession extends JdbcSession {
    * also others', so it is touched only where one may have run.
    */
   private List<String> cleanUp(Batch batch) {
-    if (isOwn(batch) || !(settings.direct() || batch.reach().mayRunFunctions())) {
-      return List.of();
+    List<String> cleanUp = new ArrayList<>(batch.cleanUp());
+    if (!isOwn(batch) && (settings.direct() || batch.reach().mayRunFunctions())) {
+      if (safeguards != null && safeguards.flag("may_unlock")) {
+        cleanUp.add("SELECT pg_catalog.pg_advisory_unlock_all()");
+      }
+      cleanUp.add("DEALLOCATE ALL");
     }
-    return safeguards != null && safeguards.flag("may_unlock")
-        ? List.of("SELECT pg_catalog.pg_advisory_unlock_all()", "DEALLOCATE ALL")
-        : List.of("DEALLOCATE ALL");
+    return cleanUp;
   }
 
   private void flush() throws SQLException {

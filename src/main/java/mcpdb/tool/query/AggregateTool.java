@@ -1,9 +1,7 @@
 package mcpdb.tool.query;
 
-import java.util.Optional;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.rows.ExportLimits;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.Parameter;
@@ -11,9 +9,6 @@ import mcpdb.tool.Reply;
 
 /** {@code aggregate}. */
 public final class AggregateTool extends SavingTool {
-  public AggregateTool(DriverProvider drivers) {
-    this(drivers, new Exports(Optional.empty(), ExportLimits.DEFAULT));
-  }
 
   public AggregateTool(DriverProvider drivers, Exports exports) {
     super(

@@ -1,9 +1,7 @@
 package mcpdb.tool.query;
 
-import java.util.Optional;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.rows.ExportLimits;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.Parameter;
@@ -11,9 +9,6 @@ import mcpdb.tool.Reply;
 
 /** {@code find_documents}. */
 public final class FindDocumentsTool extends SavingTool {
-  public FindDocumentsTool(DriverProvider drivers) {
-    this(drivers, new Exports(Optional.empty(), ExportLimits.DEFAULT));
-  }
 
   public FindDocumentsTool(DriverProvider drivers, Exports exports) {
     super(

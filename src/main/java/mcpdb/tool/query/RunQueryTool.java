@@ -1,9 +1,7 @@
 package mcpdb.tool.query;
 
-import java.util.Optional;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.rows.ExportLimits;
 import mcpdb.driver.SqlDriver;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.Parameter;
@@ -11,9 +9,6 @@ import mcpdb.tool.Reply;
 
 /** {@code run_query}. */
 public final class RunQueryTool extends SavingTool {
-  public RunQueryTool(DriverProvider drivers) {
-    this(drivers, new Exports(Optional.empty(), ExportLimits.DEFAULT));
-  }
 
   public RunQueryTool(DriverProvider drivers, Exports exports) {
     super(
