@@ -50,6 +50,11 @@ public final class Toolbox {
     public void cancel() {
       call.cancel();
     }
+
+    /** See {@link Call#progress}. */
+    public String progress() {
+      return call.progress();
+    }
   }
 
   private final Map<String, BaseTool> tools = new LinkedHashMap<>();
