@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -15,6 +17,8 @@ import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.ForeignKey;
+import mcpdb.domain.catalog.Gap;
+import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Texts;
@@ -42,17 +46,43 @@ public final class SchemaComparison {
   private static final Pattern DISPLAY_WIDTH =
       Pattern.compile("^(?!tinyint\\(1\\))((?:tiny|small|medium|big)?int)\\(\\d+\\)(?!.*zerofill)");
 
+  /** Stands in the catalog for a text that the account could not read. */
+  private static final Pattern UNREAD =
+      Pattern.compile("\\((hidden[:)]|unreadable while|locked (expression|condition) of)");
+
+  /** No reply shows more. Later differences are only counted. */
+  private static final int MOST_CHARACTERS = 4_000_000;
+
+  /**
+   * What a comparison found.
+   *
+   * @param differences a line for each
+   * @param notCompared what either side holds, or may hold, that the lines do not speak for
+   */
+  public record Result(List<String> differences, List<String> notCompared) {}
+
   private final Depth depth;
+  private final List<Gap> gapsOfA;
+  private final List<Gap> gapsOfB;
+  private final Runnable checkActive;
   private final TableText text = new TableText(name -> name);
   private final List<String> lines = new ArrayList<>();
+  private final Set<String> unread = new LinkedHashSet<>();
+  private long characters;
 
-  private SchemaComparison(Depth depth) {
+  private SchemaComparison(Depth depth, Catalog a, Catalog b, Runnable checkActive) {
     this.depth = depth;
+    this.gapsOfA = a.gaps();
+    this.gapsOfB = b.gaps();
+    this.checkActive = checkActive;
   }
 
-  /** One line for each difference among the tables that match the glob. */
-  public static List<String> differences(Catalog a, Catalog b, String pattern, Depth depth) {
-    SchemaComparison comparison = new SchemaComparison(depth);
+  /**
+   * Compares the tables and other objects that match the glob. {@code checkActive} throws to stop
+   * it.
+   */
+  public static Result of(Catalog a, Catalog b, String pattern, Depth depth, Runnable checkActive) {
+    SchemaComparison comparison = new SchemaComparison(depth, a, b, checkActive);
     Map<TableName, List<ForeignKey>> keysOfA = a.foreignKeysByTable();
     Map<TableName, List<ForeignKey>> keysOfB = b.foreignKeysByTable();
     comparison.pair(
@@ -67,7 +97,58 @@ public final class SchemaComparison {
                 keysOfA.getOrDefault(first.name(), List.of()),
                 second,
                 keysOfB.getOrDefault(second.name(), List.of())));
-    return comparison.lines;
+    comparison.objects(objects(a, pattern), objects(b, pattern));
+    return new Result(comparison.lines, comparison.notCompared());
+  }
+
+  private static List<SchemaObject> objects(Catalog catalog, String pattern) {
+    return catalog.objects().stream()
+        .filter(object -> TableNames.matches(object.name(), catalog, pattern))
+        .toList();
+  }
+
+  private void objects(List<SchemaObject> a, List<SchemaObject> b) {
+    pair(
+        "",
+        a,
+        b,
+        text::title,
+        object ->
+            text.title(object) + Texts.part(" ", Texts.brief(object.summary(), LONGEST_VALUE)),
+        (first, second) -> {
+          values(text.title(first), first.summary(), second.summary());
+          values(
+              text.title(first),
+              first.definition().replace("\r\n", "\n"),
+              second.definition().replace("\r\n", "\n"));
+        });
+  }
+
+  private List<String> notCompared() {
+    List<String> all = new ArrayList<>();
+    for (Gap gap : Stream.concat(gapsOfA.stream(), gapsOfB.stream()).distinct().toList()) {
+      String who =
+          !gapsOfB.contains(gap)
+              ? "A's account lacks "
+              : gapsOfA.contains(gap) ? "both accounts lack " : "B's account lacks ";
+      all.add(gap.subject() + (gap.right().isEmpty() ? "" : " (" + who + gap.right() + ")"));
+    }
+    if (!unread.isEmpty()) {
+      all.add("what is hidden or locked (" + Texts.some(unread, 3) + ")");
+    }
+    return all;
+  }
+
+  private void report(String line) {
+    characters += line.length();
+    lines.add(characters < MOST_CHARACTERS ? line : "…");
+  }
+
+  /** What one side lacks is no difference if that side's account could not have seen it. */
+  private void onlyIn(boolean a, String prefix, String shown) {
+    if ((a ? gapsOfB : gapsOfA).stream().noneMatch(gap -> gap.covers(shown))) {
+      report(prefix + (a ? "only in A: " : "only in B: ") + shown);
+    }
   }
 
   private void tables(Table a, List<ForeignKey> keysOfA, Table b, List<ForeignKey> keysOfB) {
@@ -85,24 +166,44 @@ public final class SchemaComparison {
       return;
     }
     values(prefix + "kind", a.kind(), b.kind());
+    List<String> rulesOfA = rules(a, keysOfA);
+    List<String> rulesOfB = rules(b, keysOfB);
+    if (Stream.concat(rulesOfA.stream(), rulesOfB.stream())
+        .anyMatch(rule -> rule.endsWith("on delete unknown"))) {
+      unread.add("actions of foreign keys");
+      rulesOfA = withoutActions(rulesOfA);
+      rulesOfB = withoutActions(rulesOfB);
+    }
     pair(
         prefix,
-        rules(a, keysOfA),
-        rules(b, keysOfB),
+        rulesOfA,
+        rulesOfB,
         rule -> rule,
         rule -> rule,
-        (first, second) -> {});
-    Stream.concat(a.properties().keySet().stream(), b.properties().keySet().stream())
-        .distinct()
-        .forEach(
-            name ->
-                values(
-                    prefix + name,
-                    a.properties().getOrDefault(name, "(none)"),
-                    b.properties().getOrDefault(name, "(none)")));
+        (first, second) -> values(prefix + first, first, second));
+    pair(
+        prefix,
+        List.copyOf(a.properties().entrySet()),
+        List.copyOf(b.properties().entrySet()),
+        Map.Entry::getKey,
+        property -> property.getKey() + ": " + Texts.brief(property.getValue(), LONGEST_VALUE),
+        (first, second) -> values(prefix + first.getKey(), first.getValue(), second.getValue()));
+  }
+
+  private static List<String> withoutActions(List<String> rules) {
+    return rules.stream()
+        .map(
+            rule ->
+                rule.startsWith("foreign key")
+                    ? rule.replaceFirst(" on (delete|update) .*", "")
+                    : rule)
+        .toList();
   }
 
   private void columns(String prefix, Column a, Column b) {
+    if (a.equals(b) && a.defaultValue().isEmpty() && a.extra().isEmpty()) {
+      return;
+    }
     Function<Column, String> shown =
         depth == Depth.EVERYTHING
             ? column -> DISPLAY_WIDTH.matcher(text.column(column)).replaceFirst("$1")
@@ -139,17 +240,17 @@ public final class SchemaComparison {
         item ->
             unpaired.computeIfAbsent(folded.apply(item), same -> new ArrayDeque<>(1)).add(item));
     for (T item : a) {
+      checkActive.run();
       Deque<T> partners = unpaired.get(folded.apply(item));
       if (partners == null || partners.isEmpty()) {
-        lines.add(prefix + "only in A: " + shown.apply(item));
+        onlyIn(true, prefix, shown.apply(item));
       } else {
         both.accept(item, partners.remove());
       }
     }
     unpaired
         .values()
-        .forEach(
-            rest -> rest.forEach(item -> lines.add(prefix + "only in B: " + shown.apply(item))));
+        .forEach(rest -> rest.forEach(item -> onlyIn(false, prefix, shown.apply(item))));
   }
 
   /**
@@ -157,12 +258,16 @@ public final class SchemaComparison {
    */
   private void values(String subject, String a, String b) {
     int first = Arrays.mismatch(a.toCharArray(), b.toCharArray());
-    if (first >= 0) {
+    boolean unreadInA = UNREAD.matcher(a).find();
+    boolean unreadInB = UNREAD.matcher(b).find();
+    if (unreadInA != unreadInB || (unreadInA && first < 0)) {
+      unread.add(subject);
+    } else if (first >= 0) {
       int from =
           Math.max(a.length(), b.length()) > LONGEST_VALUE
               ? Texts.boundary(a, Math.max(0, first - CONTEXT))
               : 0;
-      lines.add(subject + ": A " + excerpt(a, from) + " | B " + excerpt(b, from));
+      report(subject + ": A " + excerpt(a, from) + " | B " + excerpt(b, from));
     }
   }
 

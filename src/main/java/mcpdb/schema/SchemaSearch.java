@@ -2,20 +2,28 @@ package mcpdb.schema;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.domain.text.Words;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks tables and columns by how well their names and comments match a phrase. */
+/**
+ * Ranks tables, columns and routines by how well their names, comments and enum labels match a
+ * phrase.
+ */
 public final class SchemaSearch {
   private static final int MAX_TERMS = 40;
 
@@ -34,13 +42,35 @@ public final class SchemaSearch {
    */
   private static final double TABLE_WEIGHT = 0.7;
 
-  /** A table, or one of its columns. */
-  public record Hit(Table table, Optional<Column> column, double score) {}
+  /** A label is weaker evidence of what a column is about than its name. */
+  private static final double LABEL_WEIGHT = 0.75;
+
+  private static final Pattern AFTER_DIGIT = Pattern.compile("(?<=\\d)\\p{Lu}++(?!\\p{Ll})");
+  private static final Pattern ENUM_TYPE = Pattern.compile("(?i)(?:^|\\()(?:enum\\d*|set)\\(");
+  private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]++|''|\\\\.)*+)'");
+
+  /**
+   * A table, a column or another object.
+   *
+   * @param column empty unless it is one
+   * @param type a column's type, a table's kind or a routine's signature
+   * @param labels those of an enum that match
+   */
+  public record Hit(
+      TableName table,
+      String column,
+      String type,
+      String comment,
+      List<String> labels,
+      double score) {}
+
+  /** The best hits, best first, and how many there are in all. */
+  public record Ranking(List<Hit> best, long count) {}
 
   private final List<String> terms;
 
   public SchemaSearch(String text) {
-    List<String> words = Words.of(text);
+    List<String> words = words(text);
     List<String> telling = words.stream().filter(word -> !FILLERS.contains(word)).toList();
     terms =
         (telling.isEmpty() ? words : telling)
@@ -48,6 +78,14 @@ public final class SchemaSearch {
     if (terms.isEmpty() || terms.size() > MAX_TERMS) {
       throw ToolException.invalid("text takes from 1 to " + MAX_TERMS + " words.");
     }
+  }
+
+  /** {@code 2FA} is one word, as {@code 2fa} is. */
+  private static List<String> words(String text) {
+    return Words.of(
+        AFTER_DIGIT
+            .matcher(text)
+            .replaceAll(capitals -> capitals.group().toLowerCase(Locale.ROOT)));
   }
 
   /** Without spaces to show the words, overlapping pairs of characters stand in for them. */
@@ -62,29 +100,106 @@ public final class SchemaSearch {
     return terms;
   }
 
-  /** Best first. */
-  public List<Hit> rank(List<Table> tables) {
-    List<Hit> hits = new ArrayList<>();
+  /**
+   * It keeps only the {@code most} best, since a common word may match a million columns. {@code
+   * checkActive} throws to stop it.
+   */
+  public Ranking rank(Catalog catalog, int most, Runnable checkActive) {
+    List<Hit> best = new ArrayList<>();
+    DoubleStream.Builder scores = DoubleStream.builder();
+    Consumer<Hit> offer =
+        hit -> {
+          scores.add(hit.score());
+          int place = best.size();
+          while (place > 0 && best.get(place - 1).score() < hit.score()) {
+            place--;
+          }
+          best.add(place, hit);
+          if (best.size() > most) {
+            best.remove(most);
+          }
+        };
+    for (Table table : catalog.tables()) {
+      checkActive.run();
+      search(table, offer);
+    }
+    for (SchemaObject object : catalog.objects()) {
+      checkActive.run();
+      search(object, offer);
+    }
+    double least = best.isEmpty() ? 0 : CUT_OFF * best.get(0).score();
+    return new Ranking(
+        best.stream().filter(hit -> hit.score() >= least).toList(),
+        scores.build().filter(score -> score >= least).count());
+  }
+
+  private void search(Table table, Consumer<Hit> offer) {
     double[] none = new double[terms.size()];
-    for (Table table : tables) {
-      double[] ofTable = match(table.name().name(), table.comment());
-      if (ofTable != null) {
-        hits.add(new Hit(table, Optional.empty(), 1.1 * score(ofTable, none)));
-      }
-      for (Column column : table.columns()) {
-        double[] ofColumn = match(column.name(), column.comment());
-        if (ofColumn != null) {
-          hits.add(
-              new Hit(
-                  table, Optional.of(column), score(ofColumn, ofTable == null ? none : ofTable)));
-        }
+    double[] ofTable = match(table.name().name(), table.comment());
+    if (ofTable != null) {
+      offer.accept(
+          new Hit(
+              table.name(),
+              "",
+              table.kind(),
+              table.comment(),
+              List.of(),
+              1.1 * score(ofTable, none)));
+    }
+    for (Column column : table.columns()) {
+      List<String> labels =
+          matching(column.enumLabels().isEmpty() ? labels(column.type()) : column.enumLabels());
+      double[] own = withLabels(match(column.name(), column.comment()), labels);
+      if (own != null) {
+        offer.accept(
+            new Hit(
+                table.name(),
+                column.name(),
+                column.type(),
+                column.comment(),
+                labels,
+                score(own, ofTable == null ? none : ofTable)));
       }
     }
-    double least = CUT_OFF * hits.stream().mapToDouble(Hit::score).max().orElse(0);
-    return hits.stream()
-        .filter(hit -> hit.score() >= least)
-        .sorted(Comparator.comparingDouble(Hit::score).reversed())
-        .toList();
+  }
+
+  private void search(SchemaObject object, Consumer<Hit> offer) {
+    List<String> labels = matching(labels(object.summary()));
+    double[] own = withLabels(match(object.name().name(), object.comment()), labels);
+    if (own != null) {
+      offer.accept(
+          new Hit(
+              object.name(),
+              "",
+              object.kind()
+                  + (object.isRoutine()
+                      ? "(" + object.arguments() + ")" + Texts.part(" ", object.summary())
+                      : ""),
+              object.comment(),
+              labels,
+              (object.isRoutine() ? 1 : 0.9) * score(own, new double[terms.size()])));
+    }
+  }
+
+  /** Some engines give the labels only as part of the type. */
+  private static List<String> labels(String type) {
+    return type.indexOf('\'') >= 0 && ENUM_TYPE.matcher(type).find()
+        ? LABEL.matcher(type).results().map(label -> label.group(1).replace("''", "'")).toList()
+        : List.of();
+  }
+
+  private List<String> matching(List<String> labels) {
+    return labels.isEmpty()
+        ? labels
+        : labels.stream().filter(label -> match(label, LABEL_WEIGHT) != null).toList();
+  }
+
+  private double @Nullable [] withLabels(double @Nullable [] own, List<String> labels) {
+    double[] best = own;
+    for (String label : labels) {
+      best = better(best, match(label, LABEL_WEIGHT));
+    }
+    return best;
   }
 
   /** Matching more of the terms counts for more than matching one of them well. */
@@ -101,14 +216,41 @@ public final class SchemaSearch {
 
   /** How well each term is matched; null if none is. */
   private double @Nullable [] match(String name, String comment) {
-    double[] inName = match(name, 1);
-    double[] inComment = match(comment, COMMENT_WEIGHT);
-    if (inName == null || inComment == null) {
-      return inName == null ? inComment : inName;
+    return better(match(name, 1), match(comment, COMMENT_WEIGHT));
+  }
+
+  private static double @Nullable [] better(double @Nullable [] a, double @Nullable [] b) {
+    if (a == null || b == null) {
+      return a == null ? b : a;
     }
-    Arrays.setAll(
-        inName, i -> Math.max(inName[i], inComment[i]) + 0.05 * Math.min(inName[i], inComment[i]));
-    return inName;
+    Arrays.setAll(a, i -> Math.max(a[i], b[i]) + 0.05 * Math.min(a[i], b[i]));
+    return a;
+  }
+
+  /**
+   * A term may run over several words only from the start of one: {@code net} is not in {@code
+   * one_time}.
+   */
+  private static double partly(String term, List<String> words) {
+    double best = 0;
+    for (int i = 0; i < words.size(); i++) {
+      String word = words.get(i);
+      StringBuilder run = new StringBuilder(word);
+      for (int next = i + 1; next < words.size() && run.length() < term.length(); next++) {
+        run.append(words.get(next));
+      }
+      if (run.toString().startsWith(term)) {
+        best =
+            Math.max(
+                best,
+                run.length() == word.length()
+                    ? 0.6
+                    : Words.stem(run.toString()).equals(term) ? 0.9 : 0);
+      } else if (word.contains(term) && (term.length() > 2 || Words.isUnspaced(term.charAt(0)))) {
+        best = Math.max(best, 0.45);
+      }
+    }
+    return best;
   }
 
   private double @Nullable [] match(String text, double weight) {
@@ -117,7 +259,8 @@ public final class SchemaSearch {
     if (terms.stream().noneMatch(lower::contains)) {
       return null;
     }
-    List<String> words = Words.of(text).stream().flatMap(SchemaSearch::terms).toList();
+    List<String> whole = words(text);
+    List<String> words = whole.stream().flatMap(SchemaSearch::terms).toList();
     double[] scores = new double[terms.size()];
     int found = 0;
     for (int i = 0; i < scores.length; i++) {
@@ -125,10 +268,7 @@ public final class SchemaSearch {
       if (words.contains(term)) {
         scores[i] = 1;
       } else if (lower.contains(term)) {
-        scores[i] =
-            words.stream().anyMatch(word -> word.startsWith(term))
-                ? 0.6
-                : term.length() > 2 || Words.isUnspaced(term.charAt(0)) ? 0.45 : 0;
+        scores[i] = partly(term, whole);
       }
       found += scores[i] > 0 ? 1 : 0;
     }

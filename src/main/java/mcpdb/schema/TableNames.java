@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Glob;
@@ -73,17 +74,47 @@ public final class TableNames {
 
   /** The tables whose bare or qualified name matches the glob; all of them if it is empty. */
   public static List<Table> filter(Catalog catalog, String pattern) {
-    Glob glob = new Glob(pattern);
     return catalog.tables().stream()
-        .filter(
-            table ->
-                pattern.isEmpty()
-                    || glob.matches(table.name().name())
-                    || glob.matches(table.name().toString())
-                    || (pattern.contains(".")
-                        && table.name().schema().isEmpty()
-                        && glob.matches(catalog.defaultSchema() + "." + table.name().name())))
+        .filter(table -> matches(table.name(), catalog, pattern))
         .toList();
+  }
+
+  static boolean matches(TableName name, Catalog catalog, String pattern) {
+    Glob glob = new Glob(pattern);
+    return pattern.isEmpty()
+        || glob.matches(name.name())
+        || glob.matches(name.toString())
+        || (pattern.contains(".") && glob.matches(catalog.qualified(name).toString()));
+  }
+
+  /**
+   * The routines and other objects that a text names, with or without arguments: those in the named
+   * or default schema, or else those in any.
+   */
+  public static List<SchemaObject> objects(Catalog catalog, String text) {
+    TableName wanted =
+        readings(withoutArguments(text)).stream()
+            .reduce((first, parsed) -> first.schema().isEmpty() ? parsed : first)
+            .orElseThrow();
+    List<SchemaObject> named =
+        catalog.objects().stream()
+            .filter(object -> object.name().name().equalsIgnoreCase(wanted.name()))
+            .toList();
+    List<SchemaObject> placed =
+        named.stream()
+            .filter(
+                object ->
+                    catalog
+                        .qualified(object.name())
+                        .schema()
+                        .equalsIgnoreCase(catalog.qualified(wanted).schema()))
+            .toList();
+    return placed.isEmpty() && wanted.schema().isEmpty() ? named : placed;
+  }
+
+  public static String withoutArguments(String text) {
+    int open = text.indexOf('(');
+    return open > 0 && text.endsWith(")") ? text.substring(0, open).strip() : text;
   }
 
   public Optional<Table> exactly(String text) {

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.ForeignKey;
 import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Texts;
@@ -19,12 +20,32 @@ public record TableText(UnaryOperator<String> quote) {
   /** A table that hundreds refer to would bury its own columns. */
   private static final int MOST_REFERENCES = 30;
 
+  private static final int PARTITIONS_AT_EACH_END = 6;
+  private static final int LONGEST_LIST = 1500;
+
   public List<String> describe(Table table, List<ForeignKey> foreignKeys) {
     List<String> lines = new ArrayList<>();
     lines.add(heading(table) + comment(table.comment()));
-    for (Column column : table.columns()) {
+    lines.addAll(
+        FieldGroups.lines(
+            table.columns(),
+            column ->
+                "  "
+                    + quote.apply(column.name())
+                    + " "
+                    + column(column)
+                    + comment(column.comment()),
+            this::column));
+    List<String> readable =
+        table.columns().stream()
+            .filter(column -> !column.is(Column.Trait.UNREADABLE))
+            .map(column -> quote.apply(column.name()))
+            .toList();
+    if (readable.size() < table.columns().size()) {
       lines.add(
-          "  " + quote.apply(column.name()) + " " + column(column) + comment(column.comment()));
+          readable.isEmpty()
+              ? "this account may not read it"
+              : "this account may read only: " + String.join(", ", readable));
     }
     table.indexes().forEach(index -> lines.add(index(table, index, true)));
     table.checks().forEach(check -> lines.add("check " + check));
@@ -38,9 +59,50 @@ public record TableText(UnaryOperator<String> quote) {
             .toList();
     Texts.some(incoming, MOST_REFERENCES, rest -> rest + " more: see find_joins")
         .forEach(line -> lines.add("referenced by " + line));
-    table.properties().forEach((name, value) -> lines.add(name + ": " + value));
-    table.statistics().forEach((name, value) -> lines.add(name + ": " + value));
+    lines.addAll(properties(table));
+    table
+        .statistics()
+        .forEach((name, value) -> lines.add(name + ": " + Texts.shorten(value, LONGEST_LIST)));
     return lines;
+  }
+
+  /** Of many partitions, the first and the last tell the scheme and the span. */
+  private static List<String> properties(Table table) {
+    List<String> lines = new ArrayList<>();
+    List<String> partitions = new ArrayList<>();
+    table
+        .properties()
+        .forEach(
+            (name, value) ->
+                (name.startsWith("partition ")
+                            && !name.equals("partition of")
+                            && !name.equals("partition key")
+                        ? partitions
+                        : lines)
+                    .add(name + ": " + value));
+    int spare = partitions.size() - 2 * PARTITIONS_AT_EACH_END;
+    if (spare > 1) {
+      partitions.subList(PARTITIONS_AT_EACH_END, PARTITIONS_AT_EACH_END + spare).clear();
+      partitions.add(PARTITIONS_AT_EACH_END, "… " + spare + " more partitions");
+    }
+    lines.addAll(partitions);
+    return lines;
+  }
+
+  /** A heading, and then the source as it was written. */
+  public List<String> describe(SchemaObject object) {
+    return Stream.concat(
+            Stream.of(title(object) + part(" ", object.summary()) + comment(object.comment())),
+            object.definition().lines())
+        .toList();
+  }
+
+  /** What tells it from every other object. */
+  String title(SchemaObject object) {
+    return object.kind()
+        + " "
+        + name(object.name())
+        + (object.isRoutine() ? "(" + object.arguments() + ")" : "");
   }
 
   /** On one line: its size and indexes. */

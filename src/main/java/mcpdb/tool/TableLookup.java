@@ -10,10 +10,12 @@ import java.util.stream.Stream;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
+import mcpdb.driver.Family;
 import mcpdb.schema.TableNames;
 
 /** Finds the tables that a tool's arguments name. */
@@ -36,33 +38,71 @@ public final class TableLookup {
   /** Exact names cost one small catalog read; only the others need the list of all tables. */
   public static Found find(LeasedDriver db, List<String> texts, Set<CatalogRequest.Part> parts) {
     checkCount(texts);
+    boolean objects =
+        parts.contains(CatalogRequest.Part.OBJECTS) && db.engine().family() == Family.SQL;
     Catalog guessed =
         db.catalog(
             CatalogRequest.named(
-                texts.stream().flatMap(text -> TableNames.readings(text).stream()).toList(),
+                texts.stream()
+                    .flatMap(
+                        text ->
+                            objects
+                                ? Stream.of(text, TableNames.withoutArguments(text))
+                                : Stream.of(text))
+                    .flatMap(text -> TableNames.readings(text).stream())
+                    .toList(),
                 parts));
     TableNames guesses = new TableNames(guessed);
     List<Table> exact = texts.stream().flatMap(text -> guesses.exactly(text).stream()).toList();
-    if (exact.size() == texts.size()) {
-      return new Found(guessed, exact, List.of());
+    List<SchemaObject> named =
+        texts.stream()
+            .flatMap(text -> TableNames.objects(guessed, text).stream())
+            .distinct()
+            .toList();
+    if (texts.stream()
+        .allMatch(
+            text ->
+                guesses.exactly(text).isPresent()
+                    || (guesses.matching(text).isEmpty()
+                        && TableNames.objects(guessed, text).stream()
+                            .anyMatch(
+                                object ->
+                                    object
+                                        .name()
+                                        .toString()
+                                        .equals(TableNames.withoutArguments(text)))))) {
+      return new Found(guessed.withObjects(named), exact, List.of());
     }
     // A Redis key is found by name, but is listed only as part of a group.
     Map<TableName, Table> known = new LinkedHashMap<>();
     Catalog listed = db.catalog(CatalogRequest.all());
     Stream.concat(listed.tables().stream(), exact.stream())
         .forEach(table -> known.put(table.name(), table));
+    Catalog all =
+        new Catalog(
+            listed.defaultSchema(),
+            List.copyOf(known.values()),
+            List.of(),
+            List.of(),
+            named,
+            guessed.gaps());
+    TableNames everyName = new TableNames(all);
+    List<String> ofTables =
+        texts.stream()
+            .filter(
+                text ->
+                    !everyName.matching(text).isEmpty()
+                        || TableNames.objects(guessed, text).isEmpty())
+            .toList();
     Found found =
-        within(
-            new Catalog(listed.defaultSchema(), List.copyOf(known.values()), List.of(), List.of()),
-            texts,
-            db);
+        ofTables.isEmpty() ? new Found(all, List.of(), List.of()) : within(all, ofTables, db);
     if (found.tables().isEmpty() || parts.isEmpty()) {
       return found;
     }
     List<TableName> names = found.tables().stream().map(Table::name).toList();
     Catalog detailed = db.catalog(CatalogRequest.named(names, parts));
     return new Found(
-        detailed,
+        detailed.withObjects(named),
         names.stream()
             .flatMap(name -> detailed.tables().stream().filter(table -> table.name().equals(name)))
             .toList(),

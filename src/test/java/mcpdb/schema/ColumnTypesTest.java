@@ -40,7 +40,8 @@ class ColumnTypesTest {
   })
   void anIntegersDisplayWidthIsNoDifference(String a, String b, int differences) {
     assertThat(
-            SchemaComparison.differences(with(a), with(b), "", SchemaComparison.Depth.EVERYTHING))
+            SchemaComparison.of(with(a), with(b), "", SchemaComparison.Depth.EVERYTHING, () -> {})
+                .differences())
         .hasSize(differences);
   }
 

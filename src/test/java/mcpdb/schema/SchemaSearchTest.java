@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.Texts;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -53,8 +55,8 @@ class SchemaSearchTest {
             table("orders", ""),
             table("borders", ""),
             table("payment", "Überweisungen", "rr:why a refund was given, the reason"));
-    SchemaSearch.Hit best = new SchemaSearch(text).rank(tables).get(0);
-    assertThat(best.table().name() + best.column().map(column -> "." + column.name()).orElse(""))
-        .isEqualTo(expected);
+    SchemaSearch.Hit best =
+        new SchemaSearch(text).rank(Catalog.of(tables, List.of()), 5, () -> {}).best().get(0);
+    assertThat(best.table() + Texts.part(".", best.column())).isEqualTo(expected);
   }
 }

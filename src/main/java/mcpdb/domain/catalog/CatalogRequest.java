@@ -23,7 +23,14 @@ public record CatalogRequest(
     INDEXES,
     FOREIGN_KEYS,
     /** Checks, properties and statistics. */
-    DETAILS
+    DETAILS,
+    /**
+     * Routines, sequences, types and extensions, and the catalog's gaps. Names and fragments filter
+     * them too.
+     */
+    OBJECTS,
+    /** The views that use a named table, and what the account may read of it. */
+    CONTEXT
   }
 
   public static final Set<Part> EVERYTHING = Set.of(Part.values());

@@ -1,6 +1,7 @@
 package mcpdb.domain.catalog;
 
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import java.util.function.UnaryOperator;
  * @param kind in the engine's terms, in lower case: table, view, collection, alias, hash
  * @param estimatedRows negative when unknown
  * @param properties structure that a schema comparison covers: a view's definition, a sorting key,
- *     a validator
+ *     a validator, a trigger, a policy, a partition
  * @param statistics figures of the moment, which it does not: a TTL, a sample's size
  */
 public record Table(
@@ -30,6 +31,38 @@ public record Table(
     List<Column> changed = columns.stream().map(change).toList();
     return new Table(
         name, kind, estimatedRows, comment, changed, indexes, checks, properties, statistics);
+  }
+
+  /** With these properties added or replaced. */
+  public Table withProperties(Map<String, String> more) {
+    Map<String, String> changed = new LinkedHashMap<>(properties);
+    changed.putAll(more);
+    return new Table(
+        name, kind, estimatedRows, comment, columns, indexes, checks, changed, statistics);
+  }
+
+  /** With a change to the names and values of its properties and statistics. */
+  Table mapDefinitions(UnaryOperator<String> change) {
+    return properties.isEmpty() && statistics.isEmpty()
+        ? this
+        : new Table(
+            name,
+            kind,
+            estimatedRows,
+            comment,
+            columns,
+            indexes,
+            checks,
+            map(properties, change),
+            map(statistics, change));
+  }
+
+  private static Map<String, String> map(Map<String, String> texts, UnaryOperator<String> change) {
+    Map<String, String> changed = new LinkedHashMap<>();
+    texts.forEach(
+        (name, value) ->
+            changed.merge(change.apply(name), change.apply(value), (a, b) -> a + "; " + b));
+    return changed.equals(texts) ? texts : changed;
   }
 
   public boolean isView() {

@@ -1,6 +1,8 @@
 package mcpdb.engine.clickhouse;
 
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
@@ -41,5 +43,10 @@ record ClickhouseDialect(SqlSyntax syntax, Definitions definitions) implements S
   @Override
   public String withLimit(SqlStatement statement, int rows) {
     return HttpQuery.withLimit(statement, rows);
+  }
+
+  @Override
+  public Optional<UnaryOperator<String>> packsAsText() {
+    return Optional.of(value -> "ifNull(toString(" + value + "), '')");
   }
 }

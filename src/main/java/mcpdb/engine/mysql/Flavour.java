@@ -22,6 +22,10 @@ enum Flavour {
   private static final String OWN =
       "($1 = DATABASE() OR DATABASE() IS NULL AND $1 NOT IN " + SYSTEM + ")";
 
+  /** The account in use, as the tables of privileges spell it. */
+  private static final String GRANTEE =
+      "CONCAT('''', LEFT(CURRENT_USER(), CHAR_LENGTH(CURRENT_USER()) - CHAR_LENGTH(SUBSTRING_INDEX(CURRENT_USER(), '@', -1)) - 1), '''@''', SUBSTRING_INDEX(CURRENT_USER(), '@', -1), '''')";
+
   @SuppressWarnings("ImmutableEnumChecker") // It only remembers the files that it has read.
   private final SqlResources resources;
 
@@ -33,6 +37,8 @@ enum Flavour {
             variant,
             sql ->
                 sql.replace("{checks}", parts.get("checks"))
+                    .replace("{column source}", parts.get("column_source"))
+                    .replace("{grantee}", GRANTEE)
                     .replaceAll("\\{scope ([^}]+)}", SCOPE)
                     .replaceAll("\\{own ([^}]+)}", OWN)
                     .replace("{system}", SYSTEM)

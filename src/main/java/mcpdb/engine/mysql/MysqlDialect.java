@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import mcpdb.domain.catalog.Index;
@@ -147,5 +148,10 @@ final class MysqlDialect implements SqlDialect {
                     + Math.max(1, rows / SLICES)
                     + ")")
         .collect(joining("\nUNION ALL ", "", " LIMIT " + rows));
+  }
+
+  @Override
+  public Optional<UnaryOperator<String>> packsAsText() {
+    return Optional.of(value -> "CAST(" + value + " AS CHAR)");
   }
 }

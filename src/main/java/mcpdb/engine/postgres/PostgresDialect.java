@@ -18,6 +18,9 @@ final class PostgresDialect implements SqlDialect {
     return sql.replace(
             "{row security}", new SqlResources(PostgresDialect.class, "").get("row_security"))
         .replace(
+            "{sequence}",
+            "concat_ws(' ', format_type(s.seqtypid, NULL), 'start', s.seqstart, 'increment', s.seqincrement, 'min', s.seqmin, 'max', s.seqmax, 'cache', s.seqcache, CASE WHEN s.seqcycle THEN 'cycle' END)")
+        .replace(
             "{policy applies}",
             "y.polrelid = c.oid AND y.polcmd IN ('r', '*') AND EXISTS (SELECT FROM pg_catalog.unnest(y.polroles) r WHERE CASE r WHEN 0 THEN true ELSE pg_catalog.pg_has_role(m.reader, r, 'USAGE') END)")
         .replaceAll(

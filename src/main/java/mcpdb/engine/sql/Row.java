@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import mcpdb.domain.catalog.Interner;
 import mcpdb.domain.rows.RowCursor;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,20 @@ public final class Row {
     Optional.ofNullable(positions.get(column))
         .ifPresent(position -> changed[position] = change.apply(text(column)));
     return new Row(positions, changed);
+  }
+
+  /** The same cells under other names. */
+  Row withLayout(Map<String, Integer> other) {
+    return new Row(other, cells);
+  }
+
+  /** Shares its texts with earlier rows, for a row that is kept. */
+  Row interned(Interner<String> texts) {
+    for (int i = 0; i < cells.length; i++) {
+      String cell = cells[i];
+      cells[i] = cell == null ? null : texts.intern(cell);
+    }
+    return this;
   }
 
   /** The first column, whatever its name. */

@@ -1,5 +1,7 @@
 package mcpdb.engine.sql;
 
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import mcpdb.domain.catalog.Table;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.validation.mask.Protections;
@@ -20,6 +22,14 @@ public interface SqlDialect {
   /** False until a connection has shown which variant of the resources the server needs. */
   default boolean knowsServer() {
     return true;
+  }
+
+  /**
+   * How an expression becomes text, where the catalog's statements must be sent as one to share a
+   * round trip.
+   */
+  default Optional<UnaryOperator<String>> packsAsText() {
+    return Optional.empty();
   }
 
   /** The text to send for a user's statement of which {@code rows} rows are wanted. */

@@ -91,7 +91,19 @@ public final class SqlReader implements AutoCloseable {
    * with effects.
    */
   public void guarded(Lease lease, List<SqlStatement> statements, List<Read> reads) {
-    run(lease, statements, List.of(), reach(lease, mentions(statements), List.of()), reads);
+    guarded(lease, statements, reads, List.of());
+  }
+
+  /** The same, with a {@link Batch#cleanUp}. */
+  public void guarded(
+      Lease lease, List<SqlStatement> statements, List<Read> reads, List<String> cleanUp) {
+    run(
+        lease,
+        statements,
+        List.of(),
+        reach(lease, mentions(statements), List.of()),
+        reads,
+        cleanUp);
   }
 
   /**
@@ -114,7 +126,7 @@ public final class SqlReader implements AutoCloseable {
       return false;
     }
     try {
-      run(lease, statements, gate, reach, reads);
+      run(lease, statements, gate, reach, reads, List.of());
     } catch (Definitions.NotPlain e) {
       return false;
     }
@@ -153,7 +165,8 @@ public final class SqlReader implements AutoCloseable {
       List<SqlStatement> statements,
       List<String> gate,
       Reach reach,
-      List<Read> reads) {
+      List<Read> reads,
+      List<String> cleanUp) {
     List<String> preamble =
         Stream.concat(statements.get(0).preamble().statements().stream(), gate.stream()).toList();
     boolean scrubs =
@@ -165,7 +178,8 @@ public final class SqlReader implements AutoCloseable {
               preamble,
               scrubs ? reads.stream().map(read -> read.withCells(Passwords::mask)).toList() : reads,
               reach,
-              false));
+              false,
+              cleanUp));
     } catch (ToolException e) {
       analysis.doubt(mentions(statements));
       throw e;
@@ -229,7 +243,7 @@ public final class SqlReader implements AutoCloseable {
       if (batch.rowByRow()) {
         throw ToolException.tooLarge("one row");
       }
-      run(lease, new Batch(batch.preamble(), batch.reads(), batch.reach(), true));
+      run(lease, new Batch(batch.preamble(), batch.reads(), batch.reach(), true, batch.cleanUp()));
     }
   }
 

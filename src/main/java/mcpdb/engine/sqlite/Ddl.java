@@ -3,10 +3,13 @@ package mcpdb.engine.sqlite;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import mcpdb.domain.error.ToolException;
@@ -18,6 +21,11 @@ import mcpdb.validation.sql.Token;
 final class Ddl {
   private static final Pattern COMMENT =
       Pattern.compile("--([^\\n]*)|/\\*(.*?)\\*/", Pattern.DOTALL);
+
+  private static final Set<String> CONSTRAINTS =
+      Set.of("constraint", "primary", "unique", "check", "foreign");
+  private static final Set<String> CLAUSES =
+      Set.of("select", "from", "where", "by", "having", "values");
 
   private final String sql;
   private final List<Token> tokens;
@@ -87,6 +95,102 @@ final class Ddl {
     return comments;
   }
 
+  /**
+   * By the column's name in lower case, the clauses that no pragma tells, such as its collation and
+   * its generating expression.
+   */
+  Map<String, String> columnClauses() {
+    Map<String, String> clauses = new HashMap<>();
+    for (int item = 1; item < separators.size(); item++) {
+      int first = separators.get(item - 1) + 1;
+      StringJoiner found = new StringJoiner(" ");
+      for (int i = first + 1; i < separators.get(item); i++) {
+        found.add(tokens.get(i).depth() == 1 ? clause(i) : "");
+      }
+      if (!tokens.get(first).isAny(CONSTRAINTS)) {
+        clauses.put(
+            tokens.get(first).text().toLowerCase(Locale.ROOT),
+            found.toString().strip().replaceAll(" +", " "));
+      }
+    }
+    return clauses;
+  }
+
+  private String clause(int i) {
+    Token token = tokens.get(i);
+    Token next = Token.at(tokens, i + 1);
+    if (token.is("as") && next.is("(")) {
+      return text(i, closing(i + 1));
+    }
+    if (token.is("collate")
+        || (token.is("initially") && next.is("deferred"))
+        || (token.is("key") && next.is("desc"))) {
+      return token.text() + " " + next.text().toLowerCase(Locale.ROOT);
+    }
+    return token.is("conflict")
+        ? "on conflict " + next.text()
+        : token.is("autoincrement") || token.is("stored") ? token.text() : "";
+  }
+
+  /** The table's own constraints that say more than the pragmas tell of them. */
+  List<String> unusualConstraints() {
+    List<String> found = new ArrayList<>();
+    for (int item = 1; item < separators.size(); item++) {
+      int first = separators.get(item - 1) + 1;
+      int start = tokens.get(first).is("constraint") ? first + 2 : first;
+      List<Token> own = tokens.subList(Math.min(start, separators.get(item)), separators.get(item));
+      if (tokens.get(first).isAny(CONSTRAINTS)
+          && own.stream()
+              .anyMatch(
+                  token ->
+                      token.isAny(Set.of("conflict", "deferred", "autoincrement"))
+                          || (own.get(0).is("primary")
+                              && token.isAny(Set.of("desc", "collate"))))) {
+        found.add(text(start, separators.get(item) - 1));
+      }
+    }
+    return found;
+  }
+
+  /** What follows the columns, such as {@code strict} and {@code without rowid}. */
+  String options() {
+    return separators.isEmpty()
+        ? ""
+        : text(separators.get(separators.size() - 1) + 1, tokens.size() - 1)
+            .toLowerCase(Locale.ROOT);
+  }
+
+  /** The rest of the statement, from the token that many places after the first such word. */
+  String after(String word, int places) {
+    return indexOf(word) < 0 ? "" : text(indexOf(word) + places, tokens.size() - 1);
+  }
+
+  /** Whether a FROM clause names the table. */
+  boolean reads(String table) {
+    return IntStream.range(1, tokens.size())
+        .anyMatch(
+            i ->
+                tokens.get(i).isName()
+                    && tokens.get(i).text().equalsIgnoreCase(table)
+                    && isInFrom(i));
+  }
+
+  private boolean isInFrom(int index) {
+    int before =
+        tokens.get(index - 1).is(".") && Token.at(tokens, index - 2).text().equals("main")
+            ? index - 3
+            : index - 1;
+    if (!Token.at(tokens, before).isAny(Set.of(",", "("))) {
+      return Token.at(tokens, before).isAny(Set.of("from", "join"));
+    }
+    while (before > 0
+        && (tokens.get(before).depth() > tokens.get(index).depth()
+            || !tokens.get(before).isAny(CLAUSES))) {
+      before--;
+    }
+    return tokens.get(before).is("from") && !Token.at(tokens, index + 1).is(".");
+  }
+
   List<String> checks() {
     return IntStream.range(1, separators.isEmpty() ? 0 : tokens.size())
         .filter(i -> tokens.get(i - 1).is("check"))
@@ -94,26 +198,15 @@ final class Ddl {
         .toList();
   }
 
-  /** A view's SELECT. */
-  String definition() {
-    return text(indexOf("as") + 1, tokens.size() - 1);
-  }
-
-  /** The text of an index's key, without its direction. */
+  /** The text of an index's key, without its collation and direction. */
   String key(int position) {
     if (position + 1 >= separators.size()) {
       return "(expression)";
     }
     int last = separators.get(position + 1) - 1;
+    int end = tokens.get(last).is("desc") || tokens.get(last).is("asc") ? last - 1 : last;
     return text(
-        separators.get(position) + 1,
-        tokens.get(last).is("desc") || tokens.get(last).is("asc") ? last - 1 : last);
-  }
-
-  /** The condition of a partial index, or empty. */
-  String predicate() {
-    int where = indexOf("where");
-    return where < 0 ? "" : text(where + 1, tokens.size() - 1);
+        separators.get(position) + 1, Token.at(tokens, end - 1).is("collate") ? end - 2 : end);
   }
 
   /** Tokens as written, with single spaces in place of line breaks and comments. */

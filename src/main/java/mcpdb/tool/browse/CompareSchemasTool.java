@@ -3,10 +3,14 @@ package mcpdb.tool.browse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.connection.Destination;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Threads;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.error.ErrorKind;
@@ -32,7 +36,7 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
         "Only what differs between this database's structure and another's, as staging against production.",
         Parameter.optional("other_connection", Parameter.Type.STRING, ""),
         Parameter.optional("other_database", Parameter.Type.STRING, ""),
-        Parameter.optional("pattern", Parameter.Type.STRING, "Glob over table names"));
+        Parameter.optional("pattern", Parameter.Type.STRING, "Glob over names"));
   }
 
   @Override
@@ -60,8 +64,19 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
           case NAMES_AND_NULLABILITY -> Set.of(CatalogRequest.Part.COLUMNS);
         };
     CatalogRequest request = new CatalogRequest(parts, Set.of(), pattern, List.of());
-    Catalog first = a.catalog(request);
-    Catalog second = drivers().lend(other, a.lease().call(), purpose(), b -> b.catalog(request));
+    CompletableFuture<Catalog> ofB =
+        CompletableFuture.supplyAsync(
+            () ->
+                drivers()
+                    .lend(
+                        other,
+                        a.lease().call(),
+                        purpose(),
+                        b -> VisibleCatalog.of(b.catalog(request), b)),
+            Threads.WORKERS);
+    Catalog first = VisibleCatalog.of(a.catalog(request), a);
+    // The other side has a time limit of its own.
+    Catalog second = a.lease().offTheClock(() -> result(ofB));
     notes.add(
         0,
         Texts.count(TableNames.filter(first, pattern).size(), "table")
@@ -69,7 +84,15 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
             + TableNames.filter(second, pattern).size()
             + " in B");
     Stream.concat(first.notes().stream(), second.notes().stream()).distinct().forEach(notes::add);
-    List<String> differences = SchemaComparison.differences(first, second, pattern, depth);
+    SchemaComparison.Result result =
+        SchemaComparison.of(first, second, pattern, depth, a.lease()::checkActive);
+    List<String> differences = result.differences();
+    if (depth != Depth.NAMES_AND_NULLABILITY) {
+      notes.add(
+          Stream.concat(
+                  result.notCompared().stream(), Stream.of(neverCompared(a.engine().family())))
+              .collect(Collectors.joining(", ", "not compared: ", "")));
+    }
     List<String> lines = new ArrayList<>(List.of("A is " + a.label() + ", B is " + other.label()));
     lines.addAll(differences);
     return report(
@@ -78,6 +101,27 @@ public final class CompareSchemasTool extends DatabaseScopedTool {
         notes,
         "pass a pattern",
         a);
+  }
+
+  private static Catalog result(CompletableFuture<Catalog> read) {
+    try {
+      return read.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private static String neverCompared(Family family) {
+    return switch (family) {
+      case SQL ->
+          "comments, privileges, storage settings, column order, names of indexes and constraints";
+      case DOCUMENT -> "fields, privileges, sharding, search indexes, names of indexes";
+      default ->
+          "index settings and analyzers, what aliases point to, templates, pipelines, privileges";
+    };
   }
 
   private static Depth depth(Engine a, Engine b, List<String> notes) {

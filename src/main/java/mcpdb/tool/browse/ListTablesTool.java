@@ -2,6 +2,7 @@ package mcpdb.tool.browse;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.Catalog;
@@ -11,6 +12,7 @@ import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Family;
 import mcpdb.format.Results;
+import mcpdb.schema.SchemaMap;
 import mcpdb.schema.TableNames;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
@@ -35,19 +37,33 @@ public final class ListTablesTool extends DatabaseScopedTool {
   protected Reply run(Arguments arguments, LeasedDriver db) {
     String pattern = arguments.text("pattern");
     int offset = arguments.number("offset", 0, 0);
-    Catalog catalog = db.catalog(new CatalogRequest(Set.of(), Set.of(), pattern, List.of()));
+    // The map needs the keys, and a second read for them would cost a round trip.
+    boolean keyed = offset == 0 && db.engine().family() == Family.SQL;
+    Catalog catalog =
+        db.catalog(
+            new CatalogRequest(
+                keyed ? Set.of(CatalogRequest.Part.FOREIGN_KEYS) : Set.of(),
+                Set.of(),
+                pattern,
+                List.of()));
     // A key-value store has matched its keys already, and the names of their groups need not match.
     List<Table> tables =
         db.engine().family() == Family.KEY_VALUE
             ? catalog.tables()
             : TableNames.filter(catalog, pattern);
+    int page = Math.min(PAGE, db.limits().maxRows());
+    String map =
+        offset > 0 || tables.size() <= page
+            ? ""
+            : String.join("\n", SchemaMap.lines(tables, catalog, db.driver()::quote));
+    // A small reply has better uses for its bytes.
+    map = Texts.utf8Length(map) > db.limits().maxReplyBytes() / 3 ? "" : map;
+    db.lease().checkActive();
     Results results =
-        results(
-            db,
-            Math.min(PAGE, db.limits().maxRows()),
-            "pass offset "
-                + ((long) offset + Math.min(PAGE, db.limits().maxRows()))
-                + " or a pattern, or use search_schema");
+        new Results(
+            page,
+            db.limits().maxReplyBytes() - Texts.utf8Length(map),
+            "pass offset " + ((long) offset + page) + " or a pattern, or use search_schema");
     RowSink sink =
         results.table(
             List.of("name", "kind", "rows", "comment"),
@@ -67,6 +83,9 @@ public final class ListTablesTool extends DatabaseScopedTool {
       sink.note("pattern is a glob over the whole name: try *" + pattern.replace("%", "") + "*");
     }
     catalog.notes().forEach(sink::note);
-    return reply(results, db);
+    return Reply.of(
+        Stream.concat(
+                Stream.of(map).filter(text -> !text.isEmpty()), results.render(db.label()).stream())
+            .toList());
   }
 }

@@ -6,6 +6,7 @@ import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Gap;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
 import mcpdb.format.Results;
@@ -25,7 +26,7 @@ public final class SearchSchemaTool extends DatabaseScopedTool {
         drivers,
         "search_schema",
         "Search the schema",
-        "Start here: finds tables and columns whose name or comment matches a business term, in any language. Best first.",
+        "Start here: finds tables, columns and routines whose name, comment or enum label matches a business term, in any language. Best first.",
         Parameter.required("text", Parameter.Type.STRING, "One or more words"));
   }
 
@@ -33,36 +34,44 @@ public final class SearchSchemaTool extends DatabaseScopedTool {
   protected Reply run(Arguments arguments, LeasedDriver db) {
     SchemaSearch search = new SchemaSearch(arguments.text("text"));
     Catalog catalog =
-        db.catalog(
-            new CatalogRequest(
-                Set.of(CatalogRequest.Part.COLUMNS), Set.of(), "", search.fragments()));
-    List<SchemaSearch.Hit> hits = search.rank(catalog.tables());
-    Results results = results(db, SHOWN, hits.size() + " match; add a word to narrow them");
+        VisibleCatalog.of(
+            db.catalog(
+                new CatalogRequest(
+                    Set.of(CatalogRequest.Part.COLUMNS, CatalogRequest.Part.OBJECTS),
+                    Set.of(),
+                    "",
+                    search.fragments())),
+            db);
+    // One more than is shown lets the reply say that it is cut.
+    SchemaSearch.Ranking ranking = search.rank(catalog, SHOWN + 1, db.lease()::checkActive);
+    Results results = results(db, SHOWN, ranking.count() + " match; add a word to narrow them");
     RowSink sink =
         results.table(
             List.of("table", "column", "type", "comment"),
-            hits.stream()
+            ranking.best().stream()
                 .map(
-                    hit -> {
-                      String table = TableNames.listed(hit.table().name(), db.driver()::quote);
-                      return hit.column()
-                          .map(
-                              column ->
-                                  List.of(
-                                      table,
-                                      column.name(),
-                                      Texts.brief(column.type(), 60),
-                                      Texts.brief(column.comment(), 120)))
-                          .orElseGet(
-                              () ->
-                                  List.of(
-                                      table,
-                                      "",
-                                      hit.table().kind(),
-                                      Texts.brief(hit.table().comment(), 120)));
-                    }));
-    if (hits.isEmpty()) {
+                    hit ->
+                        List.of(
+                            TableNames.listed(hit.table(), db.driver()::quote),
+                            hit.column(),
+                            Texts.brief(hit.type(), hit.column().isEmpty() ? 120 : 60),
+                            Texts.brief(
+                                hit.labels().isEmpty()
+                                    ? hit.comment()
+                                    : "has the value "
+                                        + Texts.some(
+                                            hit.labels().stream()
+                                                .map(label -> "'" + label + "'")
+                                                .toList(),
+                                            3)
+                                        + Texts.part("; ", hit.comment()),
+                                120))));
+    if (ranking.best().isEmpty()) {
       sink.note("no name or comment matches; try a synonym, another language or list_tables");
+      catalog.gaps().stream()
+          .filter(gap -> gap.covers("function"))
+          .map(Gap::note)
+          .forEach(sink::note);
     }
     catalog.notes().forEach(sink::note);
     return reply(results, db);

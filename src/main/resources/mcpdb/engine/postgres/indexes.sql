@@ -1,6 +1,6 @@
 -- pg_get_indexdef and pg_get_expr would wait for a table that a migration holds.
 WITH locked AS MATERIALIZED (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock')
-SELECT n.nspname AS table_schema, c.relname AS table_name, i.relname AS name,
+SELECT n.nspname AS table_schema, c.relname AS table_name, i.relname AS name, k AS position,
   CASE WHEN x.indkey[k] > 0 THEN a.attname::text
     WHEN c.oid IN (TABLE locked) THEN '(locked expression of ' || i.relname || ')'
     ELSE pg_get_indexdef(i.oid, k + 1, true) END AS key_name,
@@ -12,7 +12,10 @@ SELECT n.nspname AS table_schema, c.relname AS table_name, i.relname AS name,
   CASE WHEN x.indisunique AND NOT x.indisprimary THEN to_json(x) ->> 'indnullsnotdistinct' END AS nulls_not_distinct,
   CASE WHEN x.indpred IS NULL THEN NULL WHEN c.oid IN (TABLE locked) THEN '(locked condition of ' || i.relname || ')'
     ELSE pg_get_expr(x.indpred, c.oid, true) END AS predicate,
-  concat_ws(' ', CASE WHEN x.indisexclusion THEN 'exclusion' END,
+  concat_ws(' ', CASE WHEN x.indisexclusion THEN 'exclusion' || (SELECT ' with (' || string_agg(o.oprname, ', ' ORDER BY u.place) || ')'
+      FROM pg_constraint r, unnest(r.conexclop) WITH ORDINALITY u(id, place), pg_operator o WHERE r.conrelid = c.oid AND r.conindid = i.oid AND o.oid = u.id) END,
+    CASE WHEN NOT x.indimmediate THEN (SELECT CASE WHEN condeferred THEN 'deferrable initially deferred' ELSE 'deferrable' END
+      FROM pg_constraint WHERE conrelid = c.oid AND conindid = i.oid AND contype IN ('p', 'u', 'x')) END,
     CASE WHEN x.indnatts > x.indnkeyatts THEN (SELECT 'include (' || string_agg(quote_ident(attname), ', ' ORDER BY attname) || ')'
       FROM pg_attribute WHERE attrelid = i.oid AND attnum > x.indnkeyatts) END) AS extra,
   x.indisexclusion AS is_constraint, NOT x.indisvalid AS is_invalid
@@ -24,4 +27,4 @@ CROSS JOIN LATERAL generate_series(0, x.indnkeyatts - 1) k
 LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = x.indkey[k]
 WHERE {names c.relname} AND (NOT c.relispartition OR {named c.relname})
   AND (n.nspname !~ '^(pg_|information_schema$)' OR {schemas n.nspname})
-ORDER BY c.oid, i.relname, k
+

@@ -1,6 +1,7 @@
 SELECT s.name AS table_schema, o.name AS table_name, f.name, c.name AS column_name,
   rs.name AS to_schema, r.name AS to_table, rc.name AS to_column,
-  f.delete_referential_action_desc AS on_delete, f.update_referential_action_desc AS on_update
+  f.delete_referential_action_desc AS on_delete, f.update_referential_action_desc AS on_update,
+  CASE WHEN f.is_disabled = 1 THEN 'disabled' WHEN f.is_not_trusted = 1 THEN 'not trusted' END AS extra
 FROM sys.foreign_keys f
 JOIN sys.foreign_key_columns k ON k.constraint_object_id = f.object_id
 JOIN sys.tables o ON o.object_id = f.parent_object_id

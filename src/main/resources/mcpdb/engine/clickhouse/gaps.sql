@@ -1,0 +1,1 @@
+SELECT 'policies on a whole database' AS subject, '' AS lacks WHERE {whole}
