@@ -51,7 +51,7 @@ public final class DescribeTableTool extends DatabaseScopedTool {
             .filter(
                 gap ->
                     !gap.right().isEmpty()
-                        && (gap.covers("trigger") || gap.covers("policy")
+                        && ((gap.covers("trigger") || gap.covers("policy"))
                             ? tables.stream().anyMatch(table -> !table.isView())
                             : gap.covers("function") && !found.problems().isEmpty()))
             .map(Gap::note)
