@@ -28,6 +28,7 @@ import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.JoinEvidence;
 import mcpdb.driver.SqlDriver;
 import mcpdb.validation.mask.SqlMasker;
 import mcpdb.validation.sql.Mention;
@@ -259,5 +260,10 @@ public final class SqlEngineDriver implements SqlDriver {
   @Override
   public void close() {
     reader.close();
+  }
+
+  @Override
+  public JoinEvidence joinEvidence() {
+    return new JoinUses(reader);
   }
 }
