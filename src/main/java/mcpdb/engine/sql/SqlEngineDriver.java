@@ -262,7 +262,7 @@ public final class SqlEngineDriver implements SqlDriver {
     reader.close();
   }
 
-  @Override
+  @SuppressWarnings("MissingOverride")
   public JoinEvidence joinEvidence() {
     return new JoinUses(reader);
   }
