@@ -8,14 +8,12 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import mcpdb.domain.call.Threads;
+import mcpdb.domain.file.OwnerOnly;
 
 /** Appends lines to files that are private to the user, and that several processes may share. */
 final class AppendedFiles {
@@ -26,8 +24,8 @@ final class AppendedFiles {
 
   /** The file is opened each time, so it may be rotated or deleted at any moment. */
   static synchronized void append(Path file, String line) throws IOException {
-    Files.createDirectories(requireNonNull(file.getParent()), ownerOnly("rwx------"));
-    try (FileChannel channel = FileChannel.open(file, OPTIONS, ownerOnly("rw-------"))) {
+    Files.createDirectories(requireNonNull(file.getParent()), OwnerOnly.folder());
+    try (FileChannel channel = FileChannel.open(file, OPTIONS, OwnerOnly.file())) {
       // A process that froze while holding the lock must not stall every other's calls.
       if (!Threads.await(2000, () -> isLocked(channel))) {
         throw new IOException("another process keeps it locked");
@@ -54,13 +52,5 @@ final class AppendedFiles {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static FileAttribute<?>[] ownerOnly(String permissions) {
-    return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
   }
 }

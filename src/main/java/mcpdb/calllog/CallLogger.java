@@ -123,7 +123,7 @@ public final class CallLogger implements CallObserver {
           new LogEntry(
               time,
               redactor.redact(client),
-              tool,
+              redactor.redact(tool),
               redactor.redact(connection),
               redactor.arguments(tool, arguments),
               statements.stream()
@@ -131,7 +131,7 @@ public final class CallLogger implements CallObserver {
                   .toList(),
               took,
               error.map(kind -> kind == ErrorKind.REFUSED ? "refused" : "error").orElse("ok"),
-              blocks.stream().map(redactor::redact).toList()));
+              blocks.stream().map(redactor::reply).toList()));
     }
   }
 }

@@ -1,16 +1,16 @@
 package mcpdb.calllog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.json.Json;
@@ -19,77 +19,60 @@ import mcpdb.json.Json;
  * A folder with one file of JSON Lines for each day (UTC), shared by all processes. Nothing in it
  * is ever deleted.
  */
-public record FolderLog(Path folder) implements LogSink, LogSource {
+public final class FolderLog implements LogSink, LogSource {
   private static final Pattern FILE_NAME = Pattern.compile("calls-\\d{4}-\\d\\d-\\d\\d\\.jsonl");
-  private static final int BLOCK = 1 << 16;
+  private final Path folder;
+  private final AtomicInteger lost = new AtomicInteger();
 
-  /** Longer than any entry; a line past it is not one. */
-  private static final int MAX_LINE = 32 << 20;
+  public FolderLog(Path folder) {
+    this.folder = folder;
+  }
 
   @Override
   public void write(LogEntry entry) throws IOException {
-    AppendedFiles.append(
-        folder.resolve("calls-" + LocalDate.now(ZoneOffset.UTC) + ".jsonl"),
-        Json.write(entry.toJson()));
+    try {
+      AppendedFiles.append(
+          folder.resolve("calls-" + LocalDate.now(ZoneOffset.UTC) + ".jsonl"),
+          Json.write(entry.toJson()));
+    } catch (IOException | RuntimeException e) {
+      lost.incrementAndGet();
+      throw e;
+    }
   }
 
-  /** A position is a file's name and the offset at which the line ends. */
   @Override
-  public void readBackwards(String before, Predicate<Stored> reader) throws IOException {
-    String[] place = before.split(":", 2);
-    for (String name : newestFirst()) {
-      if (before.isEmpty() || name.compareTo(place[0]) <= 0) {
-        long end =
-            name.equals(place[0]) && place.length == 2 && place[1].matches("\\d{15}~?")
-                ? Long.parseLong(place[1].substring(0, 15))
-                : Long.MAX_VALUE;
-        if (!readBackwards(
-            name,
-            end,
-            stored ->
-                (!before.isEmpty() && stored.position().compareTo(before) >= 0)
-                    || reader.test(stored))) {
-          return;
-        }
-      }
+  public List<Part> parts() throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(Path::toFile)
+          .filter(file -> FILE_NAME.matcher(file.getName()).matches() && file.isFile())
+          .sorted()
+          .map(file -> new Part(file.getName(), file.length(), file.lastModified()))
+          .toList();
+    } catch (NoSuchFileException e) {
+      // The first call makes the folder.
+      return List.of();
     }
   }
 
-  private List<String> newestFirst() {
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
-        .filter(FILE_NAME.asMatchPredicate())
-        .sorted(Comparator.reverseOrder())
-        .toList();
+  @Override
+  public byte[] read(String part, long offset, int length) throws IOException {
+    try (FileChannel file = FileChannel.open(folder.resolve(part))) {
+      byte[] bytes = new byte[length];
+      int read = Channels.newInputStream(file.position(offset)).readNBytes(bytes, 0, length);
+      return read == length ? bytes : Arrays.copyOf(bytes, read);
+    } catch (NoSuchFileException e) {
+      return new byte[0];
+    }
   }
 
-  private boolean readBackwards(String name, long limit, Predicate<Stored> reader)
-      throws IOException {
-    try (RandomAccessFile file = new RandomAccessFile(folder.resolve(name).toFile(), "r")) {
-      long end = Math.min(limit, file.length());
-      for (int size = BLOCK; end > 0; ) {
-        long start = Math.max(0, end - size);
-        byte[] block = new byte[(int) (end - start)];
-        file.seek(start);
-        file.readFully(block);
-        int lineEnd = block.length;
-        for (int i = lineEnd - 1; i >= (start == 0 ? -1 : 0); i--) {
-          if (i < 0 || block[i] == '\n') {
-            String offset = Long.toString(start + lineEnd);
-            if (lineEnd > i + 1
-                && !reader.test(
-                    new Stored(
-                        name + ":" + "0".repeat(15 - offset.length()) + offset,
-                        new String(block, i + 1, lineEnd - i - 1, UTF_8)))) {
-              return false;
-            }
-            lineEnd = i;
-          }
-        }
-        boolean whole = lineEnd < block.length;
-        end = whole ? start + lineEnd : size >= MAX_LINE ? start : end;
-        size = whole || size >= MAX_LINE ? BLOCK : 2 * size;
-      }
-    }
-    return true;
+  @Override
+  public String scope() {
+    return folder.toString();
+  }
+
+  @Override
+  public int lost() {
+    return lost.get();
   }
 }

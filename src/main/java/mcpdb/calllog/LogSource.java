@@ -1,16 +1,24 @@
 package mcpdb.calllog;
 
 import java.io.IOException;
-import java.util.function.Predicate;
+import java.util.List;
 
-/** A log that can be read back. */
+/** A log that can be read back, as parts that hold one entry a line and only ever grow. */
 public interface LogSource {
-  /** An entry's stored line. Positions sort as text in the order of writing. */
-  record Stored(String position, String line) {}
+  /** A file, or its like in memory. {@code changed} differs after each write. */
+  record Part(String name, long size, long changed) {}
 
-  /**
-   * Shows {@code reader} the lines before a position, newest first, until it returns false. An
-   * empty position is the end of the log.
-   */
-  void readBackwards(String before, Predicate<Stored> reader) throws IOException;
+  /** Oldest first. */
+  List<Part> parts() throws IOException;
+
+  /** Fewer bytes where the part ends sooner, and none if it is gone. */
+  byte[] read(String part, long offset, int length) throws IOException;
+
+  /** Whose calls it holds, for the reader. */
+  String scope();
+
+  /** How many calls of this process could not be written to it. */
+  default int lost() {
+    return 0;
+  }
 }

@@ -15,11 +15,8 @@ final class ServeCommand {
     if (log.port().isPresent()) {
       Threads.run(
           () ->
-              ViewerCommand.open(
-                  application.log().orElseThrow().source(),
-                  log.port().get(),
-                  log.token(),
-                  System.err));
+              ViewerCommand.openWhenFree(
+                  application.log().orElseThrow().source(), log.port().get(), log.token()));
     }
     new McpDbServer(application.toolbox(), application.version(), () -> WarmUp.run(application))
         .serve(in, out);

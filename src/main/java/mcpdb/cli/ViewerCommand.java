@@ -9,12 +9,15 @@ import java.util.concurrent.Semaphore;
 import mcpdb.calllog.FolderLog;
 import mcpdb.calllog.LogSettings;
 import mcpdb.calllog.LogSource;
+import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.Secret;
 import mcpdb.viewer.Viewer;
 
 /** {@code viewer --dir DIR [--port N]}, and the viewer inside a serving process. */
 final class ViewerCommand {
+  private static final int RETRY_MILLIS = 2000;
+
   private ViewerCommand() {}
 
   /** Runs until the process is stopped. Without a port it takes a free one. */
@@ -49,9 +52,37 @@ final class ViewerCommand {
                         : " and enter the value of DB_LOG_TOKEN."));
   }
 
-  static boolean open(LogSource source, int port, Secret token, PrintStream out) {
+  /**
+   * A client that restarts may start this server before it has ended the last, so a busy port is
+   * tried again.
+   */
+  static void openWhenFree(LogSource source, int port, Secret token) {
+    if (!open(source, port, token, System.err)) {
+      retry(source, port, token);
+    }
+  }
+
+  private static void retry(LogSource source, int port, Secret token) {
+    var unused =
+        Threads.after(
+            RETRY_MILLIS,
+            () -> {
+              try {
+                start(source, port, token, System.err);
+              } catch (IOException e) {
+                retry(source, port, token);
+              }
+            });
+  }
+
+  private static void start(LogSource source, int port, Secret token, PrintStream out)
+      throws IOException {
+    out.println("Call log viewer: " + new Viewer(source, port, token).address());
+  }
+
+  private static boolean open(LogSource source, int port, Secret token, PrintStream out) {
     try {
-      out.println("Call log viewer: " + new Viewer(source, port, token).address());
+      start(source, port, token, out);
       return true;
     } catch (IOException e) {
       System.err.println(

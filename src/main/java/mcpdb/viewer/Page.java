@@ -8,12 +8,20 @@ import java.io.InputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.List;
 
 /** The page with its style and script set in, and the policy that lets exactly those two run. */
 record Page(String html, String policy) {
+  private static final List<String> SCRIPTS =
+      List.of("format", "address", "server", "figures", "detail", "list", "page");
+
   static Page load() throws IOException {
     String style = resource("page.css");
-    String script = resource("page.js");
+    StringBuilder parts = new StringBuilder("\"use strict\";\n");
+    for (String job : SCRIPTS) {
+      parts.append(resource(job + ".js"));
+    }
+    String script = parts.toString();
     return new Page(
         resource("page.html")
             .replace("<style></style>", "<style>" + style + "</style>")

@@ -7,8 +7,10 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.security.MessageDigest;
@@ -24,11 +26,12 @@ import mcpdb.json.Json;
 /** Serves the log, and nothing else, to whoever has the token on this machine. */
 public final class Viewer {
   private static final String JSON = "application/json";
+  private static final String HTML = "text/html";
   private static final String TEXT = "text/plain";
 
   private final HttpServer server;
   private final LogPages pages;
-  private final Page page = Page.load();
+  private final Page page;
   private final String token;
   private final boolean tokenIsOurs;
 
@@ -43,7 +46,13 @@ public final class Viewer {
     this.pages = new LogPages(source);
     this.tokenIsOurs = token.isEmpty();
     this.token = tokenIsOurs ? UUID.randomUUID().toString().replace("-", "") : token.reveal();
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    // A server that fails to bind would leave its own socket open, at every retry.
+    try (ServerSocket trial = new ServerSocket()) {
+      trial.bind(address);
+    }
+    page = Page.load();
+    server = HttpServer.create(address, 0);
     server.setExecutor(Executors.newFixedThreadPool(4, work -> Threads.daemon("viewer", work)));
     server.createContext("/", this::handle);
     server.start();
@@ -70,23 +79,33 @@ public final class Viewer {
         send(exchange, 403, TEXT, "Open the viewer as 127.0.0.1 or localhost.");
       } else if (!MessageDigest.isEqual(
           token.getBytes(UTF_8), query.getOrDefault("token", "").getBytes(UTF_8))) {
+        // The page holds nothing of the log. It asks for the token, or finds it whole in an address
+        // that a browser cuts at #.
+        boolean home = exchange.getRequestURI().getPath().equals("/");
         send(
             exchange,
             401,
-            TEXT,
-            "Open the viewer as /?token=…, with DB_LOG_TOKEN or the token that the server printed at its start.");
+            home ? HTML : TEXT,
+            home ? page.html() : "The token is missing or wrong.");
       } else if (!exchange.getRequestMethod().equals("GET")) {
         send(exchange, 405, TEXT, "The viewer is read-only.");
       } else {
-        switch (exchange.getRequestURI().getPath()) {
-          case "/" -> send(exchange, 200, "text/html", page.html());
-          case "/calls" -> send(exchange, 200, JSON, Json.write(pages.list(query)));
-          case "/call" ->
-              send(
-                  exchange, 200, JSON, Json.write(pages.entry(query.getOrDefault("position", ""))));
-          default -> send(exchange, 404, TEXT, "There is no such page.");
-        }
+        answer(exchange, query);
       }
+    }
+  }
+
+  private void answer(HttpExchange exchange, Map<String, String> query) throws IOException {
+    try {
+      switch (exchange.getRequestURI().getPath()) {
+        case "/" -> send(exchange, 200, HTML, page.html());
+        case "/calls" -> send(exchange, 200, JSON, Json.write(pages.list(query)));
+        case "/call" ->
+            send(exchange, 200, JSON, Json.write(pages.entry(query.getOrDefault("id", ""))));
+        default -> send(exchange, 404, TEXT, "There is no such page.");
+      }
+    } catch (IOException | UncheckedIOException e) {
+      send(exchange, 500, TEXT, "The log cannot be read: " + requireNonNullElse(e.getCause(), e));
     }
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,9 +14,12 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mcpdb.contract.SqlDatabase;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.engine.clickhouse.ClickhouseDatabase;
+import mcpdb.engine.mysql.MysqlDatabase;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.json.Json;
 import mcpdb.testing.McpClient;
@@ -25,6 +29,8 @@ import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class CallLogIT {
   @TempDir Path temporary;
@@ -169,5 +175,77 @@ class CallLogIT {
       cached.put("XDG_CACHE_HOME", temporary.toString());
       Passwords.assertNoneIn(Run.jar(cached, command).toString());
     }
+  }
+
+  @Test
+  void everyCallIsLoggedAsSentButForItsSecrets() throws IOException {
+    String attempt = "select * from t where name = 'password'; delete from t where s = 'paid'";
+    String plain = "select count(*) from orders";
+    try (McpClient client =
+        McpClient.start(
+            Mode.JAR, Map.of("DB_LOG_DIR", temporary.toString(), "DB_LOG_TOKEN", "orders"))) {
+      client.query(attempt).error(ErrorKind.REFUSED);
+      client.query(plain).ok();
+      client.query("select 'host=h password=x' as dsn").ok();
+      client.call("connect", "url", "sqlite:/x.db").error(ErrorKind.REFUSED);
+      assertThat(
+              client.request(
+                  "tools/call",
+                  Json.object("name", "drop_table", "arguments", Map.of("table", "orders"))))
+          .containsKey("error");
+      assertThat(
+              client.request(
+                  "tools/call", Json.object("name", "run_query", "arguments", List.of(plain))))
+          .containsKey("error");
+    }
+    List<LogEntry> entries = FolderLogTest.newestFirst(temporary);
+    Collections.reverse(entries);
+    assertThat(entries)
+        .extracting(entry -> entry.tool() + " " + entry.arguments().values())
+        .containsExactly(
+            "run_query [" + attempt + "]",
+            "run_query [" + plain + "]",
+            "run_query [select 'host=h password=***' as dsn]",
+            "connect [sqlite:/x.db]",
+            "drop_table [orders]",
+            "run_query [[" + plain + "]]");
+    assertThat(entries.get(2).reply().get(0)).startsWith("dsn\nhost=h password=***\n\n");
+    assertThat(entries.get(4).outcome()).isEqualTo("error");
+    assertThat(entries.get(4).reply().get(0)).contains("no tool is named drop_table");
+  }
+
+  static Stream<SqlDatabase> sqlEngines() {
+    return Stream.of(PostgresDatabase.INSTANCE, MysqlDatabase.MYSQL, ClickhouseDatabase.INSTANCE);
+  }
+
+  @ParameterizedTest
+  @MethodSource("sqlEngines")
+  void aLoggedStatementWithBoundValuesRunsAsItIs(SqlDatabase database) throws IOException {
+    try (McpClient client =
+        McpClient.start(
+            Mode.IN_PROCESS,
+            Map.of("DB_URL", database.url(), "DB_LOG_DIR", temporary.toString()))) {
+      client.call("describe_table", "tables", List.of(database.people())).ok();
+      client.call("describe_table", "tables", List.of("it's?\\"));
+    }
+    List<String> bound =
+        FolderLogTest.newestFirst(temporary).stream()
+            .flatMap(entry -> entry.statements().stream())
+            .map(LogEntry.Sent::text)
+            .filter(text -> text.contains("people") || text.contains("it''s?"))
+            .toList();
+    assertThat(bound)
+        .anyMatch(text -> text.contains("people"))
+        .anyMatch(text -> text.contains("it''s?"));
+    database.execute(database.url(), bound.toArray(String[]::new));
+  }
+
+  @Test
+  void doctorSaysWhereTheViewerIs() {
+    assertThat(Run.jar(Map.of("DB_LOG_PORT", "7878"), "doctor").out())
+        .contains("http://127.0.0.1:7878/", "client's log", "Set DB_LOG_TOKEN");
+    assertThat(Run.jar(Map.of("DB_LOG_PORT", "7878", "DB_LOG_TOKEN", "Zq-9x"), "doctor").out())
+        .contains("http://127.0.0.1:7878/ and enter the value of DB_LOG_TOKEN")
+        .doesNotContain("Zq-9x");
   }
 }

@@ -9,15 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.json.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,13 +37,13 @@ class FolderLogTest {
 
   static List<LogEntry> newestFirst(Path folder) throws IOException {
     List<LogEntry> entries = new ArrayList<>();
-    new FolderLog(folder)
-        .readBackwards(
-            "",
-            stored -> {
-              LogEntry.parse(stored.line()).ifPresent(entries::add);
-              return true;
-            });
+    FolderLog log = new FolderLog(folder);
+    for (LogSource.Part part : log.parts()) {
+      new String(log.read(part.name(), 0, (int) part.size()), UTF_8)
+          .lines()
+          .forEach(line -> LogEntry.parse(line).ifPresent(entries::add));
+    }
+    Collections.reverse(entries);
     return entries;
   }
 
@@ -57,8 +54,12 @@ class FolderLogTest {
     Collections.reverse(entries);
     assertThat(entries)
         .extracting(entry -> Json.write(entry.toJson()))
-        .isEqualTo(Files.readAllLines(sample.resolve("calls-2027-01-02.jsonl")))
-        .hasSize(3);
+        .isEqualTo(
+            Stream.concat(
+                    Files.readAllLines(sample.resolve("calls-2027-01-02.jsonl")).stream(),
+                    Files.readAllLines(sample.resolve("calls-2027-01-04.jsonl")).stream())
+                .toList())
+        .hasSize(8);
   }
 
   @Test
@@ -71,27 +72,5 @@ class FolderLogTest {
         StandardOpenOption.APPEND);
     log.write(entry("after"));
     assertThat(newestFirst(folder)).containsExactly(entry("after"), entry("before"));
-  }
-
-  @Test
-  void pagingFromAnyPositionMissesNothingWhateverTheLinesLengths() throws IOException {
-    Random random = new Random(1);
-    List<String> lines = new ArrayList<>();
-    for (String day : List.of("2026-12-31", "2027-01-01")) {
-      List<String> ofDay =
-          IntStream.range(0, 150)
-              .mapToObj(i -> day + i + "é".repeat(random.nextInt(1 << random.nextInt(18))))
-              .toList();
-      Files.write(folder.resolve("calls-" + day + ".jsonl"), ofDay);
-      lines.addAll(ofDay);
-    }
-    Deque<LogSource.Stored> read = new ArrayDeque<>();
-    for (int page = 0; page < 50; page++) {
-      new FolderLog(folder)
-          .readBackwards(
-              read.isEmpty() ? "" : read.getFirst().position(),
-              stored -> read.offerFirst(stored) && read.size() % 7 != 0);
-    }
-    assertThat(read).extracting(LogSource.Stored::line).isEqualTo(lines);
   }
 }

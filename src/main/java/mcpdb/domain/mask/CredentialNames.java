@@ -1,5 +1,7 @@
 package mcpdb.domain.mask;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -8,8 +10,8 @@ import mcpdb.domain.text.Words;
 
 /** Tells the names that plainly say that their value is a credential. */
 public final class CredentialNames {
-  private static final Pattern ANY =
-      Pattern.compile("(?i)pass|pwd|secret|token|key|otp|credential");
+  private static final List<String> STEMS =
+      List.of("pass", "pwd", "secret", "token", "key", "otp", "credential");
 
   /** Over the name's lower-case words, between underscores. */
   private static final Pattern CREDENTIAL =
@@ -19,6 +21,14 @@ public final class CredentialNames {
               + "|(?<!^|page_|next_|continuation_|sync_|resume_|cursor_|search_|input_|output_|last_|first_|per_)token|token(?=_))"
               + "(?:_(?:hash|hashed|digest|salt|encrypted|crypt|enc|cipher|ciphertext|value|secret|base|new|old|current|confirmation|plain))*|(?:\\w*_)?(?:pass|pw|password)_?hash");
 
+  /**
+   * Names in which the words run together, as PGPASSWORD, and which no column is likely to have.
+   */
+  private static final Pattern JOINED =
+      Pattern.compile(
+          "[a-z]*(?:password|passwd|pwd|secret|accesskey|apikey)|requirepass|masterauth");
+
+  private static final Pattern AUTHORIZATION = Pattern.compile("(?is)(?:basic|bearer|apikey) .+");
   private static final Pattern TOKEN_VALUE = Pattern.compile("\\S{16,}");
   private static final Pattern MEMBER =
       Pattern.compile(
@@ -31,8 +41,7 @@ public final class CredentialNames {
   private CredentialNames() {}
 
   public static boolean isCredential(String name) {
-    return ANY.matcher(name).find()
-        && CREDENTIAL.matcher(String.join("_", Words.of(name))).matches();
+    return hasAny(name, STEMS) && CREDENTIAL.matcher(String.join("_", Words.of(name))).matches();
   }
 
   /** A bare {@code token} may be a word of a text, so there the value has to look like one. */
@@ -41,11 +50,24 @@ public final class CredentialNames {
         || (name.equalsIgnoreCase("token") && TOKEN_VALUE.matcher(value).matches());
   }
 
+  /** The same for an option or a setting, where a bare {@code token} is no word of a text. */
+  public static boolean namesSecret(String name) {
+    return name.equalsIgnoreCase("token") || holdsSecret(name, "");
+  }
+
+  /** The same for a name in a statement, which may be a column's or an option's. */
+  static boolean holdsSecret(String name, String value) {
+    return isCredential(name, value)
+        || JOINED.matcher(String.join("_", Words.of(name))).matches()
+        || (name.equalsIgnoreCase("authorization") && AUTHORIZATION.matcher(value).matches());
+  }
+
   /**
-   * The JSON with only the texts of such members replaced. Their names are added to {@code masked}.
+   * * The JSON with only the texts of such members replaced. Their names are added to {@code
+   * masked}.
    */
   public static String maskMembers(String json, Set<String> masked) {
-    if (!ANY.matcher(json).find()) {
+    if (!hasAny(json, STEMS)) {
       return json;
     }
     StringBuilder out = new StringBuilder();
@@ -69,5 +91,16 @@ public final class CredentialNames {
       }
     }
     return out.append(json, copied, json.length()).toString();
+  }
+
+  /** Every document of an export passes here, and a pattern would take ten times as long. */
+  static boolean hasAny(String text, List<String> stems) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    for (String stem : stems) {
+      if (lower.contains(stem)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

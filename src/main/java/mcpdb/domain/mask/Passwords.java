@@ -1,75 +1,195 @@
 package mcpdb.domain.mask;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import mcpdb.domain.target.Secrets;
 
 /**
- * Masks the passwords inside one connection string, statement or definition. Only the password
- * itself is replaced.
+ * Masks the passwords inside one statement, definition, connection string, JSON value or message.
+ * The text is read by its tokens, and each literal is read again as a text of its own, so a mask
+ * never runs past the end of a literal. Only the password itself is replaced.
  */
 public final class Passwords {
-  private static final Pattern ANY =
-      Pattern.compile("(?i)pass|pwd|secret|identified|://|key|token");
-  private static final String NAME =
-      "(?:password|passwd|passphrase|pwd|secret|secret_?access_?key|api_?key|token)";
-  private static final String LEAD =
-      "(?:"
-          + NAME
-          + "\"?\\s*+[=(]?|identified(?:\\s++(?:with|via)\\s++'?\\w++'?)?\\s++(?:by(?:\\s++password)?|as|using))\\s*+";
+  /** A text without any of these needs no closer look. */
+  private static final List<String> HINTS =
+      List.of(
+          "pass",
+          "pwd",
+          "secret",
+          "identified",
+          "://",
+          "key",
+          "token",
+          "otp",
+          "credential",
+          "auth");
 
-  /** The further places in the account and replication statements of MySQL and MariaDB. */
-  private static final String ACCOUNT_LEAD =
-      "(?:set\\s++password(?:\\s++for(?:'[^']{0,300}+'|[^=']){1,300}+)?\\s*+=|password\\s*+\\("
-          + "|(?:master|source)_password\\s*+=|\\b(?:via|with|or)\\s++\\w++\\s++using)\\s*+";
+  private static final Pattern NAME = Pattern.compile("[\\w$.-]{1,64}");
+  private static final int MAX_DEPTH = 6;
 
-  /** Words that lead to a password only later in such a statement. */
-  private static final String LATER_LEAD =
-      "\\b(?:identified|set\\s++password)\\b.{0,1200}?\\b(?:replace|(?:via|or)\\s++\\w++\\s++as)\\s*+";
+  private static final Pattern ANY_QUOTE =
+      Pattern.compile("\\\\['\"]|''(?=[^',;)\\s])|['\"]|\\$\\w{0,30}+\\$");
 
-  private static final String SINGLE_QUOTED = "'((?:[^'\\\\]|''|\\\\.){1,1000}+)";
-  private static final String DOUBLE_QUOTED = "\"((?:[^\"\\\\]|\"\"|\\\\.){1,1000}+)";
+  /**
+   * What a text in quotes is followed by, where its closing quote is mistaken for an opening one.
+   */
+  private static final Pattern BETWEEN_LITERALS =
+      Pattern.compile("(?s)(?:[,;)\\s]|::).*|(?=.*\\s).*[;()=].*");
 
-  /** Each has the password as its first group. A text that is cut short may end inside one. */
-  private static final List<Pattern> PLACES =
-      Stream.of(
-              // Up to the last @, because a password may hold / and @.
-              "://[^\\s:/'\"]{0,200}+:([^\\s'\"]{1,1000})@",
-              // A value in quotes, in a connection string that is itself in quotes.
-              NAME + "\\s*+=\\s*+(?:''|\\\\')(?![',)\\s])((?:(?!''|\\\\').){1,1000}+)",
-              // A word that ends a text in quotes is followed by that text's closing quote.
-              LEAD + "[EN]?'(?![,;)]|\\s|::|$)(?!'\\*\\*\\*)((?:[^'\\\\]|''|\\\\.){1,1000}+)",
-              ACCOUNT_LEAD + SINGLE_QUOTED,
-              ACCOUNT_LEAD + DOUBLE_QUOTED,
-              LATER_LEAD + SINGLE_QUOTED,
-              LATER_LEAD + DOUBLE_QUOTED,
-              LEAD + "\\$\\w{0,30}+\\$((?:[^$]|\\$(?!\\w{0,30}+\\$)){1,1000}+)",
-              "identified(?:\\s++with\\s++'?\\w++'?)?\\s++(?:by|as)\\s++(0x\\p{XDigit}++|\"[^\"]++\")",
-              NAME
-                  + "=(\\{(?:[^}]|}}){0,500}+}|(?![$?:@][\\w]*+(?:[\\s,)]|$))[^\\s&;,\"'\\\\][^\\s&;\"']*+)")
-          .map(place -> Pattern.compile("(?is)" + place))
-          .toList();
+  private final String text;
+  private final int depth;
+  private final int startOfSql;
+  private final List<Quoting.Span> found = new ArrayList<>();
 
-  private Passwords() {}
+  private Passwords(String text, int depth) {
+    this.text = text;
+    this.depth = depth;
+    this.startOfSql = PasswordPlaces.startOfSql(text);
+  }
 
   public static String mask(String text) {
-    String masked = text;
-    if (ANY.matcher(text).find()) {
-      for (Pattern place : PLACES) {
-        String before = masked;
-        masked =
-            place
-                .matcher(before)
-                .replaceAll(
-                    found ->
-                        Matcher.quoteReplacement(
-                            before.substring(found.start(), found.start(1))
-                                + Secrets.MASK
-                                + before.substring(found.end(1), found.end())));
+    List<Quoting.Span> spans = find(text, 0);
+    if (spans.isEmpty()) {
+      return text;
+    }
+    StringBuilder masked = new StringBuilder();
+    int copied = 0;
+    for (Quoting.Span span : spans) {
+      masked.append(text, copied, span.start()).append(Secrets.MASK);
+      copied = span.end();
+    }
+    return masked.append(text, copied, text.length()).toString();
+  }
+
+  /** In order, and apart. */
+  private static List<Quoting.Span> find(String text, int depth) {
+    if (!CredentialNames.hasAny(text, HINTS)) {
+      return List.of();
+    }
+    Passwords search = new Passwords(text, depth);
+    (depth < MAX_DEPTH ? Quoting.pieces(text) : Optional.<List<Quoting.Piece>>empty())
+        .ifPresentOrElse(search::inTokens, search::inProse);
+    search.found.sort(Comparator.comparingInt(Quoting.Span::start));
+    List<Quoting.Span> apart = new ArrayList<>();
+    for (Quoting.Span span : search.found) {
+      int last = apart.size() - 1;
+      if (last >= 0 && span.start() <= apart.get(last).end()) {
+        apart.set(
+            last,
+            new Quoting.Span(apart.get(last).start(), Math.max(span.end(), apart.get(last).end())));
+      } else {
+        apart.add(span);
       }
     }
-    return masked;
+    return apart;
+  }
+
+  private void inTokens(List<Quoting.Piece> pieces) {
+    // The text so far, in which no comment or literal can pose as the words before a password.
+    StringBuilder outline = new StringBuilder();
+    int lastHint = -PasswordPlaces.REACH;
+    int at = 0;
+    boolean inList = false;
+    for (Quoting.Piece piece : pieces) {
+      String code = text.substring(at, piece.whole().start());
+      if (CredentialNames.hasAny(code, HINTS)) {
+        PasswordPlaces.findBare(text, at, piece.whole().start(), startOfSql, found);
+        lastHint = outline.length() + code.length();
+      }
+      outline.append(code);
+      at = piece.whole().end();
+      String value = piece.value(text);
+      inList &= code.strip().equals(",");
+      PasswordPlaces.Lead lead =
+          !isValue(piece, value)
+              ? PasswordPlaces.Lead.NONE
+              : inList
+                  ? PasswordPlaces.Lead.PASSWORDS
+                  : outline.length() - lastHint < PasswordPlaces.REACH
+                      ? PasswordPlaces.lead(
+                          outline.substring(Math.max(0, outline.length() - PasswordPlaces.REACH)),
+                          piece.quote(),
+                          value)
+                      : PasswordPlaces.Lead.NONE;
+      inList = lead == PasswordPlaces.Lead.PASSWORDS;
+      if (lead == PasswordPlaces.Lead.NONE) {
+        found.addAll(piece.locate(text, find(value, depth + 1)));
+      } else {
+        found.add(piece.content());
+      }
+      String name = lead == PasswordPlaces.Lead.NONE && NAME.matcher(value).matches() ? value : "";
+      outline.append(piece.quote() == Quoting.COMMENT ? " " : "'" + name + "'");
+      if (CredentialNames.hasAny(name, HINTS)) {
+        lastHint = outline.length();
+      }
+    }
+    PasswordPlaces.findBare(text, at, text.length(), startOfSql, found);
+  }
+
+  /**
+   * Comments, the names of tables and columns, and a query document's references to fields are not.
+   */
+  private boolean isValue(Quoting.Piece piece, String value) {
+    return piece.quote() != Quoting.COMMENT
+        && piece.quote() != '`'
+        && !value.isEmpty()
+        && !(piece.quote() == '"'
+            && text.startsWith(".", piece.whole().end())
+            && NAME.matcher(value).matches()
+            && piece.whole().start() > startOfSql)
+        && !(value.startsWith("$") && value.matches("\\$[a-z_.]++"));
+  }
+
+  /**
+   * Where quotes do not pair up, only one that follows the words before a password opens a literal.
+   */
+  private void inProse() {
+    PasswordPlaces.findBare(text, 0, text.length(), startOfSql, found);
+    Matcher quote = ANY_QUOTE.matcher(text);
+    for (int at = 0; quote.find(at); ) {
+      at = quote.end();
+      String before =
+          text.substring(Math.max(0, quote.start() - PasswordPlaces.REACH), quote.start());
+      if (!CredentialNames.hasAny(before, HINTS)) {
+        continue;
+      }
+      String opener = quote.group();
+      int end = literalEnd(quote.start(), opener);
+      String value = text.substring(at, end);
+      // A word that ends a text in quotes touches that text's closing quote.
+      boolean closes =
+          !before.stripTrailing().matches("(?s).*[=:(]")
+              && BETWEEN_LITERALS.matcher(value).matches();
+      if (!value.isEmpty()
+          && !closes
+          && PasswordPlaces.lead(
+                  before.replace("\\", ""), opener.charAt(opener.length() - 1), value)
+              != PasswordPlaces.Lead.NONE) {
+        found.add(new Quoting.Span(at, end));
+        at = Math.min(text.length(), end + opener.length());
+      }
+    }
+  }
+
+  /** A text that is cut short may end inside the literal. */
+  private int literalEnd(int start, String opener) {
+    int from = start + opener.length();
+    String rest = text.substring(from, Math.min(text.length(), from + 4000));
+    for (int i = 0; i < rest.length(); i++) {
+      if (opener.length() == 1
+          && (rest.charAt(i) == '\\' || rest.startsWith(opener + opener, i))
+          && !(rest.startsWith(opener, i) && Quoting.endsToken(rest, i + 2))) {
+        i++;
+      } else if (rest.startsWith(opener, i)
+          || rest.charAt(i) == '\n'
+          || rest.startsWith("…[+", i)) {
+        return from + i;
+      }
+    }
+    return from + rest.length();
   }
 }

@@ -2,6 +2,7 @@ package mcpdb.domain.text;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,6 +11,8 @@ import java.util.regex.Pattern;
 public final class BoundValues {
   private static final Pattern QUOTED_OR_MARK =
       Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\n]*+|/\\*.*?\\*/|\\?\\??");
+
+  private static final Pattern NAMED_MARK = Pattern.compile("\\{(\\w++):String}");
 
   private BoundValues() {}
 
@@ -28,6 +31,21 @@ public final class BoundValues {
                           case "??" -> "?";
                           default -> found.group();
                         }));
+  }
+
+  /**
+   * The same for marks such as {@code {name:String}}, whose values are escaped but for their
+   * quotes.
+   */
+  public static String named(String sql, Map<String, ?> values) {
+    return NAMED_MARK
+        .matcher(sql)
+        .replaceAll(
+            mark ->
+                Matcher.quoteReplacement(
+                    values.get(mark.group(1)) instanceof String value
+                        ? literal(value)
+                        : mark.group()));
   }
 
   /** A string literal of standard SQL. */

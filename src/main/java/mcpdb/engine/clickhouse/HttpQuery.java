@@ -140,14 +140,8 @@ record HttpQuery(
         : statement.text();
   }
 
-  /** For the call log. The parameters are escaped already, but for their quotes. */
+  /** For the call log. */
   String traced() {
-    String text = sql;
-    for (Map.Entry<String, String> parameter : parameters.entrySet()) {
-      text =
-          text.replace(
-              "{" + parameter.getKey() + ":String}", BoundValues.literal(parameter.getValue()));
-    }
-    return text;
+    return BoundValues.named(sql, parameters);
   }
 }

@@ -1,0 +1,112 @@
+package mcpdb.viewer;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import mcpdb.json.Json;
+
+/**
+ * A search for a text, in any letter case, among the values of some of an entry's members.
+ *
+ * @param text in lower case
+ * @param probes a line that holds the text holds one of these, once both are {@link #folded}
+ */
+record TextSearch(String text, Set<String> members, List<String> probes) {
+  static final TextSearch NONE = of("", "");
+
+  /** A refused statement was never sent, so the arguments count as statements too. */
+  static TextSearch of(String typed, String scope) {
+    String text = typed.toLowerCase(Locale.ROOT);
+    return new TextSearch(
+        text,
+        switch (scope) {
+          case "statements" -> Set.of("arguments", "statements");
+          case "arguments" -> Set.of("arguments");
+          case "replies" -> Set.of("reply");
+          default -> Set.of("client", "tool", "connection", "arguments", "statements", "reply");
+        },
+        probes(text));
+  }
+
+  /**
+   * The longest run that JSON can spell in only one way; failing that, the first character in each
+   * spelling.
+   */
+  private static List<String> probes(String text) {
+    String run =
+        Stream.of(text.split("[^ -~]|[\"\\\\/]", -1))
+            .max(Comparator.comparingInt(String::length))
+            .orElse("");
+    OptionalInt other = text.codePoints().filter(c -> c > '~').findFirst();
+    if (run.length() > 2 || other.isEmpty()) {
+      return List.of(run);
+    }
+    return Stream.of(
+            Character.toString(other.getAsInt()),
+            Character.toString(Character.toUpperCase(other.getAsInt())),
+            "\\u")
+        .map(spelling -> spelling.getBytes(UTF_8))
+        .map(bytes -> folded(bytes, 0, bytes.length))
+        .distinct()
+        .toList();
+  }
+
+  private static String folded(byte[] bytes, int offset, int length) {
+    return new String(bytes, offset, length, ISO_8859_1).toLowerCase(Locale.ROOT);
+  }
+
+  boolean isEmpty() {
+    return text.isEmpty();
+  }
+
+  /** Most lines are ruled out by their bytes, and only the others are parsed. */
+  boolean matches(byte[] bytes, int offset, int length) throws IOException {
+    if (probes.stream().noneMatch(folded(bytes, offset, length)::contains)) {
+      return false;
+    }
+    try (JsonParser parser = Json.FACTORY.createParser(bytes, offset, length)) {
+      parser.nextToken();
+      for (String member = parser.nextFieldName();
+          member != null;
+          member = parser.nextFieldName()) {
+        parser.nextToken();
+        if (!members.contains(member)) {
+          parser.skipChildren();
+        } else if (holdsText(parser, member)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (JsonProcessingException e) {
+      return false;
+    }
+  }
+
+  /** Arguments are searched as the page shows them, so that the fields of a filter count. */
+  private boolean holdsText(JsonParser parser, String member) throws IOException {
+    Object value = Json.read(parser);
+    Collection<?> values =
+        member.equals("arguments")
+            ? Json.map(value).values()
+            : value instanceof List<?> list ? list : Collections.singleton(value);
+    for (Object each : values) {
+      if (Json.text(member.equals("statements") ? Json.at(each, "text") : each)
+          .toLowerCase(Locale.ROOT)
+          .contains(text)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
