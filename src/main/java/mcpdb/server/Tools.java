@@ -34,6 +34,7 @@ record Tools(Toolbox toolbox) {
     Caller caller = (Caller) context.get(CALLER);
     Toolbox.Invocation invocation = toolbox.prepare(caller.client(), name, arguments);
     caller.request().onCancel(invocation::cancel);
+    caller.request().reportProgress(invocation::progress);
     Reply reply = invocation.run();
     return McpSchema.CallToolResult.builder()
         .textContent(reply.blocks())

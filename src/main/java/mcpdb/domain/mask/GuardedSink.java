@@ -20,6 +20,9 @@ public final class GuardedSink implements RowSink {
   private List<ResultColumn> columns = List.of();
   private int[] suspects = new int[0];
 
+  /** Judged once for a column, since an export may have millions of rows. */
+  private List<Boolean> credentials = List.of();
+
   private GuardedSink(RowSink sink) {
     this.sink = sink;
   }
@@ -36,6 +39,8 @@ public final class GuardedSink implements RowSink {
   @Override
   public void columns(List<ResultColumn> header) {
     columns = header;
+    credentials =
+        header.stream().map(column -> CredentialNames.isCredential(column.name())).toList();
     suspects =
         IntStream.range(0, header.size())
             .filter(
@@ -43,9 +48,7 @@ public final class GuardedSink implements RowSink {
                     switch (header.get(i).type()) {
                       case NUMBER, BOOLEAN, TEMPORAL -> false;
                       case JSON -> true;
-                      case TEXT, BINARY, OTHER ->
-                          header.get(i).name().equalsIgnoreCase("token")
-                              || CredentialNames.isCredential(header.get(i).name());
+                      case TEXT, BINARY, OTHER -> mayBeToken(header.get(i)) || credentials.get(i);
                     })
             .toArray();
     sink.columns(header);
@@ -55,7 +58,10 @@ public final class GuardedSink implements RowSink {
   public boolean row(@Nullable String[] cells) {
     for (int i : suspects) {
       String cell = cells[i];
-      if (cell != null && CredentialNames.isCredential(columns.get(i).name(), cell)) {
+      if (cell != null
+          && (credentials.get(i)
+              || (mayBeToken(columns.get(i))
+                  && CredentialNames.isCredential(columns.get(i).name(), cell)))) {
         cells[i] = Secrets.MASK;
         masked.add(columns.get(i).name());
       } else if (cell != null && columns.get(i).type() == ResultColumn.Type.JSON) {
@@ -71,6 +77,10 @@ public final class GuardedSink implements RowSink {
     String guarded = CredentialNames.maskMembers(json, masked);
     report();
     return sink.item(guarded);
+  }
+
+  private static boolean mayBeToken(ResultColumn column) {
+    return column.name().equalsIgnoreCase("token");
   }
 
   private void report() {

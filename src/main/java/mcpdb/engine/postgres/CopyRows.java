@@ -3,6 +3,7 @@ package mcpdb.engine.postgres;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
+import java.util.regex.Pattern;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
@@ -19,6 +20,14 @@ import org.postgresql.util.PGbytea;
 /** The rows of a COPY TO STDOUT in its text format, which the server sends one to a message. */
 record CopyRows(JdbcSession session, CopyOut copy, List<ResultColumn> columns, Read read)
     implements RowCursor {
+  private static final Pattern QUERY =
+      Pattern.compile("(?i)\\s*+(?:\\(|(?:select|with|table|values)\\b)");
+
+  /** COPY takes neither SHOW nor EXPLAIN. */
+  static boolean canRun(Read read) {
+    return QUERY.matcher(read.sql()).lookingAt();
+  }
+
   void deliver() throws SQLException {
     try {
       if (copy.getFieldCount() != columns.size()) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
@@ -36,10 +35,6 @@ final class PostgresSession extends JdbcSession {
   /** Below this, a slow link alone could end a session. */
   private static final int LEAST_IDLE_MILLIS = 2000;
 
-  /** The statements that COPY can run. */
-  private static final Pattern QUERY =
-      Pattern.compile("(?i)\\s*+(?:\\(|(?:select|with|table|values)\\b)");
-
   private final BaseConnection connection;
   private final SessionSettings settings;
 
@@ -50,6 +45,7 @@ final class PostgresSession extends JdbcSession {
   private List<String> limits = List.of();
   private @Nullable Row safeguards;
   private int fetchSize;
+  private boolean bounded;
 
   /** How many characters stand before the user's statement in the text that is running. */
   private int lead;
@@ -120,6 +116,7 @@ final class PostgresSession extends JdbcSession {
                     read ->
                         isExported(read)
                             || (read.purpose() == Read.Purpose.ROWS && read.maxRows() == 0));
+    bounded = isOwn(batch);
     boolean stepwise = streams || batch.count(Read.Purpose.ROWS) > 1;
     statements.add(
         stepwise || batch.reads().size() > 1
@@ -154,7 +151,7 @@ final class PostgresSession extends JdbcSession {
           !streams ? 0 : batch.rowByRow() && read.purpose() == Read.Purpose.ROWS ? 1 : PORTION;
       // The driver keeps a cursor open only for a lone statement, with autocommit off.
       connection.setAutoCommit(!streams);
-      if (isExported(read) && QUERY.matcher(read.sql()).lookingAt()) {
+      if (isExported(read) && CopyRows.canRun(read)) {
         copy(read);
       } else {
         pending.put(statements.size(), read);
@@ -255,7 +252,8 @@ final class PostgresSession extends JdbcSession {
     for (int i = 0; i < statements.size(); i++) {
       Read read = pending.get(i);
       if (read != null && statement.getResultSet() != null) {
-        deliver(statement.getResultSet(), read);
+        ResultSet rows = statement.getResultSet();
+        deliver(rows, bounded ? CatalogPortions.of(read, rows) : read);
         passWarnings(statement, read);
       }
       statement.getMoreResults();
@@ -295,7 +293,8 @@ final class PostgresSession extends JdbcSession {
 
   @Override
   protected void configure(Statement statement, Read read) throws SQLException {
-    statement.setMaxRows(read.maxRows());
+    statement.setMaxRows(
+        bounded && fetchSize == 0 ? CatalogPortions.MOST_BUFFERED_ROWS + 1 : read.maxRows());
     statement.setFetchSize(fetchSize);
   }
 

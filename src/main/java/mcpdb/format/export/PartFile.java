@@ -1,6 +1,7 @@
 package mcpdb.format.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -18,7 +19,10 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
+import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.file.OwnerOnly;
 import mcpdb.domain.rows.ExportLimits;
@@ -44,6 +48,12 @@ final class PartFile extends OutputStream {
   /** Long enough for a new file's writer to have locked it. */
   private static final long NEW_MILLIS = 10_000;
 
+  /**
+   * The disk takes this much at a time in the background, so that little is left to wait for at the
+   * end.
+   */
+  private static final int SYNC_BYTES = 8 << 20;
+
   private final Path path;
   private final FileChannel channel;
   private final int maxMegabytes;
@@ -53,6 +63,8 @@ final class PartFile extends OutputStream {
 
   private int held;
   private long written;
+  private long syncedAt;
+  private CompletableFuture<Void> syncing = CompletableFuture.completedFuture(null);
 
   PartFile(Path folder, int maxMegabytes) throws IOException {
     this.path = folder.resolve(OWN_START + CREATED.incrementAndGet() + END);
@@ -136,6 +148,18 @@ final class PartFile extends OutputStream {
       written += channel.write(bytes);
     }
     held = 0;
+    if (written - syncedAt > SYNC_BYTES && syncing.isDone()) {
+      syncedAt = written;
+      syncing = syncing.thenRunAsync(this::force, Threads.WORKERS);
+    }
+  }
+
+  private void force() {
+    try {
+      channel.force(false);
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
   }
 
   long size() {
@@ -145,6 +169,7 @@ final class PartFile extends OutputStream {
   void clear() throws IOException {
     channel.truncate(0);
     written = 0;
+    syncedAt = 0;
     held = 0;
   }
 
@@ -157,6 +182,12 @@ final class PartFile extends OutputStream {
   /** After this, not even a power cut leaves only a part of the content. */
   void sync() throws IOException {
     flush();
+    // The system reports a failed write only once, so that of an earlier sync counts too.
+    try {
+      syncing.join();
+    } catch (CompletionException e) {
+      throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+    }
     channel.force(false);
   }
 

@@ -165,6 +165,8 @@ final class WorkbookWriter implements TableWriter {
     workbook.finish();
     return longNumbers == 0
         ? List.of()
-        : List.of(Texts.count(longNumbers, "number") + " that Excel would round went in as text");
+        : List.of(
+            Texts.count(longNumbers, "number")
+                + " that Excel would round went into the workbook as text; to calculate with such numbers, round them in the query");
   }
 }
