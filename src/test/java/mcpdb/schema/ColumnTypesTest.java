@@ -47,10 +47,9 @@ class ColumnTypesTest {
 
   @Test
   void aProfileGivesNoRangeWhereTheOrderOfTheTextWouldMislead() {
-    ColumnProfile profile = new ColumnProfile();
-    profile.add("$99.00", 1);
-    profile.add("$100.00", 2);
-    assertThat(profile.summary("price", 2, "money"))
-        .containsExactly("price", "0%", "2", "", "", "");
+    ColumnProfile profile = new ColumnProfile("money");
+    profile.add(new SampledValue("$99.00", "", null), 1);
+    profile.add(new SampledValue("$100.00", "", null), 2);
+    assertThat(profile.summary(2)).containsExactly("0%", "2", "", "", "");
   }
 }

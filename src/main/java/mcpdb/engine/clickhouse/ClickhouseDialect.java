@@ -3,6 +3,7 @@ package mcpdb.engine.clickhouse;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import mcpdb.domain.catalog.Column;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
@@ -48,5 +49,12 @@ record ClickhouseDialect(SqlSyntax syntax, Definitions definitions) implements S
   @Override
   public Optional<UnaryOperator<String>> packsAsText() {
     return Optional.of(value -> "ifNull(toString(" + value + "), '')");
+  }
+
+  @Override
+  public Optional<String> legible(Column column) {
+    return column.type().startsWith("AggregateFunction(")
+        ? Optional.of("finalizeAggregation(" + syntax.quote(column.name()) + ")")
+        : Optional.empty();
   }
 }

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.error.ErrorKind;
@@ -38,6 +40,9 @@ final class EmptyResults {
           Map.entry("date", "$date"),
           Map.entry("uuid", "$uuid"),
           Map.entry("decimal", "$numberDecimal"));
+
+  private static final Pattern OTHER_TYPE_AS_TEXT =
+      Pattern.compile("\\d{4}-\\d\\d.*|\\p{XDigit}{24}|-?[\\d.]+");
 
   private final Commands commands;
   private final MongoCatalog catalog;
@@ -112,18 +117,60 @@ final class EmptyResults {
     Set<String> held = new TreeSet<>(fields.types(field));
     held.removeAll(Set.of("null", "array"));
     return comparisons.stream()
-        .flatMap(comparison -> mismatch(comparison, held).stream())
+        .flatMap(
+            comparison -> mismatch(comparison, held).or(() -> mixture(comparison, held)).stream())
         .findFirst();
+  }
+
+  /** A filter may fit the type of a few documents and miss that of the rest. */
+  private Optional<String> mixture(Comparison comparison, Set<String> sampled) {
+    BsonValue value = comparison.operands().get(0);
+    if (value.isNull()
+        || value.isArray()
+        || comparison.operands().stream()
+            .anyMatch(operand -> operand.getBsonType() != value.getBsonType())) {
+      return Optional.empty();
+    }
+    String given = typeOf(value);
+    Predicate<String> fits =
+        type ->
+            type.equals(given)
+                || type.equals("null")
+                || type.equals("array")
+                || (NUMBERS.contains(given) && NUMBERS.contains(type));
+    if (sampled.stream().allMatch(fits)
+        && value instanceof BsonString text
+        && OTHER_TYPE_AS_TEXT.matcher(text.getValue()).matches()) {
+      // The first documents may be those from before the field changed its type.
+      BsonDocument filter =
+          doc(comparison.field(), doc("$type", List.of("date", "objectId", "number")));
+      commands.briefly(
+          doc("find", query.collection(), "filter", filter, "limit", 1), budget(), fields::add);
+    }
+    Set<String> others = new TreeSet<>(fields.types(comparison.field()));
+    others.removeIf(fits);
+    return others.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "%s also holds %s values, which the filter's %s never matches: for those, %s"
+                .formatted(
+                    comparison.field(),
+                    String.join("|", others),
+                    given,
+                    cure(value, others, false)));
+  }
+
+  private static String typeOf(BsonValue value) {
+    return value.isRegularExpression()
+        ? "string"
+        : value instanceof BsonBinary binary && ExtendedJson.isUuid(binary)
+            ? "uuid"
+            : Fields.name(value.getBsonType());
   }
 
   private static Optional<String> mismatch(Comparison comparison, Set<String> held) {
     BsonValue value = comparison.operands().get(0);
-    String given =
-        value.isRegularExpression()
-            ? "string"
-            : value instanceof BsonBinary binary && ExtendedJson.isUuid(binary)
-                ? "uuid"
-                : Fields.name(value.getBsonType());
+    String given = typeOf(value);
     // No double equals the decimal 19.99, though the two types can be ordered.
     boolean inexact =
         value.isDouble()

@@ -12,9 +12,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.DataKeys;
 import mcpdb.domain.text.Texts;
 import org.bson.BsonBinarySubType;
 import org.bson.BsonDocument;
@@ -32,15 +32,6 @@ final class Fields {
    * MongoDB draws at random only below a twentieth of a collection; above that it sorts all of it.
    */
   private static final int RANDOM_CURSOR_RATIO = 21;
-
-  /**
-   * A key that is data, as in a map by id or by day, and would otherwise give a field for each
-   * value.
-   */
-  private static final Pattern DATA_KEY =
-      Pattern.compile("\\d[\\d:T./-]*|\\p{XDigit}{24,}|\\p{XDigit}{8}-[\\p{XDigit}-]{27}");
-
-  private static final String ANY_KEY = "*";
 
   private static final class Field {
     final Map<String, Field> members = new LinkedHashMap<>();
@@ -86,7 +77,7 @@ final class Fields {
       String name = in.readName();
       Field field = parent.members.get(name);
       if (field == null) {
-        String key = parent != root && DATA_KEY.matcher(name).matches() ? ANY_KEY : name;
+        String key = parent == root ? name : DataKeys.fold(name);
         field = parent.members.get(key);
         if (field == null && fields++ < MOST_FIELDS) {
           field = new Field();
@@ -160,9 +151,7 @@ final class Fields {
   Set<String> types(String path) {
     Field field = root;
     for (String part : path.split("\\.", -1)) {
-      Field member =
-          field.members.getOrDefault(
-              part, DATA_KEY.matcher(part).matches() ? field.members.get(ANY_KEY) : null);
+      Field member = field.members.getOrDefault(part, field.members.get(DataKeys.fold(part)));
       if (member != null) {
         field = member;
       } else if (!part.matches("\\d+") || !field.types.containsKey("array")) {

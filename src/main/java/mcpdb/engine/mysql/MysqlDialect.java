@@ -10,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.engine.sql.Definitions;
@@ -103,7 +104,7 @@ final class MysqlDialect implements SqlDialect {
 
   /** There is no TABLESAMPLE, but an integer primary key can be entered at even steps. */
   @Override
-  public String sample(Table table, int rows, boolean spread) {
+  public String sample(Table table, String list, int rows, boolean spread) {
     Optional<String> key =
         table.indexes().stream()
             .filter(index -> index.kind() == Index.Kind.PRIMARY)
@@ -112,7 +113,7 @@ final class MysqlDialect implements SqlDialect {
             .filter(column -> INTEGER.matcher(column.type()).lookingAt())
             .map(column -> syntax().quote(column.name()));
     if (!spread || key.isEmpty() || table.estimatedRows() <= 2L * rows) {
-      return SqlDialect.super.sample(table, rows, spread);
+      return SqlDialect.super.sample(table, list, rows, spread);
     }
     String from = " FROM " + table.name().render(syntax()::quote);
     // In decimals, since the span of two bigints may not be one.
@@ -134,7 +135,8 @@ final class MysqlDialect implements SqlDialect {
     return IntStream.range(0, SLICES)
         .mapToObj(
             slice ->
-                "(SELECT *"
+                "(SELECT "
+                    + list
                     + from
                     + " WHERE "
                     + key.get()
@@ -153,5 +155,25 @@ final class MysqlDialect implements SqlDialect {
   @Override
   public Optional<UnaryOperator<String>> packsAsText() {
     return Optional.of(value -> "CAST(" + value + " AS CHAR)");
+  }
+
+  @Override
+  public Optional<String> legible(Column column) {
+    String name = syntax().quote(column.name());
+    if (column.type().startsWith("vector")) {
+      return Optional.of(
+          (flavour() == Flavour.MARIADB ? "VEC_ToText(" : "VECTOR_TO_STRING(") + name + ")");
+    }
+    return column.type().matches("geom\\w+|(multi)?(point|linestring|polygon)")
+        ? Optional.of("ST_AsText(" + name + ")")
+        : Optional.empty();
+  }
+
+  /** A union turns these into plain text. */
+  @Override
+  public Optional<String> sortKey(Column column) {
+    return column.type().startsWith("enum(") || column.type().startsWith("set(")
+        ? Optional.of(syntax().quote(column.name()) + " + 0")
+        : Optional.empty();
   }
 }

@@ -1,6 +1,10 @@
 package mcpdb.engine.postgres;
 
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
@@ -10,6 +14,9 @@ import mcpdb.validation.sql.SqlSyntax;
 
 /** PostgreSQL's SQL. */
 final class PostgresDialect implements SqlDialect {
+  private static final Pattern SPATIAL =
+      Pattern.compile("((?:\\w+\\.)?)(?:geometry|geography)(?:\\(.*\\))?");
+
   static final SqlResources RESOURCES =
       new SqlResources(PostgresDialect.class, "", PostgresDialect::expand);
 
@@ -62,7 +69,7 @@ final class PostgresDialect implements SqlDialect {
   }
 
   @Override
-  public String sample(Table table, int rows, boolean spread) {
+  public String sample(Table table, String list, int rows, boolean spread) {
     // Aims a little short of the limit, which would otherwise cut off the table's last pages.
     boolean byPages =
         spread
@@ -71,6 +78,24 @@ final class PostgresDialect implements SqlDialect {
             && table.estimatedRows() > 2L * rows;
     String pages =
         byPages ? " TABLESAMPLE SYSTEM (" + 90.0 * rows / table.estimatedRows() + ")" : "";
-    return "SELECT * FROM " + table.name().render(syntax()::quote) + pages + " LIMIT " + rows;
+    return "SELECT "
+        + list
+        + " FROM "
+        + table.name().render(syntax()::quote)
+        + pages
+        + " LIMIT "
+        + rows;
+  }
+
+  /**
+   * A type's name has its schema where that is not on the path, and PostGIS keeps its functions in
+   * the same one.
+   */
+  @Override
+  public Optional<String> legible(Column column) {
+    Matcher type = SPATIAL.matcher(column.type());
+    return type.matches()
+        ? Optional.of(type.group(1) + "st_asewkt(" + syntax().quote(column.name()) + ")")
+        : Optional.empty();
   }
 }

@@ -2,6 +2,7 @@ package mcpdb.engine.sql;
 
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.validation.mask.Protections;
@@ -37,8 +38,24 @@ public interface SqlDialect {
     return statement.sortsWithoutLimit() ? statement.text() + " LIMIT " + rows : statement.text();
   }
 
-  /** The statement behind {@link DatabaseDriver#sample}. */
+  /** The rows behind {@link DatabaseDriver#sample}, with {@code list} as what to select. */
+  default String sample(Table table, String list, int rows, boolean spread) {
+    return "SELECT " + list + " FROM " + table.name().render(syntax()::quote) + " LIMIT " + rows;
+  }
+
   default String sample(Table table, int rows, boolean spread) {
-    return "SELECT * FROM " + table.name().render(syntax()::quote) + " LIMIT " + rows;
+    return sample(table, "*", rows, spread);
+  }
+
+  /** An expression that shows the column's values to a reader, where they would come as hex. */
+  default Optional<String> legible(Column column) {
+    return Optional.empty();
+  }
+
+  /**
+   * An expression that sorts as the column does, where a sample would lose the column's own order.
+   */
+  default Optional<String> sortKey(Column column) {
+    return Optional.empty();
   }
 }

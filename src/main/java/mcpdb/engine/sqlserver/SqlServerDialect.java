@@ -2,6 +2,8 @@ package mcpdb.engine.sqlserver;
 
 import java.math.BigDecimal;
 import java.util.Map;
+import java.util.Optional;
+import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
@@ -45,7 +47,7 @@ final class SqlServerDialect implements SqlDialect {
   }
 
   @Override
-  public String sample(Table table, int rows, boolean spread) {
+  public String sample(Table table, String list, int rows, boolean spread) {
     String from = table.name().render(syntax()::quote);
     if (table.kind().startsWith("memory")) {
       // Inside a transaction such a table can be read at no lower level.
@@ -57,6 +59,13 @@ final class SqlServerDialect implements SqlDialect {
               + BigDecimal.valueOf(90.0 * rows / table.estimatedRows()).toPlainString()
               + " PERCENT)";
     }
-    return "SELECT" + RowLimit.top(rows) + " * FROM " + from;
+    return "SELECT" + RowLimit.top(rows) + " " + list + " FROM " + from;
+  }
+
+  @Override
+  public Optional<String> legible(Column column) {
+    return column.type().matches("geometry|geography|hierarchyid")
+        ? Optional.of("CAST(" + syntax().quote(column.name()) + " AS nvarchar(max))")
+        : Optional.empty();
   }
 }
