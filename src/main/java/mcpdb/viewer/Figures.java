@@ -11,6 +11,7 @@ import mcpdb.json.Json;
 
 /** The counts and the chart of some calls. */
 final class Figures {
+  private static final int FEWEST_BARS = 20;
   private static final int MOST_BARS = 60;
   private static final int MOST_CHOICES = 200;
 
@@ -66,7 +67,9 @@ final class Figures {
                 .orElse((least / day + 1) * day);
     long from = times.getMin() - Math.floorMod(times.getMin() + zone, step);
     List<Figures> bars =
-        Stream.generate(Figures::new).limit((times.getMax() - from) / step + 1).toList();
+        Stream.generate(Figures::new)
+            .limit(Math.max(FEWEST_BARS, (times.getMax() - from) / step + 1))
+            .toList();
     calls.forEach(call -> bars.get((int) ((call.time() - from) / step)).add(call));
     return Json.object(
         "from", from, "step", step, "bars", bars.stream().map(Figures::toJson).toList());

@@ -19,9 +19,9 @@ async function loadDetail(row) {
 function sections(entry) {
   return [
     ...entry.arguments.flatMap(([name, value]) => section(name, value)),
-    ...entry.statements.flatMap((sent) => section(`Sent · ${duration(sent.ms)}`, sent.text)),
     ...entry.reply.flatMap((block) => section(`Reply to ${entry.client || "the client"}`, block.text,
       block.table && [table(block.table), element("p", "status", block.status)])),
+    ...entry.statements.flatMap((sent) => section(`Sent to the database · ${duration(sent.ms)}`, sent.text)),
   ];
 }
 

@@ -171,6 +171,7 @@ class ViewerIT {
       browser.awaitRows(1);
       browser.click("summary");
       Browser.eventually(() -> assertThat(browser.texts("td")).hasSize(32));
+      browser.click(".rows");
       browser.photograph("narrow");
       assertThat(browser.find("td div").getRect().getHeight()).isLessThan(25);
       assertThat(browser.find("tr + tr").getRect().getHeight()).isLessThan(100);
@@ -181,11 +182,12 @@ class ViewerIT {
       assertThat(browser.number("document.documentElement.scrollWidth - innerWidth"))
           .isNotPositive();
       assertThat(browser.texts(".connection")).containsExactly("demo/main (sample data)");
-      assertThat(
-              browser.number(
-                  "arguments[0].scrollWidth - arguments[0].clientWidth",
-                  browser.find(".connection")))
-          .isZero();
+      for (String whole : List.of("time", ".connection")) {
+        assertThat(
+                browser.number(
+                    "arguments[0].scrollWidth - arguments[0].clientWidth", browser.find(whole)))
+            .isZero();
+      }
     }
   }
 

@@ -22,6 +22,9 @@ final class PasswordPlaces {
               + "(?:\\s*+\\{\\s*+['\"]?(?:\\$(?:eq|ne|in|nin|binary)|base64|value|query)['\"]?\\s*+:)*+\\s*+(?<list>[\\[(])?)?"
               + END);
 
+  private static final int REACH_OF_NAME = 100;
+  private static final List<String> ACCOUNT_WORDS = List.of("identified", "password", "using");
+
   /** The account and replication statements of MySQL and MariaDB, and their like elsewhere. */
   private static final Pattern ACCOUNT =
       Pattern.compile(
@@ -41,7 +44,7 @@ final class PasswordPlaces {
    */
   private static final Pattern LOGIN =
       Pattern.compile(
-          "://[^\\s:/'\"\\[]{0,200}+:(?!\\d{1,5}+[/?#,;])((?:(?!://|[?&;]\\w{1,40}+=[^@\\s]*+(?:\\s|\\z))[^\\s'\"]|['\"](?=[\\w@])){1,1000}?)@(?!(?:(?!://|[?&;][a-z_]{1,40}+=)[^\\s'\"@]|['\"](?=[\\w@])){0,1000}+@)");
+          "://[^\\s:/'\"\\[]{0,200}+:(?!\\d{1,5}+[/?#,;])((?:(?!://|[?&;]\\w{1,40}+=[^@\\s]{0,200}+(?:\\s|\\z))[^\\s'\"]|['\"](?=[\\w@])){1,1000}?)@(?!(?:(?!://|[?&;][a-z_]{1,40}+=)[^\\s'\"@]|['\"](?=[\\w@])){0,1000}+@)");
 
   private static final Pattern HEADER_OR_HASH =
       Pattern.compile(
@@ -78,10 +81,11 @@ final class PasswordPlaces {
 
   /** {@code before} is the text that ends at the literal's opening quote. */
   static Lead lead(String before, char quote, String value) {
-    if (ACCOUNT.matcher(before).find()) {
+    if (CredentialNames.hasAny(before, ACCOUNT_WORDS) && ACCOUNT.matcher(before).find()) {
       return Lead.PASSWORD;
     }
-    Matcher named = NAMED.matcher(before);
+    Matcher named =
+        NAMED.matcher(before).region(Math.max(0, before.length() - REACH_OF_NAME), before.length());
     while (named.find()) {
       // Without an operator, a name in double quotes is an alias.
       if ((named.group("operator") != null || quote != '"')

@@ -123,7 +123,8 @@ public final class Passwords {
       }
       String name = lead == PasswordPlaces.Lead.NONE && NAME.matcher(value).matches() ? value : "";
       outline.append(piece.quote() == Quoting.COMMENT ? " " : "'" + name + "'");
-      if (CredentialNames.hasAny(name, HINTS)) {
+      if (CredentialNames.hasAny(name, HINTS)
+          && (CredentialNames.namesSecret(name) || name.equalsIgnoreCase("authorization"))) {
         lastHint = outline.length();
       }
     }

@@ -12,6 +12,7 @@ class PasswordsTest {
         "host=h password=SECRET dbname=d",
         "select 'host=h password=SECRET', a.token=b.token from a, b",
         "host = h password = SECRET port = 1",
+        "{\"apiKey\":{\"$eq\":\"SECRET\"},\"key\":\"a\"}",
         "{host=h,password=SECRET,port=1}",
         "can't log in with password 'SECRET', it's expired",
         "near 'identified by 'SECRET'' at line 1",
