@@ -1,8 +1,13 @@
 package mcpdb.advice;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.text.Texts;
 
@@ -19,7 +24,7 @@ public final class Findings {
     int shown = 0;
     int hidden = 0;
     for (Finding finding :
-        findings.stream().distinct().sorted(Comparator.comparing(Finding::severity)).toList()) {
+        merged(findings).stream().sorted(Comparator.comparing(Finding::severity)).toList()) {
       if (finding.severity() != Finding.Severity.UNCHECKED && shown++ >= most) {
         hidden++;
         continue;
@@ -36,6 +41,34 @@ public final class Findings {
     return lines;
   }
 
+  /** Checks that one grant would allow, or that failed for one reason, share a line. */
+  private static List<Finding> merged(List<Finding> findings) {
+    Function<Finding, Object> key =
+        finding ->
+            finding.severity() != Finding.Severity.UNCHECKED || !finding.text().contains(": ")
+                ? finding
+                : finding.nextStep().isEmpty() ? part(finding, 1) : finding.nextStep();
+    return findings.stream()
+        .distinct()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(
+            same ->
+                same.size() == 1
+                    ? same.get(0)
+                    : Finding.unchecked(
+                        same.stream().map(each -> part(each, 0)).distinct().collect(joining(", "))
+                            + ": "
+                            + part(same.get(0), 1),
+                        same.get(0).nextStep()))
+        .toList();
+  }
+
+  private static String part(Finding unchecked, int subjectOrReason) {
+    return unchecked.text().split(": ", 2)[subjectOrReason];
+  }
+
   public static boolean isProblem(Finding finding) {
     return finding.severity().compareTo(Finding.Severity.WARNING) <= 0;
   }
@@ -49,7 +82,7 @@ public final class Findings {
       case CRITICAL -> "CRITICAL: ";
       case WARNING -> "WARNING: ";
       case UNCHECKED -> "NOT CHECKED: ";
-      case ABSENT, INFO -> "";
+      case NOTICE, ABSENT, INFO -> "";
     };
   }
 }

@@ -1,82 +1,54 @@
 package mcpdb.advice;
 
 import static java.util.stream.Collectors.joining;
-import static mcpdb.domain.text.Texts.part;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.DoubleFunction;
+import mcpdb.domain.health.Counter;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Finding.Severity;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Session;
-import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.text.Texts;
 
-/** Findings about sessions, statements, sizes and gauges. */
+/** Findings about counters, sizes and gauges. */
 public final class HealthAdvisor {
-  private static final double LONG_SECONDS = 60;
-  private static final double IDLE_SECONDS = 10;
-  private static final double SLOW_MILLIS = 1000;
   private static final int MOST_LISTED = 10;
 
-  /** A server has these for each table, so they are reported only when they are too high. */
+  /** A server has many of these, so they are reported only when they are too high. */
   private static final Set<Gauge.Kind> ONE_OF_MANY =
-      Set.of(Gauge.Kind.SEQUENCE, Gauge.Kind.PARTS, Gauge.Kind.DEAD_ROWS);
+      Set.of(
+          Gauge.Kind.SEQUENCE,
+          Gauge.Kind.REFERENCE,
+          Gauge.Kind.QUOTA,
+          Gauge.Kind.PARTS,
+          Gauge.Kind.DEAD_ROWS);
 
   private HealthAdvisor() {}
 
-  public static List<Finding> activity(List<Session> sessions) {
-    List<Session> busy =
-        sessions.stream()
-            .filter(session -> session.state() != Session.State.IDLE)
-            .sorted(
-                Comparator.comparingDouble(
-                        (Session session) ->
-                            Math.max(session.seconds(), session.transactionSeconds()))
-                    .reversed())
-            .toList();
-    List<Finding> findings = new ArrayList<>();
-    for (Session session : busy) {
-      boolean idle = session.state() == Session.State.IDLE_IN_TRANSACTION;
-      String blockers = String.join(", ", session.blockedBy());
-      String text =
-          "session "
-              + LockAdvisor.describe(session)
-              + (blockers.isEmpty() ? "" : " (blocked by " + blockers + ")");
-      String step =
-          (idle
-                  ? "An open transaction keeps its locks, and keeps old rows from being cleaned up."
-                  : "See its plan with explain_query.")
-              + part(" To end it:\n", session.stopCommand());
-      boolean tooLong =
-          session.transactionSeconds() >= LONG_SECONDS
-              || session.seconds() >= (idle ? IDLE_SECONDS : LONG_SECONDS);
-      findings.add(
-          tooLong && blockers.isEmpty() ? Finding.warning(text, step) : Finding.info(text));
-    }
-    return findings;
-  }
-
-  public static List<Finding> statements(List<StatementLoad> loads) {
-    return loads.stream()
-        .sorted(Comparator.comparingDouble(StatementLoad::totalMillis).reversed())
-        .limit(MOST_LISTED)
+  /**
+   * A period counts as an hour at least, so that one event soon after a start is no high rate. In a
+   * {@code live} one, it counts as a minute at least.
+   */
+  public static List<Finding> counters(List<Counter> counters, boolean live) {
+    return counters.stream()
+        .filter(counter -> counter.count() > 0)
         .map(
-            load -> {
-              double mean = load.totalMillis() / Math.max(1, load.calls());
-              String text =
-                  Texts.duration(load.totalMillis() / 1000)
-                      + " in "
-                      + Texts.count(load.calls(), "call")
-                      + (load.calls() > 1 ? ", " + Texts.duration(mean / 1000) + " each" : "")
-                      + part(", ", load.detail())
-                      + ": "
-                      + Texts.brief(load.statement(), 140);
-              return mean >= SLOW_MILLIS ? Finding.warning(text, "") : Finding.info(text);
+            counter -> {
+              double hours = Math.max(counter.period().seconds(), live ? 60 : 3600) / 3600;
+              String what =
+                  counter.event().startsWith("bytes ")
+                      ? Texts.bytes(counter.count()) + counter.event().substring("bytes".length())
+                      : Math.round(counter.count())
+                          + " "
+                          + counter.event().replace("(s)", counter.count() == 1 ? "" : "s");
+              String text = what + " in " + counter.period().text();
+              return counter.hourlyLimit() > 0 && counter.count() / hours >= counter.hourlyLimit()
+                  ? Finding.warning(text, counter.remedy())
+                  : Finding.info(text);
             })
         .toList();
   }
@@ -97,7 +69,8 @@ public final class HealthAdvisor {
         + (object.rows() < 0 ? "" : ", ~" + Texts.count(object.rows(), "row"));
   }
 
-  public static List<Finding> gauges(List<Gauge> gauges) {
+  /** Too many connections come with the owners of the sessions. */
+  public static List<Finding> gauges(List<Gauge> gauges, List<Session> sessions) {
     return gauges.stream()
         .sorted(Comparator.comparingDouble(HealthAdvisor::share).reversed())
         .filter(gauge -> !ONE_OF_MANY.contains(gauge.kind()) || severity(gauge) != Severity.INFO)
@@ -105,7 +78,11 @@ public final class HealthAdvisor {
             gauge ->
                 new Finding(
                     severity(gauge),
-                    text(gauge),
+                    text(gauge)
+                        + (gauge.kind() == Gauge.Kind.CONNECTIONS
+                                && severity(gauge) != Severity.INFO
+                            ? ActivityAdvisor.owners(sessions)
+                            : ""),
                     severity(gauge) == Severity.INFO ? "" : gauge.remedy()))
         .toList();
   }
@@ -113,9 +90,10 @@ public final class HealthAdvisor {
   private static Severity severity(Gauge gauge) {
     return switch (gauge.kind()) {
       case CONNECTIONS -> grade(share(gauge), 0.8, 0.95);
+      case QUOTA -> grade(share(gauge), 0.85, 1);
       case MEMORY, DISK -> grade(share(gauge), 0.85, 0.97);
       case REPLICATION_LAG -> grade(gauge.value(), 30, 300);
-      case SEQUENCE -> grade(share(gauge), 0.7, 0.9);
+      case SEQUENCE, REFERENCE -> grade(share(gauge), 0.7, 0.9);
       case PARTS -> grade(share(gauge), 0.1, 0.5);
       case DEAD_ROWS -> grade(gauge.value() < 1000 ? 0 : share(gauge), 0.25, 2);
     };
@@ -130,7 +108,8 @@ public final class HealthAdvisor {
   private static String text(Gauge gauge) {
     String subject = gauge.subject();
     return switch (gauge.kind()) {
-      case CONNECTIONS -> subject + ": " + ofLimit(gauge, Texts::number);
+      case REFERENCE -> "column " + subject + " is near its end: " + ofLimit(gauge, Texts::number);
+      case CONNECTIONS, QUOTA -> subject + ": " + ofLimit(gauge, Texts::number);
       case MEMORY, DISK -> subject + ": " + ofLimit(gauge, Texts::bytes);
       case REPLICATION_LAG -> subject + " lags by " + Texts.duration(Math.max(0, gauge.value()));
       case SEQUENCE -> "sequence " + subject + " is near its end: " + ofLimit(gauge, Texts::number);

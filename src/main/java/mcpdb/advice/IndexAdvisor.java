@@ -27,6 +27,9 @@ public final class IndexAdvisor {
   private static final long COSTLY_BYTES = 10 << 20;
   private static final long COSTLY_ROWS = 10_000;
 
+  /** Counts of less than a week miss the weekly jobs. */
+  private static final double TELLING_SECONDS = 7 * 86_400;
+
   private final Map<TableName, List<ForeignKey>> foreignKeys;
   private final Map<TableName, List<IndexUse>> uses;
   private final IndexStatements create;
@@ -58,7 +61,8 @@ public final class IndexAdvisor {
 
   private void inspect(Table table) {
     List<ForeignKey> keys = foreignKeys.getOrDefault(table.name(), List.of());
-    // Constraints first, then the widest: each index is compared with those that would be kept in
+    // Constraints first, then the widest and most read: each index is compared with those that
+    // would be kept in
     // its place.
     List<Index> kept = new ArrayList<>();
     Set<Index> standIns = new HashSet<>();
@@ -66,7 +70,8 @@ public final class IndexAdvisor {
         table.indexes().stream()
             .sorted(
                 Comparator.comparing((Index i) -> !i.enforcesConstraint())
-                    .thenComparing(i -> -i.keys().size()))
+                    .thenComparing(i -> -i.keys().size())
+                    .thenComparing(i -> -use(table, i).map(IndexUse::scans).orElse(0L)))
             .toList()) {
       Optional<Index> better = kept.stream().filter(other -> replaces(other, index)).findFirst();
       if (!index.valid()) {
@@ -76,17 +81,7 @@ public final class IndexAdvisor {
                 "Unless it is still being built, rebuild it."));
       } else if (better.isPresent() && !index.enforcesConstraint()) {
         standIns.add(better.get());
-        String relation =
-            better.get().keys().size() == index.keys().size()
-                ? " is a duplicate of "
-                : " is redundant: a prefix of ";
-        findings.add(
-            Finding.warning(
-                name(table, index)
-                    + relation
-                    + better.get().name()
-                    + columns(better.get().columns()),
-                drop.apply(table.name(), index.name())));
+        findings.add(replaceable(table, index, better.get()));
       } else {
         kept.add(index);
       }
@@ -135,30 +130,66 @@ public final class IndexAdvisor {
             && kept.keys().subList(0, other.keys().size()).equals(other.keys()));
   }
 
-  private void checkUse(Table table, Index index) {
-    for (IndexUse use : uses.getOrDefault(table.name(), List.of())) {
-      if (use.index().equals(index.name()) && use.scans() == 0) {
-        String size = use.bytes() < 0 ? "" : ", " + Texts.bytes((double) use.bytes()) + ",";
-        add(
-            use.bytes() >= COSTLY_BYTES,
-            name(table, index) + size + " is unused since " + use.since(),
-            "If no replica or rare job needs it:\n" + drop.apply(table.name(), index.name()));
-        return;
-      }
+  /**
+   * The narrower index is smaller, and on some engines it orders equal keys by the primary key, as
+   * the wider does not. So it is called droppable only if nothing reads it.
+   */
+  private Finding replaceable(Table table, Index index, Index better) {
+    String other = better.name() + columns(better.columns());
+    String statement = drop.apply(table.name(), index.name());
+    if (better.keys().size() == index.keys().size()) {
+      return Finding.warning(name(table, index) + " is a duplicate of " + other, statement);
     }
+    String text = name(table, index) + " is redundant: a prefix of " + other;
+    Optional<IndexUse> use = use(table, index);
+    if (use.isPresent() && use.get().scans() == 0) {
+      return Finding.warning(text + ", and unused in " + use.get().period().text(), statement);
+    }
+    return Finding.info(
+        text
+            + use.map(
+                    known ->
+                        ", but read "
+                            + Texts.count(known.scans(), "time")
+                            + " in "
+                            + known.period().text())
+                .orElse(", but its use is not known")
+            + "; some reads may be slower without it");
   }
 
-  private void add(boolean costly, String text, String nextStep) {
-    findings.add(new Finding(costly ? Severity.WARNING : Severity.INFO, text, nextStep));
+  private Optional<IndexUse> use(Table table, Index index) {
+    return uses.getOrDefault(table.name(), List.of()).stream()
+        .filter(use -> use.index().equals(index.name()))
+        .findFirst();
+  }
+
+  private void checkUse(Table table, Index index) {
+    use(table, index)
+        .filter(use -> use.scans() == 0)
+        .ifPresent(
+            use -> {
+              String size = use.bytes() < 0 ? "" : ", " + Texts.bytes((double) use.bytes()) + ",";
+              findings.add(
+                  new Finding(
+                      use.bytes() < COSTLY_BYTES
+                          ? Severity.INFO
+                          : use.period().seconds() < TELLING_SECONDS
+                              ? Severity.NOTICE
+                              : Severity.WARNING,
+                      name(table, index) + size + " is unused in " + use.period().text(),
+                      "If no replica or rare job needs it:\n"
+                          + drop.apply(table.name(), index.name())));
+            });
   }
 
   private void unindexed(Table table, ForeignKey key) {
     List<Index.Key> keys = key.columns().stream().map(name -> new Index.Key(name, false)).toList();
     String effect = "joins from " + key.to() + ", and deletes there, scan " + table.name();
-    add(
-        table.estimatedRows() >= COSTLY_ROWS,
-        "unindexed foreign key " + table.name() + columns(key.columns()) + ": " + effect,
-        create.create(table, keys).orElse(""));
+    findings.add(
+        new Finding(
+            table.estimatedRows() >= COSTLY_ROWS ? Severity.WARNING : Severity.INFO,
+            "unindexed foreign key " + table.name() + columns(key.columns()) + ": " + effect,
+            create.create(table, keys).orElse("")));
   }
 
   private static String name(Table table, Index index) {

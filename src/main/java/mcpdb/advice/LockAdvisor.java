@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.text.Texts;
@@ -22,7 +23,10 @@ import mcpdb.domain.text.Texts;
  */
 public final class LockAdvisor {
   private static final int MOST_WAITERS_SHOWN = 6;
-  private static final int STATEMENT_LENGTH = 140;
+  private static final int STATEMENT_LENGTH = 160;
+
+  /** Busy servers always have waits as short as this. */
+  private static final double MOMENT_SECONDS = 1;
 
   private final Map<String, Session> sessions = new LinkedHashMap<>();
   private final Map<String, List<Session>> waitersOf = new LinkedHashMap<>();
@@ -43,11 +47,36 @@ public final class LockAdvisor {
   public static List<Finding> advise(List<Session> sessions) {
     LockAdvisor advisor = new LockAdvisor(sessions);
     // A deadlock has no session that only blocks, so one of its own stands in as the root.
-    return advisor.waitersOf.keySet().stream()
-        .filter(id -> !advisor.waits(id) || advisor.behind(id, new HashSet<>()).contains(id))
-        .sorted(Comparator.comparing(advisor::waits))
-        .flatMap(id -> advisor.tree(id).stream())
+    Stream<Finding> trees =
+        advisor.waitersOf.keySet().stream()
+            .filter(id -> !advisor.waits(id) || advisor.behind(id, new HashSet<>()).contains(id))
+            .sorted(Comparator.comparing(advisor::waits))
+            .flatMap(id -> advisor.tree(id).stream());
+    return Stream.concat(
+            trees,
+            sessions.stream()
+                .filter(
+                    session ->
+                        session.state() == Session.State.PREPARED
+                            && !advisor.waitersOf.containsKey(session.id()))
+                .sorted(Comparator.comparingDouble(Session::seconds).reversed())
+                .map(LockAdvisor::prepared))
         .toList();
+  }
+
+  private static Finding prepared(Session transaction) {
+    String text =
+        "transaction "
+            + describe(transaction)
+            + ", keeps its locks and keeps old rows from being cleaned up";
+    return new Finding(
+        transaction.seconds() >= ActivityAdvisor.IDLE_SECONDS
+            ? Finding.Severity.WARNING
+            : transaction.seconds() > MOMENT_SECONDS
+                ? Finding.Severity.NOTICE
+                : Finding.Severity.INFO,
+        text,
+        "If its coordinator is gone, commit it or roll it back:\n" + transaction.stopCommand());
   }
 
   private boolean waits(String id) {
@@ -83,8 +112,16 @@ public final class LockAdvisor {
                 ? rootId + ", which this account cannot see, or a prepared transaction"
                 : describe(root))
             + part("\n", String.join("\n", shown));
+    // Where the waiters' ages are hidden, the wait may be of any length.
+    boolean lasting =
+        (root != null
+                && root.state() != Session.State.IDLE
+                && Math.max(root.seconds(), root.transactionSeconds()) > MOMENT_SECONDS)
+            || requireNonNull(waitersOf.get(rootId)).stream()
+                .anyMatch(waiter -> waiter.seconds() > MOMENT_SECONDS || waiter.seconds() < 0);
     return Optional.of(
-        Finding.critical(
+        new Finding(
+            lasting ? Finding.Severity.CRITICAL : Finding.Severity.NOTICE,
             text,
             "Have its owner commit or roll back"
                 + (root == null || root.stopCommand().isEmpty()
@@ -134,6 +171,6 @@ public final class LockAdvisor {
   }
 
   private static String statement(String lead, Session session) {
-    return part(lead, Texts.brief(session.statement(), STATEMENT_LENGTH));
+    return part(lead, StatementText.brief(session.statement(), STATEMENT_LENGTH));
   }
 }

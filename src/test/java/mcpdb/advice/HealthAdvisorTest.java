@@ -1,10 +1,14 @@
 package mcpdb.advice;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import mcpdb.domain.health.Finding;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import mcpdb.domain.health.Counter;
 import mcpdb.domain.health.Gauge;
+import mcpdb.domain.health.Period;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
@@ -18,7 +22,7 @@ class HealthAdvisorTest {
   }
 
   private static List<String> activity(Session... sessions) {
-    return Shop.lines(HealthAdvisor.activity(List.of(sessions)));
+    return Shop.lines(ActivityAdvisor.advise(List.of(sessions)));
   }
 
   @Test
@@ -39,20 +43,124 @@ class HealthAdvisorTest {
                 session(Session.State.IDLE, 999),
                 session(Session.State.RUNNING, 90, "3")))
         .containsExactly(
+            "session 7, running 59 s: select 1",
             "session 7, running 90 s: select 1 (blocked by 3)",
-            "session 7, running 59 s: select 1");
+            "3 other sessions: 2 × running, 1 × idle");
   }
 
   @Test
-  void statementsAreRankedByTotalTimeAndJudgedByTheirMean() {
-    assertThat(
-            HealthAdvisor.statements(
-                List.of(
-                    new StatementLoad("slow", 1, 2000, "9 rows"),
-                    new StatementLoad("frequent", 1000, 5000, ""))))
+  void copiesOfOneStatementAreOneWarningWithTheirOwners() {
+    Session[] copies =
+        IntStream.range(0, 25)
+            .mapToObj(
+                i ->
+                    new Session(
+                        "" + i,
+                        "app",
+                        Session.State.RUNNING,
+                        9,
+                        -1,
+                        "select * from t where id = " + i,
+                        List.of(),
+                        "IO",
+                        "",
+                        "billing",
+                        "10.0.0." + i % 2))
+            .toArray(Session[]::new);
+    assertThat(activity(copies))
+        .filteredOn(line -> line.startsWith("WARNING"))
+        .singleElement()
+        .asString()
+        .contains(
+            "25 copies of one statement",
+            "25 × app",
+            "25 × billing",
+            "13 × 10.0.0.0, 12 × 10.0.0.1",
+            "by wait: 25 × IO");
+  }
+
+  private static List<String> statements(double hours, boolean live, StatementLoad... loads) {
+    return Shop.lines(
+        StatementAdvisor.advise(List.of(loads), Period.since("the start", hours * 3600), live));
+  }
+
+  @Test
+  void aSlowStatementIsAWarningOnlyWhileItKeepsRunningAndThePeriodIsStated() {
+    StatementLoad once = new StatementLoad("once", 1, 6000, "");
+    assertThat(statements(3, false, once, new StatementLoad("frequent", 1000, 7000, "")))
         .containsExactly(
-            Finding.info("5 s in 1000 calls, 5 ms each: frequent"),
-            Finding.warning("2 s in 1 call, 9 rows: slow", ""));
+            "by total time, in the 3 h since the start:",
+            "7 s in 1000 calls, 7 ms each: frequent",
+            "6 s in 1 call: once");
+    assertThat(statements(0.001, true, once).get(0)).startsWith("WARNING: a slow statement");
+    StatementLoad often = new StatementLoad("often", 30, 60_000, "");
+    assertThat(statements(3, false, often).get(0))
+        .startsWith("WARNING: a slow statement, in the 3 h since the start");
+    assertThat(statements(720, false, often)).noneMatch(line -> line.startsWith("WARNING"));
+    assertThat(
+            statements(
+                3, false, new StatementLoad("1", "mended", 30, 60_000, -1, -1, -1, 7200, "")))
+        .noneMatch(line -> line.startsWith("WARNING"));
+  }
+
+  @Test
+  void aFilterThatReadsFarMoreThanItReturnsIsAWarningAndAReportIsNot() {
+    assertThat(
+            statements(
+                1,
+                false,
+                new StatementLoad("7", "select * from t where a = ?", 12, 200, 1_800_000, 0, "")))
+        .contains("Next: explain_query query_id=7")
+        .first()
+        .asString()
+        .startsWith("WARNING: a statement reads far more")
+        .contains("1800000 rows read, 0 rows returned");
+    assertThat(
+            statements(
+                1,
+                false,
+                new StatementLoad(
+                    "8",
+                    "select a, count(*) from t where b group by a",
+                    12,
+                    200,
+                    1_800_000,
+                    24,
+                    "")))
+        .noneMatch(line -> line.startsWith("WARNING"));
+  }
+
+  @Test
+  void aLongStatementKeepsItsTablesAndFilters() {
+    String columns =
+        IntStream.range(0, 80).mapToObj(i -> "\"o\".\"column_" + i + "\"").collect(joining(", "));
+    String values = IntStream.range(0, 200).mapToObj(i -> "$" + i).collect(joining(", "));
+    assertThat(
+            StatementText.brief(
+                "SELECT extract(day from at), "
+                    + columns
+                    + " FROM orders o JOIN (SELECT "
+                    + columns
+                    + " FROM users) u ON u.id = o.user_id WHERE o.id IN ("
+                    + values
+                    + ") AND o.state = $1 ORDER BY o.at",
+                260))
+        .isEqualTo(
+            "SELECT … FROM orders o JOIN (SELECT … FROM users) u ON u.id = o.user_id WHERE o.id IN ($0, …) AND o.state = $1 ORDER BY o.at");
+  }
+
+  @Test
+  void aCounterIsJudgedByItsRate() {
+    Function<Double, List<String>> over =
+        hours ->
+            Shop.lines(
+                HealthAdvisor.counters(
+                    List.of(
+                        new Counter(
+                            "deadlock(s)", 5, Period.since("the start", hours * 3600), 1, "")),
+                    false));
+    assertThat(over.apply(3.0)).containsExactly("WARNING: 5 deadlocks in the 3 h since the start");
+    assertThat(over.apply(240.0)).containsExactly("5 deadlocks in the 10 days since the start");
   }
 
   @Test
@@ -94,7 +202,8 @@ class HealthAdvisorTest {
             String.join(
                 "; ",
                 Shop.lines(
-                    HealthAdvisor.gauges(List.of(new Gauge(kind, "x", value, limit, "cure"))))))
+                    HealthAdvisor.gauges(
+                        List.of(new Gauge(kind, "x", value, limit, "cure")), List.of()))))
         .isEqualTo(expected);
   }
 }

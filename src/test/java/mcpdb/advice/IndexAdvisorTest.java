@@ -5,11 +5,13 @@ import static mcpdb.advice.Shop.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.Function;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.ForeignKey;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.Period;
 import org.junit.jupiter.api.Test;
 
 class IndexAdvisorTest {
@@ -31,7 +33,7 @@ class IndexAdvisorTest {
   }
 
   private static IndexUse use(String index, long scans, long megabytes) {
-    return new IndexUse(ORDERS, index, scans, megabytes << 20, "May");
+    return new IndexUse(ORDERS, index, scans, megabytes << 20, Period.since("May", 30 * 86_400));
   }
 
   private static Index unique(String name, String column) {
@@ -47,10 +49,17 @@ class IndexAdvisorTest {
 
   @Test
   void onlyAPrefixOfAWholeIndexIsRedundant() {
-    assertThat(advice(index("a", "status"), index("b", "status", "total")))
+    Function<List<IndexUse>, List<String>> prefix =
+        uses -> advice(List.of(), uses, index("a", "status"), index("b", "status", "total"));
+    assertThat(prefix.apply(List.of(use("a", 0, 1))))
         .containsExactly(
-            "WARNING: index a on orders(status) is redundant: a prefix of b(status, total)",
+            "WARNING: index a on orders(status) is redundant: a prefix of b(status, total), and unused in the 30 days since May",
             "DROP INDEX a;");
+    assertThat(prefix.apply(List.of(use("a", 9, 1))))
+        .singleElement()
+        .asString()
+        .contains("but read 9 times");
+    assertThat(prefix.apply(List.of())).singleElement().asString().contains("its use is not known");
     assertThat(advice(index("a", "total"), index("b", "status", "total"))).isEmpty();
     assertThat(
             advice(
@@ -89,9 +98,9 @@ class IndexAdvisorTest {
                 index("b", "total"),
                 index("c", "id")))
         .containsExactly(
-            "WARNING: index a on orders(status), 50 MB, is unused since May",
+            "WARNING: index a on orders(status), 50 MB, is unused in the 30 days since May",
                 "Next: If no replica or rare job needs it:\nDROP INDEX a;",
-            "index b on orders(total), 1 MB, is unused since May",
+            "index b on orders(total), 1 MB, is unused in the 30 days since May",
                 "Next: If no replica or rare job needs it:\nDROP INDEX b;");
   }
 
@@ -101,7 +110,7 @@ class IndexAdvisorTest {
     assertThat(
             advice(
                 List.of(),
-                List.of(use("wide", 0, 50)),
+                List.of(use("wide", 0, 50), use("a", 0, 1)),
                 index("a", "status"),
                 index("wide", "status", "total")))
         .hasSize(2)

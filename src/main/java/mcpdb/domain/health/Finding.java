@@ -13,6 +13,8 @@ public record Finding(Severity severity, String text, String nextStep) {
     WARNING,
     /** A right or an extension is missing, so nothing can be said. */
     UNCHECKED,
+    /** No problem by itself, but a possible cause, so the overview shows it. */
+    NOTICE,
     /** The engine has no such thing. */
     ABSENT,
     INFO
@@ -28,6 +30,10 @@ public record Finding(Severity severity, String text, String nextStep) {
 
   public static Finding unchecked(String text, String howToGrant) {
     return new Finding(Severity.UNCHECKED, text, howToGrant);
+  }
+
+  public static Finding notice(String text, String nextStep) {
+    return new Finding(Severity.NOTICE, text, nextStep);
   }
 
   public static Finding absent(String text) {

@@ -11,6 +11,10 @@ public record Gauge(Kind kind, String subject, double value, double limit, Strin
   public enum Kind {
     /** Open connections, of the most allowed. */
     CONNECTIONS,
+    /** Things of which the server allows only so many. */
+    QUOTA,
+    /** The greatest value of a key, of what a column that refers to it can hold. */
+    REFERENCE,
     /** A sequence's last value, of its greatest. */
     SEQUENCE,
     /** Dead rows, of live and dead ones together. */

@@ -3,9 +3,8 @@ package mcpdb.domain.health;
 import mcpdb.domain.catalog.TableName;
 
 /**
- * How often an index was read.
+ * How often an index was read on a server that is no replica.
  *
  * @param bytes negative when unknown
- * @param since when the count began
  */
-public record IndexUse(TableName table, String index, long scans, long bytes, String since) {}
+public record IndexUse(TableName table, String index, long scans, long bytes, Period period) {}

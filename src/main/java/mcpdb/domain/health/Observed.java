@@ -1,5 +1,6 @@
 package mcpdb.domain.health;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,12 +19,25 @@ public record Observed<T>(List<T> items, List<Gauge> gauges, List<Finding> findi
     return of(List.of());
   }
 
-  public static <T> Observed<T> all(Stream<Observed<T>> parts) {
-    return parts.reduce(none(), Observed::and);
+  public static <T> Observed<T> all(Stream<? extends Observed<? extends T>> parts) {
+    List<T> items = new ArrayList<>();
+    List<Gauge> gauges = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
+    parts.forEachOrdered(
+        part -> {
+          items.addAll(part.items());
+          gauges.addAll(part.gauges());
+          findings.addAll(part.findings());
+        });
+    return new Observed<>(items, gauges, findings);
   }
 
   public static <T> Observed<T> only(Finding finding) {
     return new Observed<>(List.of(), List.of(), List.of(finding));
+  }
+
+  public static <T> Observed<T> findings(List<Finding> findings) {
+    return new Observed<>(List.of(), List.of(), findings);
   }
 
   public static <T> Observed<T> gauges(List<Gauge> gauges) {
@@ -48,12 +62,7 @@ public record Observed<T>(List<T> items, List<Gauge> gauges, List<Finding> findi
     }
   }
 
-  public Observed<T> and(Observed<T> other) {
-    return new Observed<>(
-        concat(items, other.items), concat(gauges, other.gauges), concat(findings, other.findings));
-  }
-
-  private static <E> List<E> concat(List<E> first, List<E> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+  public Observed<T> and(Observed<? extends T> other) {
+    return all(Stream.of(this, other));
   }
 }

@@ -1,12 +1,14 @@
 package mcpdb.domain.health;
 
 /**
- * The time that one kind of statement has taken.
+ * The time that one kind of statement has taken. Figures are negative when unknown.
  *
  * @param id the engine's id for the statement, or empty
  * @param statement its whole text, as far as the engine keeps it
- * @param rowsRead how many rows or documents it examined; negative when unknown
- * @param rowsReturned how many it sent or changed; negative when unknown
+ * @param rowsRead how many rows or documents it examined
+ * @param rowsReturned how many it sent or changed
+ * @param pagesRead how many pages of 8 KB it visited
+ * @param secondsAgo when it last ran
  * @param detail further evidence, or empty
  */
 public record StatementLoad(
@@ -16,8 +18,48 @@ public record StatementLoad(
     double totalMillis,
     long rowsRead,
     long rowsReturned,
+    long pagesRead,
+    double secondsAgo,
     String detail) {
   public StatementLoad(String statement, long calls, double totalMillis, String detail) {
     this("", statement, calls, totalMillis, -1, -1, detail);
+  }
+
+  public StatementLoad(
+      String id,
+      String statement,
+      long calls,
+      double totalMillis,
+      long rowsRead,
+      long rowsReturned,
+      String detail) {
+    this(id, statement, calls, totalMillis, rowsRead, rowsReturned, -1, -1, detail);
+  }
+
+  /**
+   * What was added since an earlier look. Fewer calls mean that the count began again meanwhile.
+   */
+  public StatementLoad since(StatementLoad earlier) {
+    return calls < earlier.calls
+        ? this
+        : new StatementLoad(
+            id,
+            statement,
+            calls - earlier.calls,
+            totalMillis - earlier.totalMillis,
+            added(rowsRead, earlier.rowsRead),
+            added(rowsReturned, earlier.rowsReturned),
+            added(pagesRead, earlier.pagesRead),
+            secondsAgo,
+            "");
+  }
+
+  private static long added(long now, long before) {
+    return now < 0 ? now : now - before;
+  }
+
+  public StatementLoad withStatement(String text) {
+    return new StatementLoad(
+        id, text, calls, totalMillis, rowsRead, rowsReturned, pagesRead, secondsAgo, detail);
   }
 }

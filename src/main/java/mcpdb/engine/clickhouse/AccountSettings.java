@@ -35,6 +35,8 @@ final class AccountSettings {
     rows.forEach(row -> settings.put(row.text("name"), row));
     // Sent even where it changes nothing, in case the account is given more rights later.
     always.put(READONLY, value(READONLY).equals("2") ? "2" : "1");
+    // That hides the account's own value, which doctor asks for.
+    always.put("param_account_readonly", value(READONLY));
     REQUIRED.forEach(
         (name, wanted) -> {
           if (settings.containsKey(name) && !value(name).equals(wanted) && !set(name, wanted)) {

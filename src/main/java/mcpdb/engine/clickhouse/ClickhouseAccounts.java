@@ -25,7 +25,7 @@ record ClickhouseAccounts(SqlReader reader, SqlSyntax syntax, ConnectionTarget t
     implements AccountReader {
   private static final List<String> HEALTH_TABLES =
       SqlSyntax.words(
-          "processes query_log parts merges mutations merge_tree_settings disks replicas");
+          "processes errors query_log parts detached_parts merges mutations disks dictionaries view_refreshes kafka_consumers replicas distribution_queue metrics events server_settings merge_tree_settings");
 
   private static final Pattern GRANT = Pattern.compile("GRANT (.+) ON (\\S+) TO .*");
 
@@ -80,14 +80,17 @@ record ClickhouseAccounts(SqlReader reader, SqlSyntax syntax, ConnectionTarget t
       }
       unchecked = "grants: " + e.getMessage();
     }
+    // At readonly=1 no grant lets it write, and it cannot lift the setting.
+    if (row.flag("is_read_only")) {
+      excess.clear();
+      superuser = false;
+    }
     String statements =
-        "CREATE USER mcp_reader IDENTIFIED BY '<choose one>';\nGRANT SELECT ON "
+        "CREATE USER mcp_reader IDENTIFIED BY '<choose one>';\nGRANT SELECT, dictGet ON "
             + syntax.quote(row.text("database_name"))
             + ".* TO mcp_reader;\nGRANT SHOW ROW POLICIES ON *.* TO mcp_reader;\n"
             + HEALTH_TABLES.stream()
-                .map(
-                    table ->
-                        new ClickhouseHealth(reader, syntax, target).grant("mcp_reader", table))
+                .map(table -> "GRANT SELECT ON system." + table + " TO mcp_reader;")
                 .collect(joining("\n"));
     return new Account(
             row.text("user_name"),

@@ -2,12 +2,17 @@ package mcpdb.engine.clickhouse;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Arrays;
-import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.health.Topic;
 import mcpdb.domain.target.ConnectionTarget;
-import mcpdb.engine.sql.Check;
-import mcpdb.engine.sql.Check.Topic;
+import mcpdb.domain.text.Texts;
+import mcpdb.driver.HealthChecks;
+import mcpdb.driver.Rules;
+import mcpdb.engine.sql.CheckBatch;
+import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlHealth;
 import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlSyntax;
@@ -15,43 +20,41 @@ import mcpdb.validation.sql.SqlSyntax;
 /** The health of ClickHouse. */
 record ClickhouseHealth(SqlReader reader, SqlSyntax syntax, ConnectionTarget target)
     implements SqlHealth {
+  private static final Rules RULES = new Rules(ClickhouseHealth.class, "health/rules.txt");
+
   @Override
-  public List<Check> checks() {
-    return List.of(
-        Check.of(Topic.ACTIVITY, "running queries", grants("processes"), "processes"),
-        Check.absent(
-            Topic.LOCKS,
-            "ClickHouse has no row locks and no view of lock waits. Stuck mutations and merges are under storage."),
-        Check.of(
-            Topic.SLOW_QUERIES,
-            "slow queries",
-            "Turn query_log on in the server's configuration if it is off, and run:\n"
-                + grants("query_log"),
-            "slow_queries"),
-        Check.absent(
-            Topic.INDEXES,
-            "ClickHouse does not count how often an index is used; explain_query shows what one skips."),
-        Check.required(Topic.STORAGE, "largest"),
-        Check.of(Topic.STORAGE, "parts", grants("parts", "merge_tree_settings"), "parts"),
-        Check.of(
-            Topic.STORAGE, "mutations and merges", grants("mutations", "merges"), "background"),
-        Check.of(Topic.STORAGE, "disks", grants("disks"), "disks"),
-        Check.of(
-            Topic.REPLICATION,
-            "replicas",
-            grants("replicas"),
-            "replication_lag",
-            "replication_findings"));
+  public Optional<Rules> rules() {
+    return Optional.of(RULES);
   }
 
-  private String grants(String... systemTables) {
-    return Arrays.stream(systemTables)
-        .map(table -> grant(target.user(), table))
-        .collect(joining("\n"));
+  /** A right is a list of system tables. */
+  @Override
+  public String remedy(String right, String failure) {
+    if (failure.contains("ACCESS_DENIED")) {
+      return Stream.of(Texts.words(right))
+          .map(
+              table ->
+                  "GRANT SELECT ON system." + table + " TO " + syntax.quote(target.user()) + ";")
+          .collect(joining("\n"));
+    }
+    return right.equals("query_log") && failure.contains("UNKNOWN_TABLE")
+        ? "Turn query_log on in the server's configuration."
+        : "";
   }
 
-  String grant(String user, String systemTable) {
-    return "GRANT SELECT ON system." + systemTable + " TO " + syntax.quote(user) + ";";
+  @Override
+  public Optional<String> asJson(String query) {
+    return Optional.of("formatRow('JSONEachRow', checked.*)");
+  }
+
+  @Override
+  public void addOwn(HealthChecks checks, Row facts, Deferred<CheckBatch> batch) {
+    checks.absent(
+        Topic.LOCKS,
+        "ClickHouse has no row locks and no view of lock waits. Stuck mutations and merges are under storage.");
+    checks.absent(
+        Topic.INDEXES,
+        "ClickHouse does not count how often an index is used; explain_query shows what one skips.");
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 
 /** Judges a login by its privileges. */
@@ -53,7 +54,7 @@ final class MongoAccounts {
     JsonNode info =
         commands.admin().ask(doc("connectionStatus", 1, "showPrivileges", true)).path("authInfo");
     String encryption = target.tls().mode().isRequired() ? "TLS" : "";
-    String statement = statements(target.database());
+    String statement = statements(target.database(), Shell.loginDatabase(target));
     if (info.path("authenticatedUsers").isEmpty()) {
       // This fails if the server needs a login.
       new MongoCatalog(commands).databases();
@@ -88,18 +89,21 @@ final class MongoAccounts {
   }
 
   /** The role clusterMonitor would do for diagnose, but it reads the oplog. */
-  private static String statements(String database) {
+  private static String statements(String database, String login) {
     boolean all = database.isEmpty() || database.equals("local");
     return """
         db.getSiblingDB("admin").createRole({role:"mcp_monitor",roles:[],privileges:[
-          {resource:{cluster:true},actions:["inprog","serverStatus","getLog","replSetGetStatus"]},
+          {resource:{cluster:true},actions:["inprog","serverStatus","getLog","getParameter","replSetGetStatus"]},
           {resource:{db:%1$s,collection:""},actions:["indexStats"]},
           {resource:{db:%1$s,collection:"system.profile"},actions:["find"]}]})
-        db.getSiblingDB("admin").createUser({user:"mcp_reader",pwd:passwordPrompt(),roles:[%2$s,%3$s]})"""
+        db.getSiblingDB(%4$s).createUser({user:"mcp_reader",pwd:passwordPrompt(),roles:[%2$s,%3$s]})
+        // Its URL ends in ?authSource=%5$s"""
         .formatted(
             Json.write(all ? "" : database),
             all ? Shell.role("readAnyDatabase", Commands.ADMIN) : Shell.role("read", database),
-            Shell.role("mcp_monitor", Commands.ADMIN));
+            Shell.role("mcp_monitor", Commands.ADMIN),
+            Json.write(login),
+            Texts.brief(login, 64));
   }
 
   private static List<String> credentialStores(Commands commands, JsonNode privileges) {

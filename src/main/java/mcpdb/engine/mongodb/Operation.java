@@ -1,5 +1,7 @@
 package mcpdb.engine.mongodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static mcpdb.engine.mongodb.Documents.names;
 import static mcpdb.engine.mongodb.Documents.text;
 
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.mask.CredentialNames;
 import mcpdb.domain.mask.Masks;
@@ -170,7 +173,24 @@ record Operation(JsonNode fields, Masks masks) {
   /** Equal for statements that differ only in their values. */
   String shape() {
     JsonNode hash = fields.path(fields.has("queryShapeHash") ? "queryShapeHash" : "queryHash");
-    return String.join(" ", namespace(), name(), plan(), hash.asText());
+    return String.join(
+        " ",
+        namespace(),
+        name(),
+        plan(),
+        hash.asText(),
+        hash.isMissingNode() ? names(command().path("q")).collect(joining(",")) : "");
+  }
+
+  /**
+   * The server's id for its shape where that covers the collection, and otherwise a checksum of the
+   * shape.
+   */
+  String statementId() {
+    CRC32 sum = new CRC32();
+    sum.update(shape().getBytes(UTF_8));
+    String hash = text(fields.path("queryShapeHash"));
+    return hash.length() >= 16 ? hash.substring(0, 16) : Long.toHexString(sum.getValue());
   }
 
   double millis() {
@@ -229,7 +249,11 @@ record Operation(JsonNode fields, Masks masks) {
     return new Session(
         id(),
         text(fields.at("/effectiveUsers/0/user")),
-        isActive() ? Session.State.RUNNING : Session.State.IDLE_IN_TRANSACTION,
+        isActive()
+            ? Session.State.RUNNING
+            : inTransaction() || holdsFsyncLock()
+                ? Session.State.IDLE_IN_TRANSACTION
+                : Session.State.IDLE,
         seconds(),
         transactionSeconds(),
         holdsFsyncLock() ? "fsyncLock" : statement(),
@@ -237,6 +261,8 @@ record Operation(JsonNode fields, Masks masks) {
         waitsForLock()
             ? "a lock on " + namespace()
             : retriesWrite() ? "a document in " + namespace() : "",
-        stop);
+        stop,
+        text(fields.path("appName")),
+        text(fields.path(fields.has("client") ? "client" : "client_s")).replaceFirst(":\\d+$", ""));
   }
 }

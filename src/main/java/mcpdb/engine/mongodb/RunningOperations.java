@@ -1,14 +1,10 @@
 package mcpdb.engine.mongodb;
 
-import static mcpdb.engine.mongodb.Documents.doc;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.text.Texts;
@@ -19,34 +15,22 @@ final class RunningOperations {
   private static final String CLIENTS_OPERATIONS =
       """
       {aggregate: 1, pipeline: [
-        {$currentOp: {allUsers: true, idleSessions: true, truncateOps: true}},
+        {$currentOp: {allUsers: true, idleSessions: true, idleConnections: true, truncateOps: true}},
         {$match: {$or: [
-          {active: true, client: {$exists: true}},
-          {active: true, client_s: {$exists: true}},
+          {client: {$exists: true}}, {client_s: {$exists: true}},
           {'transaction.timeOpenMicros': {$exists: true}},
           {desc: 'fsyncLockWorker'}]}},
         {$project: {lockStats: 0, clientMetadata: 0}},
         {$sort: {microsecs_running: -1}},
-        {$limit: 1000}]}
+        {$limit: 5000}]}
       """;
 
   private RunningOperations() {}
 
-  static Observed<Session> activity(Commands commands) {
-    List<Operation> operations = operations(commands);
-    BsonDocument status = doc("serverStatus", 1, "metrics", 0, "wiredTiger", 0, "locks", 0);
-    JsonNode connections = commands.admin().ask(status).path("connections");
-    double open = connections.path("current").asDouble(-1);
-    Gauge gauge =
-        new Gauge(
-            Gauge.Kind.CONNECTIONS,
-            "connections",
-            open,
-            open + connections.path("available").asDouble(),
-            "Lower maxPoolSize in the applications, or raise net.maxIncomingConnections.");
+  static Observed<Session> activity(List<Operation> operations) {
     return new Observed<>(
         sessions(operations),
-        open < 0 ? List.of() : List.of(gauge),
+        List.of(),
         operations.stream()
             .filter(operation -> operation.scans() && operation.seconds() >= 1)
             .limit(3)
@@ -73,9 +57,12 @@ final class RunningOperations {
         "Look for an index build or a migration in db.currentOp({$all:true}).");
   }
 
-  static Observed<Session> locks(Commands commands) {
-    List<Session> sessions = sessions(operations(commands));
+  static Observed<Session> locks(List<Operation> operations) {
+    List<Session> sessions = sessions(operations);
     List<Finding> findings = new ArrayList<>();
+    if (operations.stream().anyMatch(Operation::holdsFsyncLock)) {
+      findings.add(Finding.critical("fsyncLock is held, so every write waits", "db.fsyncUnlock()"));
+    }
     sessions.stream()
         .filter(session -> !session.waitsFor().isEmpty() && session.blockedBy().isEmpty())
         .filter(session -> session.seconds() >= 1)
@@ -89,7 +76,7 @@ final class RunningOperations {
     return new Observed<>(sessions, List.of(), findings);
   }
 
-  private static List<Operation> operations(Commands commands) {
+  static List<Operation> operations(Commands commands) {
     return commands.admin().list(BsonDocument.parse(CLIENTS_OPERATIONS)).stream()
         .map(fields -> new Operation(fields, commands.lease().masks()))
         .filter(operation -> !operation.isBackground())

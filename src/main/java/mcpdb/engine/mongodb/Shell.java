@@ -32,16 +32,8 @@ final class Shell {
 
   /** On the database that holds the account. */
   static String grant(ConnectionTarget target, String role, String database) {
-    String source =
-        target
-            .options()
-            .getOrDefault(
-                "authSource",
-                target.scheme().equals(MongoEngine.SRV)
-                    ? Commands.ADMIN
-                    : target.options().getOrDefault(MongoEngine.LOGIN_DATABASE, Commands.ADMIN));
     return "db.getSiblingDB("
-        + Json.write(source)
+        + Json.write(loginDatabase(target))
         + ").grantRolesToUser("
         + Json.write(target.user())
         + ",["
@@ -51,5 +43,16 @@ final class Shell {
 
   static String role(String role, String database) {
     return Json.write(Json.object("role", role, "db", database));
+  }
+
+  /** Where a login with this URL is sought. */
+  static String loginDatabase(ConnectionTarget target) {
+    return target
+        .options()
+        .getOrDefault(
+            "authSource",
+            target.scheme().equals(MongoEngine.SRV)
+                ? Commands.ADMIN
+                : target.options().getOrDefault(MongoEngine.LOGIN_DATABASE, Commands.ADMIN));
   }
 }

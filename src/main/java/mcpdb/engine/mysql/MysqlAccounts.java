@@ -37,7 +37,7 @@ record MysqlAccounts(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
                 target.database().isEmpty() || target.database().equalsIgnoreCase("mysql")
                     ? "<database>"
                     : dialect.syntax().quote(target.database()),
-                new MysqlHealth(reader, dialect).replicationRight(),
+                dialect.flavour() == Flavour.MARIADB ? "REPLICA MONITOR" : "REPLICATION CLIENT",
                 dialect.flavour() == Flavour.MARIADB
                     ? "SELECT ON mysql.proc"
                     : "SHOW_ROUTINE ON *.*");

@@ -11,11 +11,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.text.Texts;
+import mcpdb.engine.sql.CheckBatch;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlReader;
 
@@ -24,7 +26,8 @@ import mcpdb.engine.sql.SqlReader;
  * only its part.
  */
 final class MysqlActivity {
-  static final String GRANT_PROCESS = "GRANT PROCESS ON *.* TO <this account>;";
+  /** InnoDB gives this thread id to a prepared XA transaction whose client has gone. */
+  private static final String DETACHED = "0";
 
   private static final Pattern LOCK_WAIT = Pattern.compile("Waiting for .*(lock|flush)|User lock");
   private static final String ENABLE_LOCKS =
@@ -32,6 +35,7 @@ final class MysqlActivity {
 
   private final SqlReader reader;
   private final Lease lease;
+  private final CheckBatch batch;
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Map<String, Double> transactionAges = new HashMap<>();
   private final Map<String, Wait> waits = new HashMap<>();
@@ -39,18 +43,18 @@ final class MysqlActivity {
   /** Whom a session waits for, and for what. */
   record Wait(List<String> blockers, String lock) {}
 
-  MysqlActivity(SqlReader reader, Lease lease) {
+  MysqlActivity(SqlReader reader, Lease lease, CheckBatch batch) {
     this.reader = reader;
     this.lease = lease;
+    this.batch = batch;
   }
 
-  Observed<Session> observe() {
-    List<Row> processes = reader.resource(lease, "processes");
-    List<Row> transactions =
-        optional(
-            "transactions",
-            "other accounts' sessions, and all transactions and row locks",
-            GRANT_PROCESS);
+  /**
+   * Holders of locks and last statements are asked for only when a session waits or idles in a
+   * transaction.
+   */
+  Observed<Session> observe(List<Row> processes) {
+    List<Row> transactions = batch.rows("transactions");
     transactions.forEach(row -> transactionAges.put(row.text("id"), row.figure("seconds")));
     if (transactions.stream().anyMatch(row -> row.flag("waits"))) {
       rowWaits(transactions, processes);
@@ -61,8 +65,43 @@ final class MysqlActivity {
       tableWaits(stuck, processes);
     }
     Map<String, String> last = lastStatements(processes);
+    Map<String, String> applications =
+        batch.rows("applications").stream()
+            .collect(
+                Collectors.toMap(
+                    row -> row.text("id"),
+                    row -> row.text("application"),
+                    (first, second) -> first));
+    transactions.stream()
+        .filter(row -> row.flag("rolls_back") && row.count("changed") >= 10_000)
+        .forEach(
+            row ->
+                findings.add(
+                    Finding.warning(
+                        "session "
+                            + row.text("id")
+                            + " is rolling back, with "
+                            + row.count("changed")
+                            + " rows to go, and keeps its locks until then",
+                        "Let it finish: a restart would only begin again.")));
+    Stream<Session> prepared =
+        transactions.stream()
+            .filter(row -> row.text("id").equals(DETACHED) && row.flag("holds"))
+            .map(
+                row ->
+                    new Session(
+                        DETACHED,
+                        "",
+                        Session.State.PREPARED,
+                        row.figure("seconds"),
+                        -1,
+                        "",
+                        List.of(),
+                        "",
+                        "XA RECOVER; -- gives the name for: XA ROLLBACK '<name>';"));
     return new Observed<>(
-        processes.stream().map(row -> session(row, last)).toList(),
+        Stream.concat(processes.stream().map(row -> session(row, last, applications)), prepared)
+            .toList(),
         List.of(),
         List.copyOf(findings));
   }
@@ -75,7 +114,11 @@ final class MysqlActivity {
   }
 
   private void rowWaits(List<Row> transactions, List<Row> processes) {
-    optional("row_waits", "who holds the row locks", MysqlHealth.GRANT_STATISTICS).stream()
+    optional(
+            batch.facts().flag("old") ? "mariadb/row_waits" : "row_waits",
+            "who holds the row locks",
+            MysqlHealth.GRANT_STATISTICS)
+        .stream()
         .collect(Collectors.groupingBy(row -> row.text("id")))
         .forEach(
             (id, rows) ->
@@ -208,9 +251,16 @@ final class MysqlActivity {
     return transactionAges.getOrDefault(process.text("id"), -1.0);
   }
 
-  private Session session(Row row, Map<String, String> last) {
+  private Session session(Row row, Map<String, String> last, Map<String, String> applications) {
     String id = row.text("id");
-    Wait wait = waits.getOrDefault(id, new Wait(List.of(), ""));
+    Wait wait =
+        waits.getOrDefault(
+            id,
+            new Wait(
+                List.of(),
+                row.text("state").matches("(?i)(waiting|.* disk|creating sort).*")
+                    ? row.text("state")
+                    : ""));
     boolean running = row.flag("is_running");
     return new Session(
         id,
@@ -225,6 +275,8 @@ final class MysqlActivity {
         running ? row.text("statement") : last.getOrDefault(id, ""),
         wait.blockers(),
         wait.lock(),
-        "KILL " + id + ";");
+        "KILL " + id + ";",
+        applications.getOrDefault(id, ""),
+        row.text("host"));
   }
 }

@@ -2,130 +2,179 @@ package mcpdb.engine.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.Gauge;
-import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
-import mcpdb.domain.health.Session;
-import mcpdb.domain.health.StatementLoad;
-import mcpdb.domain.health.StoredObject;
-import mcpdb.domain.text.Texts;
+import mcpdb.domain.health.Topic;
+import mcpdb.driver.HealthChecks;
+import mcpdb.driver.Rules;
 import mcpdb.engine.sql.Check;
-import mcpdb.engine.sql.Check.Topic;
+import mcpdb.engine.sql.CheckBatch;
 import mcpdb.engine.sql.HealthRows;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlHealth;
 import mcpdb.engine.sql.SqlReader;
+import mcpdb.validation.sql.Token;
 
 /** The health of MySQL and MariaDB. */
 record MysqlHealth(SqlReader reader, MysqlDialect dialect) implements SqlHealth {
   static final String GRANT_STATISTICS = "GRANT SELECT ON performance_schema.* TO <this account>;";
-
   static final String ENABLE_STATISTICS =
       "Set performance_schema=ON in the server's configuration, and restart it.";
-
+  private static final Rules RULES = new Rules(MysqlHealth.class, "health/rules.txt");
+  private static final Pattern DENIED = Pattern.compile("\\[(1044|1045|1142|1143|1227)]");
+  private static final Pattern QUOTED_NAME = Pattern.compile("`([^`]+)`");
   private static final int MOST_SEQUENCES = 200;
 
   @Override
-  public List<Check> checks() {
-    return List.of(
-        Check.of(Topic.ACTIVITY, "connections", GRANT_STATISTICS, "connections"),
-        Check.required(Topic.STORAGE, "largest", "auto_increments"),
-        Check.of(Topic.STORAGE, "old row versions", MysqlActivity.GRANT_PROCESS, "history"));
+  public Optional<Rules> rules() {
+    return Optional.of(RULES);
   }
 
   @Override
-  public Observed<Session> activity(Lease lease) {
-    return locks(lease).and(SqlHealth.super.activity(lease));
+  public String remedy(String right, String failure) {
+    return !DENIED.matcher(failure).find()
+        ? ""
+        : right.isEmpty()
+            ? GRANT_STATISTICS
+            : "GRANT " + right.toUpperCase(Locale.ROOT) + " ON *.* TO <this account>;";
   }
 
   @Override
-  public Observed<Session> locks(Lease lease) {
-    return new MysqlActivity(reader, lease).observe();
-  }
-
-  @Override
-  public Observed<StatementLoad> slowQueries(Lease lease) {
-    return measured(lease, "slow queries", () -> digests(lease));
-  }
-
-  private Observed<StatementLoad> digests(Lease lease) {
-    Row instruments = reader.resource(lease, "instruments").get(0);
-    if (!instruments.flag("digests")) {
-      return Observed.only(
-          Finding.unchecked(
-              "slow queries: the server does not sum statements up",
-              "UPDATE performance_schema.setup_consumers SET enabled = 'YES' WHERE name = 'statements_digest';"));
+  public Optional<String> asJson(String query) {
+    List<Token> tokens = dialect.syntax().tokens(query);
+    List<String> members = new ArrayList<>();
+    for (int i = 0;
+        i < tokens.size() && !(tokens.get(i).depth() == 0 && tokens.get(i).is("from"));
+        i++) {
+      if (tokens.get(i).depth() == 0 && tokens.get(i).is("as")) {
+        members.add("'%1$s', `%1$s`".formatted(tokens.get(i + 1).text()));
+      }
     }
-    Observed<StatementLoad> summed = HealthRows.statements(reader.resource(lease, "slow_queries"));
-    return instruments.count("unsummed") <= 0
-        ? summed
-        : Observed.all(
-            Stream.of(
-                summed,
-                Observed.only(
-                    Finding.unchecked(
-                        "slow queries: the server's table of statements is full, so new kinds are missing from it",
-                        "TRUNCATE performance_schema.events_statements_summary_by_digest;"))));
+    return Optional.of("CONVERT(JSON_OBJECT(" + String.join(", ", members) + ") USING utf8mb4)");
   }
 
   @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return measured(
-        lease,
-        "index use",
-        () -> {
-          // Without the right to read them, indexes go without their sizes.
-          Map<List<Object>, Long> sizes =
-              Observed.attempt(
-                      "", "", () -> HealthRows.indexUse(reader.resource(lease, "index_sizes")))
-                  .items()
-                  .stream()
-                  .collect(
-                      Collectors.toMap(
-                          size -> List.of(size.table(), size.index()), IndexUse::bytes, Long::sum));
-          return Observed.of(
-              HealthRows.indexUse(reader.resource(lease, "index_use")).items().stream()
-                  .map(
-                      use ->
-                          new IndexUse(
-                              use.table(),
-                              use.index(),
-                              use.scans(),
-                              sizes.getOrDefault(List.of(use.table(), use.index()), -1L),
-                              use.since()))
-                  .toList());
-        });
+  public Observed<?> interpret(Lease lease, Check check, List<Row> rows, CheckBatch batch) {
+    return switch (check.subject()) {
+      case "sessions" -> new MysqlActivity(reader, lease, batch).observe(rows);
+      case "transactions", "applications", "index use" -> Observed.none();
+      case "sequences" -> sequences(lease, rows);
+      default ->
+          HealthRows.observe(rows.stream().map(row -> row.with("statement", this::tidy)).toList());
+    };
   }
 
-  /** Switched off, the performance schema has empty tables, which would read as healthy. */
-  private <T> Observed<T> measured(Lease lease, String what, Supplier<Observed<T>> observe) {
-    return reader.rows(lease, "SELECT @@performance_schema AS is_on").get(0).flag("is_on")
-        ? Observed.attempt(what, GRANT_STATISTICS, observe)
-        : Observed.only(
-            Finding.unchecked(what + ": the performance schema is off", ENABLE_STATISTICS));
+  /**
+   * A digest quotes every name, and has spaces around every sign. A sample, which has neither,
+   * stays as it is.
+   */
+  private String tidy(String statement) {
+    return statement.matches("(?s).*['\"].*")
+        ? statement
+        : QUOTED_NAME
+            .matcher(statement)
+            .replaceAll(
+                name ->
+                    Matcher.quoteReplacement(
+                        name.group(1).contains(" ")
+                            ? name.group()
+                            : dialect.syntax().quote(name.group(1))))
+            .replace(" . ", ".")
+            .replace(" ,", ",")
+            .replace("( ", "(")
+            .replace(" )", ")");
   }
 
   @Override
-  public Observed<StoredObject> storage(Lease lease) {
-    Observed<StoredObject> tables = SqlHealth.super.storage(lease);
-    return dialect.flavour() == Flavour.MARIADB ? tables.and(sequences(lease)) : tables;
+  public void addOwn(HealthChecks checks, Row facts, Deferred<CheckBatch> batch) {
+    Deferred<List<Row>> sources = checks.read(lease -> reader.rows(lease, facts.text("replicas")));
+    checks.add(
+        Topic.REPLICATION,
+        "sources and read-only mode",
+        sources,
+        failure -> remedy(facts.text("replication_right"), failure.getMessage()),
+        rows ->
+            MysqlReplicas.observe(
+                rows,
+                facts,
+                !batch.get().rows("group members").isEmpty(),
+                checks.masks().hasRules()));
+    checks.add(
+        Topic.LOCKS,
+        "deadlocks",
+        checks.read(
+            lease ->
+                reader.rows(lease, "SHOW ENGINE INNODB STATUS").stream()
+                    .map(
+                        row ->
+                            LatestDeadlock.of(
+                                row.text("status"),
+                                statement ->
+                                    reader
+                                        .shown(lease, Row.of(Map.of("statement", statement)))
+                                        .text("statement")))
+                    .toList()),
+        failure -> remedy("process", failure.getMessage()),
+        found -> Observed.findings(found.stream().flatMap(Optional::stream).toList()));
+    // Without the right to read them, indexes go without their sizes.
+    Deferred<List<Row>> sizes =
+        checks.read(
+            lease ->
+                Observed.attempt("", "", () -> Observed.of(reader.resource(lease, "index_sizes")))
+                    .items());
+    checks.alsoFor(Topic.INDEXES, sources);
+    checks.add(
+        Topic.INDEXES,
+        "",
+        sizes,
+        known ->
+            isReplica(facts, sources)
+                ? Observed.only(
+                    Finding.info(
+                        "this is a replica or a read-only server, which counts only its own reads: ask the primary about unused indexes"))
+                : indexUse(batch.get().rows("index use"), known));
+  }
+
+  private static boolean isReplica(Row facts, Deferred<List<Row>> sources) {
+    return facts.flag("is_read_only")
+        || facts.text("is_read_only").equals("ON")
+        || facts.flag("is_reader")
+        || !Observed.attempt("", "", () -> Observed.of(sources.get())).items().isEmpty();
+  }
+
+  private static Observed<?> indexUse(List<Row> uses, List<Row> sizes) {
+    Function<Row, List<String>> index =
+        row -> List.of(row.text("table_schema"), row.text("table_name"), row.text("name"));
+    Map<List<String>, Long> bytes =
+        sizes.stream().collect(Collectors.toMap(index, row -> row.count("bytes"), Long::sum));
+    return HealthRows.observe(
+        uses.stream()
+            .map(
+                row ->
+                    row.with(
+                        "bytes", none -> String.valueOf(bytes.getOrDefault(index.apply(row), -1L))))
+            .toList());
   }
 
   /** MariaDB's sequences are tables of one row, and no view shows them together. */
-  private Observed<StoredObject> sequences(Lease lease) {
-    List<TableName> names =
-        reader.resource(lease, "sequences").stream()
+  private Observed<?> sequences(Lease lease, List<Row> all) {
+    List<TableName> read =
+        all.stream()
+            .limit(MOST_SEQUENCES)
             .map(row -> new TableName(row.text("table_schema"), row.text("table_name")))
             .toList();
-    List<TableName> read = names.subList(0, Math.min(names.size(), MOST_SEQUENCES));
     String sql =
         read.stream()
             .map(
@@ -135,61 +184,15 @@ record MysqlHealth(SqlReader reader, MysqlDialect dialect) implements SqlHealth 
                         .get("sequence")
                         .replace("{name}", name.render(dialect.syntax()::quote)))
             .collect(joining("\nUNION ALL "));
-    Observed<StoredObject> gauges =
+    Observed<Object> gauges =
         read.isEmpty()
             ? Observed.none()
-            : Observed.attempt(
-                "sequences",
-                "",
-                () ->
-                    HealthRows.gauges(
-                        reader.rows(
-                            lease,
-                            sql,
-                            read.stream().map(TableName::toString).toArray(String[]::new))));
-    return read.size() == names.size()
+            : HealthRows.observe(
+                reader.rows(
+                    lease, sql, read.stream().map(TableName::toString).toArray(String[]::new)));
+    return read.size() == all.size()
         ? gauges
         : gauges.and(
             Observed.only(Finding.unchecked("sequences after the first " + MOST_SEQUENCES, "")));
-  }
-
-  @Override
-  public Observed<Void> replication(Lease lease) {
-    String sql = reader.resources(lease).get("replicas");
-    return Observed.attempt(
-        "replication",
-        "GRANT " + replicationRight() + " ON *.* TO <this account>;",
-        () -> Observed.all(reader.rows(lease, sql).stream().map(MysqlHealth::replica)));
-  }
-
-  /** Of each pair of columns, MySQL has the first and MariaDB the second. */
-  private static Observed<Void> replica(Row row) {
-    String subject = "this replica of " + row.text("source_host") + row.text("master_host");
-    String running =
-        row.text("replica_io_running")
-            + row.text("slave_io_running")
-            + row.text("replica_sql_running")
-            + row.text("slave_sql_running");
-    if (!running.equals("YesYes")) {
-      String error = (row.text("last_io_error") + " " + row.text("last_sql_error")).strip();
-      return Observed.only(
-          Finding.critical(
-              subject
-                  + " is not replicating"
-                  + (error.isEmpty() ? "" : ": " + Texts.brief(error, 300)),
-              "Mend the cause, then run:\nSTART REPLICA;"));
-    }
-    return Observed.gauges(
-        List.of(
-            new Gauge(
-                Gauge.Kind.REPLICATION_LAG,
-                subject,
-                Math.max(row.figure("seconds_behind_source"), row.figure("seconds_behind_master")),
-                0,
-                "Look for a long transaction or DDL from the source, and check the replica's load.")));
-  }
-
-  String replicationRight() {
-    return dialect.flavour() == Flavour.MARIADB ? "REPLICA MONITOR" : "REPLICATION CLIENT";
   }
 }

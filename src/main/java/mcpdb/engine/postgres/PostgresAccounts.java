@@ -19,6 +19,7 @@ record PostgresAccounts(SqlReader reader, SqlSyntax syntax, ConnectionTarget tar
         """
         CREATE ROLE mcp_reader LOGIN PASSWORD '<choose one>';
         GRANT CONNECT ON DATABASE %s TO mcp_reader;
+        -- Enough for diagnose. pg_monitor would also show a standby's primary_conninfo, with its password.
         GRANT pg_read_all_stats TO mcp_reader;"""
             .formatted(syntax.quote(target.database()));
     if (!row.list("schemas").isEmpty()) {

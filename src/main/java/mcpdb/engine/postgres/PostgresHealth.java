@@ -1,13 +1,21 @@
 package mcpdb.engine.postgres;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Observed;
-import mcpdb.domain.health.StatementLoad;
+import mcpdb.driver.Rules;
 import mcpdb.engine.sql.Check;
-import mcpdb.engine.sql.Check.Topic;
+import mcpdb.engine.sql.CheckBatch;
 import mcpdb.engine.sql.HealthRows;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlHealth;
@@ -16,53 +24,61 @@ import mcpdb.validation.sql.SqlSyntax;
 
 /** The health of PostgreSQL. */
 record PostgresHealth(SqlReader reader, SqlSyntax syntax) implements SqlHealth {
-  private static final String GRANT_STATISTICS = "GRANT pg_read_all_stats TO <this account>;";
+  private static final Rules RULES = new Rules(PostgresHealth.class, "health/rules.txt");
 
   @Override
-  public List<Check> checks() {
-    return List.of(
-        Check.of(Topic.ACTIVITY, "sessions", GRANT_STATISTICS, "sessions", "hidden_sessions"),
-        Check.required(Topic.ACTIVITY, "connections"),
-        Check.of(Topic.LOCKS, "sessions", GRANT_STATISTICS, "sessions", "hidden_sessions"),
-        Check.of(Topic.INDEXES, "index use", GRANT_STATISTICS, "index_use"),
-        Check.of(
-            Topic.STORAGE,
-            "storage",
-            GRANT_STATISTICS,
-            "largest",
-            "storage_gauges",
-            "storage_findings"),
-        Check.of(
-            Topic.REPLICATION,
-            "replication",
-            GRANT_STATISTICS,
-            "replication_lag",
-            "replication_findings"));
+  public Optional<Rules> rules() {
+    return Optional.of(RULES);
   }
 
   @Override
-  public Observed<StatementLoad> slowQueries(Lease lease) {
-    String install =
-        "Add pg_stat_statements to shared_preload_libraries, restart, and run:\nCREATE EXTENSION pg_stat_statements;";
-    List<Row> view = reader.resource(lease, "statements_view");
-    if (view.isEmpty()) {
-      return Observed.only(
-          Finding.unchecked(
-              "slow queries: the extension pg_stat_statements is not installed in this database",
-              install));
-    }
+  public String remedy(String right, String failure) {
+    return failure.contains("[42501]") ? "GRANT pg_read_all_stats TO <this account>;" : "";
+  }
+
+  @Override
+  public Observed<?> interpret(Lease lease, Check check, List<Row> rows, CheckBatch batch) {
+    return check.subject().equals("narrow foreign keys")
+        ? narrowKeys(lease, rows)
+        : HealthRows.observe(rows);
+  }
+
+  /** A key's greatest value is a stored one, so it is not read under masks. */
+  private Observed<?> narrowKeys(Lease lease, List<Row> columns) {
+    Map<Boolean, List<Row>> byReadable =
+        columns.stream()
+            .collect(
+                Collectors.partitioningBy(
+                    column -> !column.text("greatest").isEmpty() && !lease.masks().hasRules()));
+    List<Row> readable = requireNonNull(byReadable.get(true));
     String sql =
-        reader
-            .resources(lease)
-            .get("slow_queries")
-            .replace("{view}", view.get(0).text("name"))
-            .replace("{total}", view.get(0).text("total"));
-    return Observed.attempt(
-        "slow queries",
-        install,
-        () ->
-            HealthRows.statements(reader.rows(lease, sql))
-                .and(HealthRows.findings(reader.resource(lease, "hidden_statements"))));
+        IntStream.range(0, readable.size())
+            .mapToObj(i -> "(" + readable.get(i).text("greatest") + ") AS c" + i)
+            .collect(joining(", ", "SELECT ", " FROM pg_is_in_recovery()"));
+    Row greatest = readable.isEmpty() ? Row.of(Map.of()) : reader.rows(lease, sql).get(0);
+    String remedy = "Move it to the key's type before inserts fail.";
+    return new Observed<>(
+        List.of(),
+        IntStream.range(0, readable.size())
+            .mapToObj(
+                i ->
+                    new Gauge(
+                        Gauge.Kind.REFERENCE,
+                        readable.get(i).text("subject"),
+                        greatest.figure("c" + i),
+                        readable.get(i).figure("limit_value"),
+                        remedy))
+            .toList(),
+        requireNonNull(byReadable.get(false)).stream()
+            .limit(3)
+            .map(
+                column ->
+                    Finding.notice(
+                        "column "
+                            + column.text("subject")
+                            + " is narrower than that key, whose greatest value was not read",
+                        ""))
+            .toList());
   }
 
   @Override

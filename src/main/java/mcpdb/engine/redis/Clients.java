@@ -7,16 +7,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DriverSettings;
-import mcpdb.validation.keyvalue.Command;
 
 /**
  * Findings about a node's clients. A command is over before anyone can see it run, so there are no
@@ -25,49 +23,15 @@ import mcpdb.validation.keyvalue.Command;
 final class Clients {
   private static final long LARGE_BUFFER = 16 << 20;
   private static final int MOST_LISTED = 5;
+  private static final String HELD_UP = "commands held up, as by CLIENT PAUSE or a missing replica";
+  private static final Pattern WAITING_BY_DESIGN = Pattern.compile("(?i)b[lrz].*|xread.*|.*\\..*");
 
   private Clients() {}
 
-  static Observed<Session> read(Lease lease, Node node, String where) {
-    List<Response> responses =
-        node.send(lease, List.of(Command.of("INFO"), Command.of("CLIENT", "LIST")));
-    return responses
-        .get(0)
-        .observe("connections", "+info", info -> connections(info.info(), where))
-        .and(
-            responses.get(1).observe("clients", "+client|list", list -> judge(list.text(), where)));
-  }
-
-  private static Observed<Session> connections(Info info, String where) {
-    Gauge gauge =
-        new Gauge(
-            Gauge.Kind.CONNECTIONS,
-            "connections" + where,
-            (double) info.number("connected_clients"),
-            (double) info.number("maxclients"),
-            "Find the client that leaks connections, or raise maxclients.");
+  /** Each client counts as an idle session, which tells whose the connections are. */
+  static Observed<Session> judge(String list, String where) {
     List<Finding> findings = new ArrayList<>();
-
-    findings.add(
-        Finding.info(
-            info.number("instantaneous_ops_per_sec")
-                + " commands a second"
-                + where
-                + ", up for "
-                + info.uptime()));
-    long rejected = info.number("rejected_connections");
-    if (rejected > 0) {
-      findings.add(
-          Finding.warning(
-              Texts.count(rejected, "connection") + " rejected" + where + " since the start",
-              "Pool the clients' connections, or raise maxclients."));
-    }
-    return new Observed<>(List.of(), List.of(gauge), findings);
-  }
-
-  /** Only the tallies are kept, since there can be tens of thousands of clients. */
-  private static Observed<Session> judge(String list, String where) {
-    List<Finding> findings = new ArrayList<>();
+    List<Session> sessions = new ArrayList<>();
     Map<String, Map<String, Long>> tallies = new LinkedHashMap<>();
     BiConsumer<String, String> count =
         (title, label) ->
@@ -88,18 +52,48 @@ final class Clients {
             Finding.warning(
                 who + " has " + unread + " of unread replies, after " + client.text("cmd"), end));
       }
-      count.accept("clients", origin(client));
+      if (client.number("qbuf") + client.number("multi-mem") >= LARGE_BUFFER) {
+        findings.add(
+            Finding.warning(
+                who
+                    + " has sent "
+                    + Texts.bytes((double) (client.number("qbuf") + client.number("multi-mem")))
+                    + " of commands that have not run yet",
+                end));
+      }
+      sessions.add(
+          new Session(
+              client.text("id"),
+              client.text("user"),
+              Session.State.IDLE,
+              (double) client.number("idle"),
+              -1,
+              "",
+              List.of(),
+              "",
+              "",
+              client.text("name"),
+              client.text("addr").replaceFirst(":\\d+$", "")));
       if (flags.contains("b")) {
         count.accept(
-            "waiting", client.text("cmd").toUpperCase(Locale.ROOT) + " from " + origin(client));
+            WAITING_BY_DESIGN.matcher(client.text("cmd")).matches() || client.number("idle") < 2
+                ? "waiting"
+                : HELD_UP,
+            client.text("cmd").toUpperCase(Locale.ROOT) + " from " + origin(client));
       }
       if (flags.contains("x")) {
         count.accept("inside MULTI", origin(client));
       }
     }
     tallies.forEach(
-        (title, counts) -> findings.add(Finding.info(title + where + ": " + commonest(counts))));
-    return new Observed<>(List.of(), List.of(), findings);
+        (title, counts) ->
+            findings.add(
+                title.equals(HELD_UP)
+                    ? Finding.warning(
+                        title + where + ": " + commonest(counts),
+                        "Check the replicas, or run CLIENT UNPAUSE.")
+                    : Finding.info(title + where + ": " + commonest(counts))));
+    return new Observed<>(sessions, List.of(), findings);
   }
 
   private static String origin(Info client) {

@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.text.Texts;
 
 /** Named figures, as {@code INFO} and {@code CLIENT LIST} give them. */
 record Info(Map<String, String> fields) {
@@ -26,8 +25,9 @@ record Info(Map<String, String> fields) {
     return text(name).matches("-?\\d{1,18}") ? Long.parseLong(text(name)) : 0;
   }
 
-  String uptime() {
-    return Texts.duration((double) number("uptime_in_seconds"));
+  /** The fields of one such as {@code cmdstat_get:calls=1,usec=2}. */
+  Info nested(String name) {
+    return of(Stream.of(text(name).split(",", -1)), "=");
   }
 
   /**
@@ -39,9 +39,7 @@ record Info(Map<String, String> fields) {
     fields.forEach(
         (name, value) -> {
           if (name.startsWith(prefix) && name.substring(prefix.length()).matches("\\d{1,9}")) {
-            found.put(
-                Integer.valueOf(name.substring(prefix.length())),
-                of(Stream.of(value.split(",", -1)), "="));
+            found.put(Integer.valueOf(name.substring(prefix.length())), nested(name));
           }
         });
     return found;

@@ -1,211 +1,296 @@
 package mcpdb.engine.redis;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Checked;
+import mcpdb.domain.health.Examination;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
-import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
-import mcpdb.domain.health.Session;
+import mcpdb.domain.health.Period;
 import mcpdb.domain.health.StatementLoad;
-import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.health.Topic;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
-import mcpdb.validation.keyvalue.BinaryText;
+import mcpdb.driver.HealthChecks;
+import mcpdb.driver.Rules;
 import mcpdb.validation.keyvalue.Command;
 
 /** The health of a server, or of each primary of a cluster. */
 record RedisDiagnostics(Nodes nodes) implements Diagnostics {
-  private static final long BIG_KEY_BYTES = 50 << 20;
-  private static final long WASTED_BYTES = 256 << 20;
-  private static final int KEYS_WEIGHED = 10_000;
-  private static final int LARGEST = 5;
+  private static final Rules RULES = new Rules(RedisDiagnostics.class, "rules.txt");
+  private static final Command INFO = Command.of("INFO", "ALL");
+  private static final Command CLIENTS = Command.of("CLIENT", "LIST");
+  private static final Command LATENCY = Command.of("LATENCY", "LATEST");
+  private static final Command CLUSTER = Command.of("CLUSTER", "INFO");
+  private static final long FAR_BEHIND_BYTES = 32 << 20;
+  private static final long HARMFUL_MILLIS = 100;
+  private static final long RECENT_SECONDS = 3600;
 
-  /**
-   * The probe is given the node, and the words that name it in a finding. A node that is down is a
-   * finding too.
-   */
-  private <T> Observed<T> onEach(Lease lease, BiFunction<Node, String, Observed<T>> probe) {
+  /** One node's answers. {@code where} names it in a finding. */
+  record Reading(Node node, String where, Map<Command, Response> answers) {
+    Response answer(Command command) {
+      return requireNonNull(answers.get(command));
+    }
+
+    Info info() {
+      return answer(INFO).info();
+    }
+
+    Info infoIfAllowed() {
+      return answer(INFO).failed() ? new Info(Map.of()) : info();
+    }
+  }
+
+  private record Readings(List<Reading> up, List<Endpoint> down) {
+    Observed<?> each(Function<Reading, Observed<?>> judge) {
+      return Observed.all(up.stream().map(judge));
+    }
+  }
+
+  @Override
+  public List<Checked> examine(Lease lease, Examination wanted) {
+    HealthChecks checks = new HealthChecks(lease, wanted, grant("+info"));
+    KeyRules rules = KeyRules.of(nodes, lease);
+    Deferred<Readings> all = checks.read(own -> read(own, wanted.topics()));
+    checks.add(Topic.LOCKS, "long scripts", all, read -> read.each(RedisDiagnostics::script));
+    checks.absent(
+        Topic.LOCKS,
+        "There are no locks: commands run one at a time. slow_queries shows those that held up the rest, and activity the clients that wait.");
+    checks.add(
+        Topic.ACTIVITY,
+        "clients",
+        all,
+        grant("+client|list"),
+        read ->
+            read.each(node -> Clients.judge(node.answer(CLIENTS).orThrow().text(), node.where())));
+    checks.add(
+        Topic.SLOW_QUERIES,
+        "the slow log",
+        all,
+        grant("+slowlog|get"),
+        read -> read.each(node -> SlowLog.judge(node, rules, wanted.seconds())));
+    checks.add(
+        Topic.SLOW_QUERIES,
+        "command times",
+        all,
+        read -> read.each(RedisDiagnostics::commandTimes));
+    checks.add(
+        Topic.SLOW_QUERIES,
+        "latency events",
+        all,
+        grant("+latency|latest"),
+        read -> read.each(RedisDiagnostics::latency));
+    checks.absent(Topic.INDEXES, "There are no indexes: a key is found by its name.");
+    checks.add(Topic.STORAGE, "memory", all, read -> read.each(RedisDiagnostics::memory));
+    checks.add(
+        Topic.STORAGE,
+        "big keys, TTLs and stream backlogs",
+        all,
+        grant("+scan +memory|usage"),
+        read -> read.each(node -> new KeySurvey(lease, node, rules, nodes.database()).observe()));
+    checks.add(Topic.REPLICATION, "replicas", all, read -> read.each(RedisDiagnostics::replicas));
+    if (nodes.isCluster(lease)) {
+      checks.add(
+          Topic.REPLICATION,
+          "the cluster's state",
+          all,
+          grant("+cluster|info"),
+          read -> read.each(RedisDiagnostics::cluster));
+    }
+    checks.add(
+        RULES,
+        "counters",
+        all,
+        grant("+info"),
+        read -> read.up().stream().map(RedisDiagnostics::figures).toList());
+    wanted
+        .topics()
+        .forEach(
+            topic ->
+                checks.add(
+                    topic,
+                    "",
+                    all,
+                    read ->
+                        Observed.findings(
+                            read.down().stream()
+                                .map(
+                                    down ->
+                                        Finding.critical(
+                                            "node " + down + " does not answer",
+                                            "Check that it runs; CLUSTER NODES shows how the others see it."))
+                                .toList())));
+    return checks.run();
+  }
+
+  private static Function<ToolException, String> grant(String right) {
+    return failure ->
+        failure.getMessage().startsWith("NOPERM") ? "ACL SETUSER <user> " + right : "";
+  }
+
+  /** One round trip to each node. */
+  private Readings read(Lease lease, Set<Topic> topics) {
+    List<Command> commands = new ArrayList<>(List.of(INFO));
+    Map.of(
+            Topic.ACTIVITY,
+            List.of(CLIENTS),
+            Topic.SLOW_QUERIES,
+            List.of(SlowLog.ENTRIES, SlowLog.SETTINGS, LATENCY),
+            Topic.STORAGE,
+            List.of(KeySurvey.SIZE, KeySurvey.FIRST_PAGE),
+            Topic.REPLICATION,
+            nodes.isCluster(lease) ? List.of(CLUSTER) : List.<Command>of())
+        .forEach((topic, own) -> commands.addAll(topics.contains(topic) ? own : List.of()));
     List<Node> primaries = nodes.primaries(lease);
-    List<Observed<T>> parts = new ArrayList<>();
-    Consumer<Node> observe =
-        node -> parts.add(probe.apply(node, primaries.size() > 1 ? " on " + node.endpoint() : ""));
-    String remedy = "Check that it runs; CLUSTER NODES shows how the others see it.";
-    for (Endpoint down : Nodes.visit(primaries, observe)) {
-      parts.add(Observed.only(Finding.critical("node " + down + " does not answer", remedy)));
-    }
-    return Observed.all(parts.stream());
+    List<Reading> up = new ArrayList<>();
+    List<Endpoint> down =
+        Nodes.visit(
+            primaries,
+            node -> {
+              Iterator<Response> answers = node.send(lease, commands).iterator();
+              Map<Command, Response> byCommand = new HashMap<>();
+              commands.forEach(command -> byCommand.put(command, answers.next()));
+              up.add(
+                  new Reading(
+                      node, primaries.size() > 1 ? " on " + node.endpoint() : "", byCommand));
+            });
+    return new Readings(up, down);
   }
 
-  private <T> Observed<T> fromInfo(
-      Lease lease, String what, BiFunction<Info, String, Observed<T>> judge) {
-    return onEach(
-        lease,
-        (node, where) ->
-            node.send(lease, Command.of("INFO"))
-                .observe(what, "+info", response -> judge.apply(response.info(), where)));
+  private static Map<String, String> figures(Reading node) {
+    Info info = node.info();
+    Map<String, String> figures = new HashMap<>();
+    info.fields()
+        .forEach(
+            (name, value) ->
+                figures.put(
+                    name.toLowerCase(Locale.ROOT),
+                    name.startsWith("errorstat_") ? info.nested(name).text("count") : value));
+    figures.put("where", node.where());
+    figures.put("uptime", info.text("uptime_in_seconds"));
+    figures.put(
+        "expiring_keys",
+        String.valueOf(
+            info.numbered("db").values().stream()
+                .mapToLong(database -> database.number("expires"))
+                .sum()));
+    figures.put("unsaved_seconds", String.valueOf(now(info) - info.number("rdb_last_save_time")));
+    return figures;
   }
 
-  @Override
-  public Observed<Session> activity(Lease lease) {
-    return onEach(lease, (node, where) -> Clients.read(lease, node, where));
+  /** By the server's clock, in seconds. */
+  static long now(Info info) {
+    return info.number("server_time_usec") > 0
+        ? info.number("server_time_usec") / 1_000_000
+        : Instant.now().getEpochSecond();
   }
 
-  @Override
-  public Observed<Session> locks(Lease lease) {
-    return Observed.only(
-        Finding.absent(
-            "There are no locks: commands run one at a time. slow_queries shows those that held up the rest, and activity the clients that wait."));
-  }
-
-  @Override
-  public Observed<StatementLoad> slowQueries(Lease lease) {
-    return onEach(
-        lease, (node, where) -> SlowLog.read(lease, node, KeyRules.of(nodes, lease), where));
-  }
-
-  @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return Observed.only(Finding.absent("There are no indexes: a key is found by its name."));
-  }
-
-  @Override
-  public Observed<StoredObject> storage(Lease lease) {
-    return fromInfo(lease, "memory", RedisDiagnostics::memory)
-        .and(Observed.attempt("large keys", "", () -> largest(lease)));
-  }
-
-  private static Observed<StoredObject> memory(Info info, String where) {
-    String policy = info.text("maxmemory_policy");
-    long used = info.number("used_memory");
-    long limit = info.number("maxmemory");
-    List<Gauge> gauges = new ArrayList<>();
-    List<Finding> findings = new ArrayList<>();
-    if (limit > 0 && policy.startsWith("allkeys")) {
-      // A cache is meant to be full.
-      findings.add(
-          Finding.info(
-              "memory"
-                  + where
-                  + " ("
-                  + policy
-                  + "): "
-                  + Texts.bytes((double) used)
-                  + " of "
-                  + Texts.bytes((double) limit)));
-    } else {
-      gauges.add(
-          new Gauge(
-              Gauge.Kind.MEMORY,
-              "memory" + where + " (" + (limit > 0 ? policy : "no maxmemory") + ")",
-              (double) used,
-              (double) (limit > 0 ? limit : info.number("total_system_memory")),
-              "Writes fail when it is full. Remove or expire large keys, or give it more memory."));
-    }
-    if (info.number("evicted_keys") > 0) {
-      findings.add(
-          Finding.warning(
-              Texts.count(info.number("evicted_keys"), "key")
-                  + " evicted"
-                  + where
-                  + " in the "
-                  + info.uptime()
-                  + " since the start",
-              "Unless this is a cache, that is lost data: raise maxmemory."));
-    }
-    if (info.numbered("db").size() > 1) {
-      findings.add(
-          Finding.info(
-              "memory is that of all "
-                  + info.numbered("db").size()
-                  + " databases in use; the largest keys are this one's"));
-    }
-    long wasted = info.number("used_memory_rss") - used;
-    if (wasted > Math.max(WASTED_BYTES, used / 2)) {
-      findings.add(
-          Finding.warning(
-              "the process"
-                  + where
-                  + " holds "
-                  + Texts.bytes((double) wasted)
-                  + " beyond its data, as after many deletions",
-              "CONFIG SET activedefrag yes"));
-    }
-    for (String status :
-        List.of("rdb_last_bgsave_status", "aof_last_write_status", "aof_last_bgrewrite_status")) {
-      if (info.text(status).equals("err")) {
-        findings.add(
+  private static Observed<?> script(Reading node) {
+    return node.answer(INFO).is("BUSY")
+        ? Observed.only(
             Finding.critical(
-                "saving to disk fails" + where + " (" + status + ":err), which can stop all writes",
-                "Check the disk's space and rights, and the server's log."));
-      }
-    }
-    return new Observed<>(List.of(), gauges, findings);
+                "a script is running"
+                    + node.where()
+                    + " past busy-reply-threshold, so every command fails with BUSY",
+                "SCRIPT KILL or FUNCTION KILL ends it, unless it has written."))
+        : Observed.none();
   }
 
-  private Observed<StoredObject> largest(Lease lease) {
-    KeyScan scan = KeyScan.of(nodes, lease, "*", key -> true, KEYS_WEIGHED);
-    List<Response> sizes =
-        nodes.readEach(lease, scan.keys(), key -> Command.of("MEMORY", "USAGE", key));
-    if (!sizes.isEmpty() && sizes.stream().allMatch(Response::failed)) {
-      return sizes.get(0).observe("large keys", "+memory|usage", unused -> Observed.of(List.of()));
-    }
-    List<Key> largest =
-        Key.inspect(
-            nodes,
-            lease,
-            IntStream.range(0, sizes.size())
-                .boxed()
-                .filter(i -> sizes.get(i).number() > 0)
-                .sorted(Comparator.comparingLong(i -> -sizes.get(i).number()))
-                .limit(LARGEST)
-                .map(scan.keys()::get)
-                .toList());
-    List<Finding> findings = new ArrayList<>();
-    List<StoredObject> objects = new ArrayList<>();
-    for (Key key : largest) {
-      String name = BinaryText.name(key.name());
-      objects.add(
-          new StoredObject(name, key.bytes(), key.type().equals("string") ? -1 : key.length()));
-      if (key.bytes() >= BIG_KEY_BYTES && findings.isEmpty()) {
-        findings.add(
-            Finding.warning(
-                "big key: the "
-                    + key.type()
-                    + " "
-                    + name
-                    + " takes "
-                    + Texts.bytes((double) key.bytes()),
-                "Reading or deleting it whole holds up every client. Split it, or remove it with UNLINK."));
-      }
-    }
-    if (scan.share() < 1) {
-      String sample = Texts.percent(scan.share()) + " of " + scan.total();
-      findings.add(Finding.info("the largest keys are those of a sample: " + sample));
-    }
-    return new Observed<>(objects, List.of(), findings);
+  private static Observed<?> commandTimes(Reading node) {
+    Info info = node.info();
+    Stream<StatementLoad> loads =
+        info.fields().keySet().stream()
+            .filter(
+                name ->
+                    name.startsWith("cmdstat_")
+                        && !name.matches(
+                            "cmdstat_(info|hello|auth|select|client|slowlog|latency|memory|config|command|acl|dbsize|cluster)\\b.*"))
+            .map(
+                name ->
+                    new StatementLoad(
+                        name.substring("cmdstat_".length()).toUpperCase(Locale.ROOT) + node.where(),
+                        info.nested(name).number("calls"),
+                        (double) info.nested(name).number("usec") / 1000,
+                        ""));
+    return Observed.of(
+        Stream.<Object>concat(
+                Stream.of(Period.since("the start", (double) info.number("uptime_in_seconds"))),
+                loads)
+            .toList());
   }
 
-  @Override
-  public Observed<Void> replication(Lease lease) {
-    Observed<Void> replicas = fromInfo(lease, "replication", RedisDiagnostics::replicas);
-    if (!nodes.isCluster(lease)) {
-      return replicas;
-    }
-    Response state = nodes.ask(lease, Command.of("CLUSTER", "INFO"));
-    return replicas.and(
-        state.observe("the cluster's state", "+cluster|info", RedisDiagnostics::cluster));
+  /** Slow commands are in the slow log already. */
+  private static Observed<?> latency(Reading node) {
+    long now = now(node.info());
+    return Observed.findings(
+        node.answer(LATENCY)
+            .orThrow()
+            .elements()
+            .filter(
+                event ->
+                    !event.at(0).text().endsWith("command")
+                        && event.at(2).number() >= HARMFUL_MILLIS
+                        && now - event.at(1).number() <= RECENT_SECONDS)
+            .map(
+                event ->
+                    Finding.warning(
+                        event.at(0).text()
+                            + " held up every client"
+                            + node.where()
+                            + " for "
+                            + event.at(2).number()
+                            + " ms, "
+                            + Texts.duration((double) (now - event.at(1).number()))
+                            + " ago",
+                        "LATENCY DOCTOR explains it."))
+            .toList());
   }
 
-  private static Observed<Void> cluster(Response response) {
-    Info info = response.info();
+  private static Observed<?> memory(Reading node) {
+    Info info = node.info();
+    String policy = info.text("maxmemory_policy");
+    double used = (double) info.number("used_memory");
+    double limit = (double) info.number("maxmemory");
+    int databases = info.numbered("db").size();
+    String subject =
+        "memory"
+            + node.where()
+            + (databases > 1 ? " of all " + databases + " databases" : "")
+            + " ("
+            + (limit > 0 ? policy : "no maxmemory")
+            + ")";
+    // A cache is meant to be full.
+    return limit > 0 && policy.startsWith("allkeys")
+        ? Observed.only(
+            Finding.info(subject + ": " + Texts.bytes(used) + " of " + Texts.bytes(limit)))
+        : Observed.gauges(
+            List.of(
+                new Gauge(
+                    Gauge.Kind.MEMORY,
+                    subject,
+                    used,
+                    limit > 0 ? limit : (double) info.number("total_system_memory"),
+                    "Writes fail when it is full. Remove or expire large keys, or give it more memory.")));
+  }
+
+  private static Observed<?> cluster(Reading node) {
+    Info info = node.answer(CLUSTER).info();
     String state =
         "cluster state "
             + info.text("cluster_state")
@@ -219,7 +304,8 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
             : Finding.critical(state, "CLUSTER NODES shows which nodes have failed."));
   }
 
-  private static Observed<Void> replicas(Info info, String where) {
+  private static Observed<?> replicas(Reading node) {
+    Info info = node.info();
     List<Gauge> gauges = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();
     String remedy = "Check the network between them, and both servers' logs.";
@@ -245,24 +331,34 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
     }
     for (Info replica : info.numbered("slave").values()) {
       String name = "replica " + replica.text("ip") + ":" + replica.text("port");
-      if (replica.text("state").equals("online")) {
+      long behind = Math.max(0, info.number("master_repl_offset") - replica.number("offset"));
+      if (!replica.text("state").equals("online")) {
+        findings.add(
+            Finding.warning(
+                name
+                    + " is still synchronising"
+                    + node.where()
+                    + " ("
+                    + replica.text("state")
+                    + ")",
+                remedy));
+      } else if (behind >= FAR_BEHIND_BYTES && replica.number("lag") > 1) {
+        findings.add(
+            Finding.warning(
+                name
+                    + " is "
+                    + Texts.bytes((double) behind)
+                    + " behind, and has been silent for "
+                    + replica.number("lag")
+                    + " s",
+                remedy));
+      } else {
         gauges.add(
             new Gauge(
                 Gauge.Kind.REPLICATION_LAG,
-                name
-                    + " ("
-                    + Texts.bytes(
-                        (double)
-                            Math.max(
-                                0, info.number("master_repl_offset") - replica.number("offset")))
-                    + " behind)",
+                name + " (" + Texts.bytes((double) behind) + " behind)",
                 (double) replica.number("lag"),
                 0,
-                remedy));
-      } else {
-        findings.add(
-            Finding.warning(
-                name + " is still synchronising" + where + " (" + replica.text("state") + ")",
                 remedy));
       }
     }

@@ -3,10 +3,8 @@ package mcpdb.engine.redis;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
-import mcpdb.domain.health.Observed;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -91,11 +89,5 @@ record Response(@Nullable Object value, String error) {
       pairs.put(at(i).text(), list().get(i + 1));
     }
     return pairs;
-  }
-
-  /** What {@code judge} makes of this, or that {@code what} went unchecked. */
-  <T> Observed<T> observe(String what, String right, Function<Response, Observed<T>> judge) {
-    return Observed.attempt(
-        what, is("NOPERM") ? "ACL SETUSER <user> " + right : "", () -> judge.apply(orThrow()));
   }
 }

@@ -8,6 +8,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.Texts;
+import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -16,7 +17,7 @@ import mcpdb.validation.keyvalue.Command;
  */
 final class Rights {
   static final String READER_RULES =
-      "~* -@all +@read -keys +select +ping +asking +info +command|info +client|setname +client|no-touch +client|list +slowlog|get +cluster|slots +cluster|info +acl|whoami +acl|dryrun";
+      "~* -@all +@read -keys +select +ping +asking +info +command|info +client|setname +client|no-touch +client|list +slowlog|get +cluster|slots +cluster|info +acl|whoami +acl|dryrun +role +memory|stats +memory|doctor +latency|latest +latency|history +latency|doctor +slowlog|len";
 
   private static final String ADMINISTER = "manage users";
   private static final List<Map.Entry<String, Command>> TRIALS =
@@ -73,7 +74,16 @@ final class Rights {
             rights.contains(ADMINISTER),
             List.copyOf(rights),
             unchecked,
-            "ACL SETUSER mcp_reader on ><choose one> " + READER_RULES)
+            "ACL SETUSER mcp_reader on ><choose one> "
+                + readerRules(
+                    Json.text(nodes.ask(lease, Command.of("HELLO", 2)).pairs().get("version"))))
         .reading(stores);
+  }
+
+  /** Version 7.0 rejects a rule for a subcommand that it does not know. */
+  static String readerRules(String version) {
+    return version.startsWith("7.0.")
+        ? READER_RULES.replace(" +client|no-touch", "")
+        : READER_RULES;
   }
 }

@@ -2,24 +2,29 @@ package mcpdb.engine.redis;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Observed;
-import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.text.Texts;
+import mcpdb.driver.DriverSettings;
 import mcpdb.json.Json;
 import mcpdb.validation.keyvalue.Command;
 
 /** Reads a node's log of slow commands. */
 final class SlowLog {
-  private static final int ENTRIES = 128;
+  static final Command ENTRIES = Command.of("SLOWLOG", "GET", 128);
+  static final Command SETTINGS = Command.of("CONFIG", "GET", "slowlog-*");
+  private static final int MOST_KINDS = 5;
+
+  /** So many calls of one kind that each take this long are a habit. */
+  private static final int MANY_CALLS = 5;
+
+  private static final long SLOW_MICROS = 10_000;
   private static final int WORDS_SHOWN = 5;
 
   /**
@@ -28,7 +33,7 @@ final class SlowLog {
   private static final long HARMFUL_MICROS = 100_000;
 
   /** The log keeps an entry until others push it out, which can take months. */
-  private static final Duration RECENT = Duration.ofDays(1);
+  private static final Duration RECENT = Duration.ofHours(1);
 
   /** One logged command, from a response that {@link ReplyMask} has seen. */
   record Entry(long id, Instant time, long micros, Command command, String client) {
@@ -72,69 +77,68 @@ final class SlowLog {
 
   private SlowLog() {}
 
-  static Observed<StatementLoad> read(Lease lease, Node node, KeyRules rules, String where) {
-    Command get = Command.of("SLOWLOG", "GET", ENTRIES);
-    List<Response> responses =
-        node.send(lease, List.of(get, Command.of("CONFIG", "GET", "slowlog-*")));
-    Map<String, Object> settings = responses.get(1).pairs();
-    return responses
-        .get(0)
-        .observe(
-            "slow commands",
-            "+slowlog|get",
-            log -> judge(new ReplyMask(rules).apply(get, log), settings, where));
-  }
-
-  private static Observed<StatementLoad> judge(
-      Response log, Map<String, Object> settings, String where) {
-    List<Entry> entries =
-        log.elements()
-            .map(Entry::of)
-            .sorted(Comparator.comparingLong(Entry::micros).reversed())
-            .toList();
-    List<Finding> findings = new ArrayList<>();
+  /** With {@code seconds}, only the commands of so many seconds count. */
+  static Observed<?> judge(RedisDiagnostics.Reading node, KeyRules rules, int seconds) {
+    Response log = new ReplyMask(rules).apply(ENTRIES, node.answer(ENTRIES).orThrow());
+    Map<String, Object> settings = node.answer(SETTINGS).pairs();
     if (Json.text(settings.get("slowlog-log-slower-than")).startsWith("-")
         || "0".equals(settings.get("slowlog-max-len"))) {
-      findings.add(
+      return Observed.only(
           Finding.unchecked(
-              "the slow log is switched off" + where,
+              "the slow log is switched off" + node.where(),
               "CONFIG SET slowlog-log-slower-than 10000 slowlog-max-len 128"));
-    } else if (entries.isEmpty()) {
-      findings.add(Finding.info("the slow log is empty" + where));
     }
-    List<StatementLoad> loads = new ArrayList<>();
-    boolean warned = false;
-    for (List<Entry> same :
-        entries.stream()
+    Instant now = Instant.ofEpochSecond(RedisDiagnostics.now(node.infoIfAllowed()));
+    List<Finding> findings =
+        log
+            .elements()
+            .map(Entry::of)
+            .filter(
+                entry ->
+                    !entry.client().endsWith(" " + DriverSettings.CLIENT_NAME)
+                        && (seconds == 0 || !entry.time().isBefore(now.minusSeconds(seconds + 1L))))
+            .sorted(Comparator.comparingLong(Entry::micros).reversed())
             .collect(Collectors.groupingBy(Entry::kind, LinkedHashMap::new, Collectors.toList()))
-            .values()) {
-      Entry worst = same.get(0);
-      Entry last = Collections.max(same, Comparator.comparing(Entry::time));
-      String evidence = "last at " + last.time() + " from " + last.client();
-      if (!warned
-          && worst.micros() >= HARMFUL_MICROS
-          && last.time().isAfter(Instant.now().minus(RECENT))) {
-        warned = true;
-        findings.add(
-            Finding.warning(
-                worst.brief()
-                    + " held up every client"
-                    + where
-                    + " for "
-                    + Texts.duration(worst.micros() / 1e6)
-                    + (same.size() > 1 ? " at worst, in " + same.size() + " calls, " : ", ")
-                    + evidence,
-                remedy(worst.command())));
-      } else {
-        loads.add(
-            new StatementLoad(
-                worst.brief(),
-                same.size(),
-                same.stream().mapToLong(Entry::micros).sum() / 1000.0,
-                evidence + where));
-      }
-    }
-    return new Observed<>(loads, List.of(), findings);
+            .values()
+            .stream()
+            .map(same -> finding(same, node.where(), now))
+            .sorted(Comparator.comparing(Finding::severity))
+            .limit(MOST_KINDS)
+            .toList();
+    return Observed.findings(
+        findings.isEmpty()
+            ? List.of(Finding.info("the slow log holds no command of other clients" + node.where()))
+            : findings);
+  }
+
+  /** KEYS takes longer as the database grows, so it is a problem as soon as it shows. */
+  private static Finding finding(List<Entry> same, String where, Instant now) {
+    Entry worst = same.get(0);
+    Entry last = Collections.max(same, Comparator.comparing(Entry::time));
+    List<Entry> recent =
+        same.stream().filter(entry -> entry.time().isAfter(now.minus(RECENT))).toList();
+    String text =
+        worst.brief()
+            + " held up every client"
+            + where
+            + " for "
+            + Texts.duration((double) worst.micros() / 1e6)
+            + (same.size() > 1 ? " at worst, in " + same.size() + " calls" : "")
+            + ", last at "
+            + last.time()
+            + " from "
+            + last.client();
+    long slow = recent.stream().filter(entry -> entry.micros() >= SLOW_MICROS).count();
+    boolean harmful =
+        slow >= MANY_CALLS
+            || recent.stream()
+                .anyMatch(
+                    entry ->
+                        entry.micros() >= HARMFUL_MICROS
+                            || entry.command().keyword(0).equals("KEYS"));
+    return harmful
+        ? Finding.warning(text, remedy(worst.command()))
+        : slow > 0 ? Finding.notice(text, "") : Finding.info(text);
   }
 
   private static String remedy(Command command) {

@@ -20,7 +20,7 @@ enum Api {
   RESOLVE_OPEN("GET /_resolve/index/{}"),
   RESOLVE_HIDDEN("GET /_resolve/index/{}?expand_wildcards=all"),
   INDICES(
-      "GET /_cat/indices/{}?format=json&bytes=b&expand_wildcards=all&h=index,health,pri,rep,docs.count,store.size"),
+      "GET /_cat/indices/{}?format=json&bytes=b&expand_wildcards=all&h=index,health,pri,rep,docs.count,docs.deleted,store.size,pri.store.size"),
   MAPPINGS("GET /{}/_mapping?ignore_unavailable=true"),
   ALIASES("GET /{}/_alias"),
   FIELDS("GET /{}/_field_caps?fields={}&filter_path=fields.*.*.type"),
@@ -29,9 +29,12 @@ enum Api {
   SHARDS("GET /_cat/shards?format=json&h=index,shard,prirep,state"),
   ALLOCATION("POST /_cluster/allocation/explain"),
   TASKS("GET /_tasks?detailed=true&group_by=none&actions=indices:*"),
-  NODE_LOAD(
-      "GET /_nodes/stats/jvm,thread_pool?filter_path=nodes.*.name,nodes.*.jvm.mem,nodes.*.thread_pool.search,nodes.*.thread_pool.write"),
-  NODE_DISKS("GET /_nodes/stats/fs?filter_path=nodes.*.name,nodes.*.fs.total"),
+  NODES(
+      "GET /_nodes/stats/jvm,thread_pool,fs,breaker,process,script,indexing_pressure,indices/search,fielddata,indexing?filter_path=_nodes.failed,nodes.*.name,nodes.*.jvm.mem,nodes.*.jvm.gc,nodes.*.jvm.uptime_in_millis,nodes.*.thread_pool.search,nodes.*.thread_pool.write,nodes.*.fs.total,nodes.*.breakers.*.tripped,nodes.*.process,nodes.*.script,nodes.*.indexing_pressure.memory.total,nodes.*.indices"),
+  CLUSTER_SETTINGS(
+      "GET /_cluster/settings?include_defaults=true&filter_path=*.cluster.max_shards_per_node*,*.cluster.routing,*.search.max_buckets,*.search.allow_expensive_queries"),
+  INDEX_SETTINGS(
+      "GET /_settings/index.mapping.total_fields.*,index.refresh_interval,index.translog.durability,index.max_result_window,index.routing.allocation.enable"),
   SEARCH_TIMES(
       "GET /_stats/search?filter_path=indices.*.total.search.query_total,indices.*.total.search.query_time_in_millis"),
   ELASTIC_USER("GET /_security/_authenticate"),

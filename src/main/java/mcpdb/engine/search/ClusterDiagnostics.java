@@ -11,19 +11,26 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.health.Checked;
+import mcpdb.domain.health.Examination;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
-import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Period;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
-import mcpdb.domain.health.StoredObject;
+import mcpdb.domain.health.Topic;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
+import mcpdb.driver.HealthChecks;
+import mcpdb.driver.Rules;
 import mcpdb.json.JsonSlice;
 
 /**
@@ -34,28 +41,118 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
       "Grant monitor on the cluster and the indices, if the account lacks it; doctor prints the role.";
 
   private static final int MOST_NODES = 3;
-  private static final int MOST_OBJECTS = 20;
+  private static final Rules RULES = new Rules(ClusterDiagnostics.class, "rules.txt");
   private static final int MOST_BLOCKED = 5;
-  private static final int LONG_QUEUE = 100;
+
   private static final Pattern INDICES =
       Pattern.compile("(?:requests\\[\\d+], )?indices\\[([^]]*)]");
 
   @Override
-  public Observed<Session> activity(Lease lease) {
-    return observe(lease, Api.TASKS.of(), "running tasks", tasks -> tasks(lease, tasks))
-        .and(observe(lease, Api.NODE_LOAD.of(), "heap and queues", ClusterDiagnostics::load));
+  public List<Checked> examine(Lease lease, Examination wanted) {
+    Function<ToolException, String> grant =
+        failure -> failure.getMessage().contains("lacks a privilege") ? GRANT : "";
+    HealthChecks checks = new HealthChecks(lease, wanted, grant);
+    Function<Api.Read, Deferred<JsonSlice>> get =
+        request -> checks.read(own -> cluster.send(own, request).ok());
+    Deferred<IndexGraph> graph =
+        checks.read(own -> IndexGraph.read(cluster, own, !own.masks().hidden().isEmpty()));
+    Predicate<String> hidden = name -> graph.get().isHidden(name);
+    Deferred<JsonSlice> nodes = get.apply(Api.NODES.of());
+    Deferred<JsonSlice> health = get.apply(Api.HEALTH.of());
+    Deferred<JsonSlice> indexSettings = get.apply(Api.INDEX_SETTINGS.of());
+    checks.add(
+        Topic.LOCKS, "index blocks", get.apply(Api.BLOCKS.of()), body -> blocks(body, hidden));
+    checks.add(
+        Topic.ACTIVITY,
+        "running tasks",
+        get.apply(Api.TASKS.of()),
+        body -> tasks(body, graph.get(), lease));
+    checks.add(Topic.ACTIVITY, "heap", nodes, body -> fullest(body, ClusterDiagnostics::heap));
+    checks.add(
+        Topic.SLOW_QUERIES,
+        "search times",
+        get.apply(Api.SEARCH_TIMES.of()),
+        body -> searchTimes(body, hidden));
+    checks.absent(
+        Topic.INDEXES,
+        "there are no secondary indexes: the mapping decides how each field is indexed");
+    checks.add(Topic.STORAGE, "shard health", health, new ShardHealth(cluster, lease)::observe);
+    checks.add(Topic.STORAGE, "disks", nodes, body -> fullest(body, ClusterDiagnostics::disk));
+    checks.add(
+        Topic.STORAGE,
+        "index and shard sizes",
+        get.apply(Api.INDICES.of("*")),
+        rows -> IndexHealth.sizes(rows, hidden));
+    checks.add(
+        Topic.STORAGE,
+        "field limits",
+        get.apply(Api.MAPPINGS.of("*")),
+        body ->
+            IndexHealth.fields(body, IndexHealth.settings(indexSettings.get(), hidden), hidden));
+    checks.absent(
+        Topic.REPLICATION,
+        "replicas are written in step with their primaries; storage names the shards that lack one");
+    checks.add(
+        RULES,
+        "nodes' counters",
+        nodes,
+        grant,
+        body -> body.get("nodes").trees().map(ClusterDiagnostics::figures).toList());
+    checks.add(
+        RULES,
+        "the cluster's settings",
+        get.apply(Api.CLUSTER_SETTINGS.of()),
+        grant,
+        body -> List.of(figures(body.tree(), health.get().tree())));
+    checks.add(
+        RULES,
+        "indices' settings",
+        indexSettings,
+        grant,
+        body -> IndexHealth.alike(IndexHealth.settings(body, hidden)));
+    return checks.run();
   }
 
-  private Observed<Session> tasks(Lease lease, JsonSlice response) {
-    IndexGraph graph = IndexGraph.read(cluster, lease, !lease.masks().hidden().isEmpty());
+  private static Map<String, String> figures(JsonNode node) {
+    Map<String, String> figures = Rules.figures(node);
+    figures.put("uptime", String.valueOf(node.at("/jvm/uptime_in_millis").asLong() / 1000));
+    return figures;
+  }
+
+  private static Map<String, String> figures(JsonNode settings, JsonNode health) {
+    Map<String, String> figures = Rules.figures(health);
+    Stream.of("defaults", "persistent", "transient")
+        .forEach(level -> figures.putAll(Rules.figures(settings.path(level))));
+    figures.put(
+        "open_shards",
+        String.valueOf(
+            Stream.of("active_shards", "initializing_shards", "unassigned_shards")
+                .mapToLong(count -> health.path(count).asLong())
+                .sum()));
+    return figures;
+  }
+
+  private static Observed<Session> tasks(JsonSlice response, IndexGraph graph, Lease lease) {
     // A task with a parent is one shard's part of a request.
     return Observed.of(
-        response
-            .get("tasks")
-            .trees()
-            .filter(task -> !task.has("parent_task_id"))
-            .map(task -> session(task, described(task, graph, lease.masks())))
-            .toList());
+            response
+                .get("tasks")
+                .trees()
+                .filter(
+                    task ->
+                        !task.has("parent_task_id")
+                            && !task.path("action")
+                                .asText()
+                                .matches("indices:(monitor/.*|admin/(mappings/get|resolve/index))"))
+                .map(task -> session(task, described(task, graph, lease.masks())))
+                .toList())
+        .and(silent(response.members().containsKey("node_failures")));
+  }
+
+  private static <T> Observed<T> silent(boolean some) {
+    return some
+        ? Observed.only(Finding.unchecked("the nodes that did not answer", ""))
+        : Observed.none();
   }
 
   /** Another client's request may hold any value, so under rules only its indices are shown. */
@@ -86,25 +183,6 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
         task.path("cancellable").asBoolean() ? "POST _tasks/" + id + "/_cancel" : "");
   }
 
-  private static Observed<Session> load(JsonSlice response) {
-    List<Finding> findings = new ArrayList<>();
-    for (JsonNode node : response.get("nodes").tree()) {
-      for (Map.Entry<String, JsonNode> pool : node.path("thread_pool").properties()) {
-        long queued = pool.getValue().path("queue").asLong();
-        long rejected = pool.getValue().path("rejected").asLong();
-        String text =
-            "the %s pool on %s has %s queued, and has rejected %s since the node started"
-                .formatted(pool.getKey(), node.path("name").asText(), queued, rejected);
-        if (queued >= LONG_QUEUE) {
-          findings.add(Finding.warning(text, "Send fewer requests at once, or to fewer shards."));
-        } else if (rejected > 0) {
-          findings.add(Finding.info(text));
-        }
-      }
-    }
-    return new Observed<>(List.of(), fullest(response, ClusterDiagnostics::heap), findings);
-  }
-
   /** The whole heap fills up between collections on a healthy node; the old generation does not. */
   private static Gauge heap(JsonNode node) {
     double used = node.at("/jvm/mem/heap_used_in_bytes").asDouble(-1);
@@ -114,15 +192,6 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
         node.at("/jvm/mem/pools/old/used_in_bytes").asDouble(used),
         node.at("/jvm/mem/heap_max_in_bytes").asDouble(-1),
         "Look for large aggregations, fielddata and too many shards, or add heap.");
-  }
-
-  @Override
-  public Observed<Session> locks(Lease lease) {
-    return observe(
-        lease,
-        Api.BLOCKS.of(),
-        "index blocks",
-        body -> blocks(body, IndexGraph.hidden(cluster, lease)));
   }
 
   private static Observed<Session> blocks(JsonSlice response, Predicate<String> hidden) {
@@ -154,89 +223,49 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
           text, "Free disk space; the block lifts by itself below the high watermark.");
     }
     return names.contains("the cluster")
-        ? Finding.warning(text, "See GET _cluster/settings.")
-        : Finding.info(text);
+        ? Finding.critical(text, "See GET _cluster/settings.")
+        : Finding.notice(text, "");
   }
 
-  @Override
-  public Observed<StatementLoad> slowQueries(Lease lease) {
-    return observe(
-        lease,
-        Api.SEARCH_TIMES.of(),
-        "search times",
-        body -> searchTimes(body, IndexGraph.hidden(cluster, lease)));
-  }
-
-  private static Observed<StatementLoad> searchTimes(JsonSlice response, Predicate<String> hidden) {
+  private static Observed<?> searchTimes(JsonSlice response, Predicate<String> hidden) {
     Finding byIndex =
         Finding.absent(
             "times are kept by index, not by query; index.search.slowlog.threshold.query.warn logs single ones");
     JsonNode indices = response.get("indices").tree();
-    return Observed.of(
-            indices
-                .propertyStream()
-                .filter(index -> !hidden.test(index.getKey()))
-                .map(
-                    index ->
-                        new StatementLoad(
-                            "shard queries on " + index.getKey(),
-                            index.getValue().at("/total/search/query_total").asLong(),
-                            index.getValue().at("/total/search/query_time_in_millis").asDouble(),
-                            ""))
-                .filter(load -> load.totalMillis() > 0)
-                .sorted(Comparator.comparingDouble(StatementLoad::totalMillis).reversed())
-                .limit(MOST_OBJECTS)
-                .toList())
-        .and(Observed.only(byIndex));
-  }
-
-  @Override
-  public Observed<IndexUse> indexUse(Lease lease) {
-    return Observed.only(
-        Finding.absent(
-            "there are no secondary indexes: the mapping decides how each field is indexed"));
-  }
-
-  @Override
-  public Observed<StoredObject> storage(Lease lease) {
-    return observe(lease, Api.HEALTH.of(), "shard health", new ShardHealth(cluster, lease)::observe)
-        .and(observe(lease, Api.NODE_DISKS.of(), "disks", ClusterDiagnostics::disks))
+    return Observed.<Object>of(List.of(Period.since("each shard started", -1)))
         .and(
-            observe(
-                lease,
-                Api.INDICES.of("*"),
-                "index sizes",
-                rows -> largest(rows, IndexGraph.hidden(cluster, lease))));
-  }
-
-  private static Observed<StoredObject> largest(JsonSlice rows, Predicate<String> hidden) {
-    return Observed.of(
-        rows.trees()
-            .filter(row -> !hidden.test(row.path("index").asText()))
-            .map(IndexCatalog::size)
-            .sorted(Comparator.comparingLong(StoredObject::bytes).reversed())
-            .limit(MOST_OBJECTS)
-            .toList());
-  }
-
-  private static Observed<StoredObject> disks(JsonSlice response) {
-    return Observed.gauges(fullest(response, ClusterDiagnostics::disk));
+            Observed.of(
+                indices
+                    .propertyStream()
+                    .filter(index -> !hidden.test(index.getKey()))
+                    .map(
+                        index ->
+                            new StatementLoad(
+                                "shard queries on " + index.getKey(),
+                                index.getValue().at("/total/search/query_total").asLong(),
+                                index
+                                    .getValue()
+                                    .at("/total/search/query_time_in_millis")
+                                    .asDouble(),
+                                ""))
+                    .filter(load -> load.totalMillis() > 0)
+                    .toList()))
+        .and(Observed.only(byIndex));
   }
 
   private static Gauge disk(JsonNode node) {
     double total = node.at("/fs/total/total_in_bytes").asDouble(-1);
     return new Gauge(
-        Gauge.Kind.MEMORY,
+        Gauge.Kind.DISK,
         "disk on " + node.path("name").asText(),
         total - node.at("/fs/total/available_in_bytes").asDouble(),
         total,
         "Delete old indices or add disk: by default a node takes no new shards from 85%, and blocks writes from 95%.");
   }
 
-  /** Replicas are written in step with their primaries, and missing ones are part of storage. */
   @Override
-  public Observed<Void> replication(Lease lease) {
-    return Observed.of(List.of());
+  public boolean hasIndexes() {
+    return false;
   }
 
   @Override
@@ -244,29 +273,16 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
     return "DELETE /" + index;
   }
 
-  private static List<Gauge> fullest(JsonSlice response, Function<JsonNode, Gauge> ofNode) {
-    return response
-        .get("nodes")
-        .trees()
-        .map(ofNode)
-        .filter(gauge -> gauge.limit() > 0)
-        .sorted(Comparator.comparingDouble(gauge -> -gauge.value() / gauge.limit()))
-        .limit(MOST_NODES)
-        .toList();
-  }
-
-  private <T> Observed<T> observe(
-      Lease lease, Api.Read read, String subject, Function<JsonSlice, Observed<T>> reader) {
-    Finding partial = Finding.unchecked(subject + " on the nodes that did not answer", "");
-    return Observed.attempt(
-        subject,
-        GRANT,
-        () -> {
-          JsonSlice body = cluster.send(lease, read).ok();
-          Observed<T> seen = reader.apply(body);
-          return body.members().containsKey("node_failures")
-              ? seen.and(Observed.only(partial))
-              : seen;
-        });
+  private static Observed<?> fullest(JsonSlice response, Function<JsonNode, Gauge> ofNode) {
+    return Observed.gauges(
+            response
+                .get("nodes")
+                .trees()
+                .map(ofNode)
+                .filter(gauge -> gauge.limit() > 0)
+                .sorted(Comparator.comparingDouble(gauge -> -gauge.value() / gauge.limit()))
+                .limit(MOST_NODES)
+                .toList())
+        .and(silent(response.get("_nodes").tree().path("failed").asInt() > 0));
   }
 }

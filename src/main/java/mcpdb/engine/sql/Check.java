@@ -1,54 +1,68 @@
 package mcpdb.engine.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import mcpdb.domain.call.Lease;
-import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.Observed;
-import mcpdb.driver.Diagnostics;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import mcpdb.domain.health.Topic;
 
 /**
- * One part of a diagnosis: {@code .sql} resources whose rows have the columns that {@link
- * HealthRows} lists for findings, for gauges, or for the topic's own items.
+ * One statement of an engine's {@code health/<topic>_checks.sql}, whose rows {@link HealthRows} can
+ * read. Each stands under a heading in a comment, such as {@code check lock waits; also activity;
+ * if replica, !aurora; needs stats}:
  *
- * @param subject what is reported as not checked, with {@code howToGrant}, if the engine rejects a
- *     query
+ * <ul>
+ *   <li>{@code check} gives the subject, and {@code also} further topics.
+ *   <li>{@code if} names columns of {@code health/facts.sql} that must be true, or false after a
+ *       {@code !}. In the statement, {@code ${name}} stands for such a column.
+ *   <li>{@code needs} names the right to advise if the statement is denied.
+ * </ul>
  */
-public record Check(Topic topic, String subject, String howToGrant, List<String> queries) {
-  /** The methods of {@link Diagnostics}. */
-  public enum Topic {
-    ACTIVITY,
-    LOCKS,
-    SLOW_QUERIES,
-    INDEXES,
-    STORAGE,
-    REPLICATION
-  }
+public record Check(
+    String subject, List<Topic> topics, List<String> conditions, String right, String sql) {
+  private static final Pattern HEADING = Pattern.compile("(?m)^/\\* (check .*) \\*/$");
 
-  public static Check of(Topic topic, String subject, String howToGrant, String... queries) {
-    return new Check(topic, subject, howToGrant, List.of(queries));
-  }
-
-  /** These need no right, so their failure is that of the whole topic. */
-  public static Check required(Topic topic, String... queries) {
-    return of(topic, "", "", queries);
-  }
-
-  /** Says that the engine has no such thing. */
-  public static Check absent(Topic topic, String text) {
-    return of(topic, text, "");
-  }
-
-  <T> Observed<T> run(SqlReader reader, Lease lease, Function<List<Row>, Observed<T>> items) {
-    if (queries.isEmpty()) {
-      return Observed.only(Finding.absent(subject));
+  static List<Check> of(SqlResources resources) {
+    List<Check> checks = new ArrayList<>();
+    for (Topic topic : Topic.values()) {
+      String file = resources.find("health/" + topic.label() + "_checks").orElse("");
+      Iterator<String> statements = Stream.of(HEADING.split(file, -1)).skip(1).iterator();
+      HEADING
+          .matcher(file)
+          .results()
+          .forEach(
+              heading -> checks.add(parse(topic, heading.group(1), statements.next().strip())));
     }
-    Supplier<Observed<T>> read =
-        () ->
-            Observed.all(
-                queries.stream()
-                    .map(query -> HealthRows.any(reader.resource(lease, query), items)));
-    return subject.isEmpty() ? read.get() : Observed.attempt(subject, howToGrant, read);
+    return checks;
+  }
+
+  private static Check parse(Topic topic, String heading, String sql) {
+    Map<String, String> parts =
+        Stream.of(heading.split("; ", -1))
+            .map(part -> part.split(" ", 2))
+            .collect(Collectors.toMap(part -> part[0], part -> part[1]));
+    Function<String, List<String>> list =
+        key ->
+            Optional.ofNullable(parts.get(key))
+                .map(items -> List.of(items.split(", ", -1)))
+                .orElse(List.of());
+    return new Check(
+        requireNonNull(parts.get("check")),
+        Stream.concat(Stream.of(topic), list.apply("also").stream().map(Topic::of)).toList(),
+        list.apply("if"),
+        parts.getOrDefault("needs", ""),
+        sql);
+  }
+
+  boolean applies(Row facts) {
+    return conditions.stream()
+        .allMatch(condition -> condition.startsWith("!") != facts.flag(condition.replace("!", "")));
   }
 }

@@ -2,122 +2,119 @@ package mcpdb.engine.sql;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.stream.Collectors;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Gauge;
 import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Period;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.StoredObject;
 
 /**
- * Turns rows of an engine's health statements, whose columns carry standard names, into
- * observations.
+ * Turns the rows of an engine's health statements into observations. The first column named here
+ * tells what a row is, and others that do not apply may be left out.
+ *
+ * <ul>
+ *   <li>A finding: severity, finding, statement (which ends the finding), next_step.
+ *   <li>A gauge: kind, subject, stored_value (which ends the subject, unless there are masks),
+ *       value, limit_value, remedy.
+ *   <li>A session: state, id, user_name, application, host, seconds, transaction_seconds,
+ *       statement, blocked_by (a JSON array), waits_for, stop_command.
+ *   <li>A statement: calls, id, statement, total_millis, rows_read, rows_returned, pages_read,
+ *       seconds_ago, detail.
+ *   <li>An index's use: scans, table_schema (empty for the default one), table_name, name, bytes,
+ *       since, seconds.
+ *   <li>A stored object: bytes, name, row_count.
+ *   <li>The statements' period: seconds, and since, which is empty if they are those of the last so
+ *       many seconds.
+ * </ul>
  */
 public final class HealthRows {
   private HealthRows() {}
 
-  /**
-   * Columns: id, user_name, state (running, idle_in_transaction, idle), seconds,
-   * transaction_seconds, statement, blocked_by (a JSON array), waits_for, stop_command.
-   */
-  public static Observed<Session> sessions(List<Row> rows) {
-    return each(
-        rows,
-        row ->
-            new Session(
-                row.text("id"),
-                row.text("user_name"),
-                Session.State.valueOf(row.text("state").toUpperCase(Locale.ROOT)),
-                row.figure("seconds"),
-                row.figure("transaction_seconds"),
-                row.text("statement"),
-                row.list("blocked_by"),
-                row.text("waits_for"),
-                row.text("stop_command")));
+  public static Observed<Object> observe(List<Row> rows) {
+    return Observed.all(rows.stream().map(HealthRows::observe));
   }
 
-  /** Columns: statement, calls, total_millis, detail. */
-  public static Observed<StatementLoad> statements(List<Row> rows) {
-    return each(
-        rows,
-        row ->
-            new StatementLoad(
-                row.text("statement"),
-                row.count("calls"),
-                row.figure("total_millis"),
-                row.text("detail")));
-  }
-
-  /** Columns: table_schema (empty for the default one), table_name, name, scans, bytes, since. */
-  public static Observed<IndexUse> indexUse(List<Row> rows) {
-    return each(
-        rows,
-        row ->
-            new IndexUse(
-                new TableName(row.text("table_schema"), row.text("table_name")),
-                row.text("name"),
-                row.count("scans"),
-                row.count("bytes"),
-                row.text("since")));
-  }
-
-  /** Columns: name, bytes, row_count. */
-  public static Observed<StoredObject> objects(List<Row> rows) {
-    return each(
-        rows,
-        row -> new StoredObject(row.text("name"), row.count("bytes"), row.count("row_count")));
-  }
-
-  /**
-   * Columns: kind (a {@link Gauge.Kind}), subject, stored_value (which ends the subject, unless
-   * there are masks), value, limit_value, remedy.
-   */
-  public static <T> Observed<T> gauges(List<Row> rows) {
-    return Observed.gauges(
-        rows.stream()
-            .map(
-                row ->
-                    new Gauge(
-                        Gauge.Kind.valueOf(row.text("kind").toUpperCase(Locale.ROOT)),
-                        row.text("subject") + row.text("stored_value"),
-                        row.figure("value"),
-                        Math.max(0, row.figure("limit_value")),
-                        row.text("remedy")))
-            .toList());
-  }
-
-  /**
-   * Columns: severity (a {@link Finding.Severity}), finding, statement (which ends the finding),
-   * next_step.
-   */
-  public static <T> Observed<T> findings(List<Row> rows) {
-    return new Observed<>(
-        List.of(),
-        List.of(),
-        rows.stream()
-            .map(
-                row ->
-                    new Finding(
-                        Finding.Severity.valueOf(row.text("severity").toUpperCase(Locale.ROOT)),
-                        row.text("finding") + row.text("statement"),
-                        row.text("next_step")))
-            .toList());
-  }
-
-  /** Findings or gauges if the columns are theirs, and else what {@code items} makes of them. */
-  static <T> Observed<T> any(List<Row> rows, Function<List<Row>, Observed<T>> items) {
-    if (rows.stream().anyMatch(row -> !row.text("severity").isEmpty())) {
-      return findings(rows);
+  private static Observed<?> observe(Row row) {
+    if (row.has("severity")) {
+      return Observed.only(
+          new Finding(
+              Finding.Severity.valueOf(row.text("severity").toUpperCase(Locale.ROOT)),
+              row.text("finding") + row.text("statement"),
+              row.text("next_step")));
     }
-    return rows.stream().anyMatch(row -> !row.text("kind").isEmpty())
-        ? gauges(rows)
-        : items.apply(rows);
+    if (row.has("kind")) {
+      return Observed.gauges(
+          List.of(
+              new Gauge(
+                  Gauge.Kind.valueOf(row.text("kind").toUpperCase(Locale.ROOT)),
+                  row.text("subject") + row.text("stored_value"),
+                  row.figure("value"),
+                  Math.max(0, row.figure("limit_value")),
+                  row.text("remedy"))));
+    }
+    return Observed.of(List.of(item(row)));
   }
 
-  private static <T> Observed<T> each(List<Row> rows, Function<Row, T> mapper) {
-    return Observed.of(rows.stream().map(mapper).toList());
+  private static Object item(Row row) {
+    if (row.has("state")) {
+      return new Session(
+          row.text("id"),
+          row.text("user_name"),
+          Session.State.valueOf(row.text("state").toUpperCase(Locale.ROOT)),
+          row.figure("seconds"),
+          row.figure("transaction_seconds"),
+          row.text("statement"),
+          row.list("blocked_by"),
+          row.text("waits_for"),
+          row.text("stop_command"),
+          row.text("application"),
+          row.text("host"));
+    }
+    if (row.has("calls")) {
+      return new StatementLoad(
+          row.text("id"),
+          row.text("statement"),
+          row.count("calls"),
+          row.figure("total_millis"),
+          row.count("rows_read"),
+          row.count("rows_returned"),
+          row.count("pages_read"),
+          row.figure("seconds_ago"),
+          row.text("detail"));
+    }
+    if (row.has("scans")) {
+      return new IndexUse(
+          new TableName(row.text("table_schema"), row.text("table_name")),
+          row.text("name"),
+          row.count("scans"),
+          row.count("bytes"),
+          period(row));
+    }
+    return row.has("bytes")
+        ? new StoredObject(row.text("name"), row.count("bytes"), row.count("row_count"))
+        : period(row);
+  }
+
+  private static Period period(Row row) {
+    return row.text("since").isEmpty()
+        ? Period.last(row.figure("seconds"))
+        : Period.since(row.text("since"), row.figure("seconds"));
+  }
+
+  /** Columns: name, value. */
+  static Map<String, String> figures(List<Row> rows) {
+    return rows.stream()
+        .filter(row -> !row.text("value").isEmpty())
+        .collect(
+            Collectors.toMap(
+                row -> row.text("name").toLowerCase(Locale.ROOT),
+                row -> row.text("value"),
+                (first, last) -> last));
   }
 }

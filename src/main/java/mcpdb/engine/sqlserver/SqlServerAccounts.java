@@ -12,16 +12,23 @@ record SqlServerAccounts(SqlReader reader, SqlServerConnector login) implements 
   @Override
   public Account account(Lease lease) {
     Row row = reader.resource(lease, "account").get(0);
+    // Azure SQL Database has neither USE nor rights on the server.
     String statements =
-        """
-        USE master;
-        CREATE LOGIN mcp_reader WITH PASSWORD = '<choose one>';
-        GRANT VIEW SERVER STATE TO mcp_reader;
-        USE %s;
-        CREATE USER mcp_reader FOR LOGIN mcp_reader;
-        ALTER ROLE db_datareader ADD MEMBER mcp_reader;
-        GRANT VIEW DEFINITION, SHOWPLAN TO mcp_reader;"""
-            .formatted(SqlServerSyntax.SYNTAX.quote(row.text("database_name")));
+        (row.flag("is_azure")
+                    ? """
+ -- In %s:
+ CREATE USER mcp_reader WITH PASSWORD = '<choose one>';
+ GRANT VIEW DATABASE STATE TO mcp_reader;
+ """
+                    : """
+ USE master;
+ CREATE LOGIN mcp_reader WITH PASSWORD = '<choose one>';
+ GRANT VIEW SERVER STATE TO mcp_reader;
+ USE %s;
+ CREATE USER mcp_reader FOR LOGIN mcp_reader;
+ """)
+                .formatted(SqlServerSyntax.SYNTAX.quote(row.text("database_name")))
+            + "ALTER ROLE db_datareader ADD MEMBER mcp_reader;\nGRANT VIEW DEFINITION, SHOWPLAN TO mcp_reader;";
     return new Account(
             row.text("user_name"),
             login.isEncrypted() ? "on" : "",

@@ -1,31 +1,23 @@
 package mcpdb.tool.diagnosis;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.advice.Findings;
-import mcpdb.advice.HealthAdvisor;
-import mcpdb.advice.IndexAdvisor;
-import mcpdb.advice.LockAdvisor;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.catalog.Catalog;
-import mcpdb.domain.catalog.CatalogRequest;
-import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
-import mcpdb.domain.health.IndexUse;
-import mcpdb.domain.health.Observed;
+import mcpdb.domain.health.Topic;
 import mcpdb.domain.text.Texts;
-import mcpdb.driver.Diagnostics;
-import mcpdb.driver.Explainer;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.HiddenNames;
@@ -34,12 +26,11 @@ import mcpdb.tool.Reply;
 
 /** {@code diagnose}. */
 public final class DiagnoseTool extends DatabaseScopedTool {
-  private static final List<String> TOPICS =
-      List.of("locks", "activity", "slow_queries", "indexes", "storage");
   private static final String OVERVIEW = "overview";
-  private static final String REPLICATION = "replication";
   private static final int MOST_IN_OVERVIEW = 5;
+  private static final int MOST_HEADLINES = 10;
   private static final int MOST_IN_TOPIC = 20;
+  private static final int MOST_SECONDS = 60;
 
   public DiagnoseTool(DriverProvider drivers) {
     super(
@@ -50,7 +41,9 @@ public final class DiagnoseTool extends DatabaseScopedTool {
         Parameter.optional(
             "topic",
             Parameter.Type.STRING,
-            "overview (default), activity, locks, slow_queries, indexes or storage"));
+            "overview (default), activity, locks, slow_queries, indexes, storage, replication or settings"),
+        Parameter.optional(
+            "seconds", Parameter.Type.INTEGER, "Watch this long, to show what is slow now"));
   }
 
   @Override
@@ -65,36 +58,53 @@ public final class DiagnoseTool extends DatabaseScopedTool {
 
   @Override
   protected Reply run(Arguments arguments, LeasedDriver db) {
-    String topic = arguments.text("topic").toLowerCase(Locale.ROOT).replaceAll("[ -]", "_");
-
-    if (topic.isEmpty() || topic.equals(OVERVIEW)) {
-      return overview(db);
+    String name = arguments.text("topic").toLowerCase(Locale.ROOT).replaceAll("[ -]", "_");
+    int seconds = arguments.number("seconds", 0, 0);
+    if (seconds > MOST_SECONDS) {
+      throw ToolException.invalid("seconds is at most " + MOST_SECONDS + ".");
     }
-    if (!TOPICS.contains(topic)) {
+    if (name.isEmpty() || name.equals(OVERVIEW)) {
+      return overview(new Diagnosis(db, EnumSet.allOf(Topic.class), seconds), db);
+    }
+    List<String> names = Stream.of(Topic.values()).map(Topic::label).toList();
+    if (!names.contains(name)) {
       throw ToolException.invalid(
-          "topic is one of " + OVERVIEW + ", " + String.join(", ", TOPICS) + ".");
+          "topic is one of " + OVERVIEW + ", " + String.join(", ", names) + ".");
     }
-    List<Finding> findings = examine(topic, db);
+    Topic topic = Topic.of(name);
+    Diagnosis diagnosis =
+        new Diagnosis(
+            db,
+            topic == Topic.INDEXES ? EnumSet.of(topic, Topic.SLOW_QUERIES) : EnumSet.of(topic),
+            seconds);
+    Diagnosis.Verdict verdict = diagnosis.judge(topic);
+    List<Finding> findings = new ArrayList<>(verdict.findings());
+    List<String> lines = new ArrayList<>(Findings.lines(findings, MOST_IN_TOPIC));
+    if (!verdict.subjects().isEmpty()) {
+      lines.add("checked: " + String.join(", ", verdict.subjects()));
+    }
     return report(
-        withoutHidden(Findings.lines(findings, MOST_IN_TOPIC), db),
-        topic + ": " + verdict(findings),
+        withoutHidden(lines, db),
+        name + ": " + summary(findings, verdict.subjects()),
         List.of(),
         "query the engine's own views",
         db);
   }
 
-  private Reply overview(LeasedDriver db) {
+  private Reply overview(Diagnosis diagnosis, LeasedDriver db) {
     // Topics take turns, so that one with many findings does not crowd out the others.
     Map<Integer, List<Finding>> turns = new TreeMap<>();
-    Map<String, List<String>> topicsByVerdict = new LinkedHashMap<>();
-    for (String topic : Stream.concat(TOPICS.stream(), Stream.of(REPLICATION)).toList()) {
-      List<Finding> findings = examine(topic, db);
+    List<String> summaries = new ArrayList<>();
+    for (Topic topic : Topic.values()) {
+      Diagnosis.Verdict verdict = diagnosis.judge(topic);
       Map<Finding.Severity, Integer> counts = new EnumMap<>(Finding.Severity.class);
-      findings.stream()
+      verdict.findings().stream()
+          .distinct()
           .filter(
               finding ->
-                  finding.severity().compareTo(Finding.Severity.UNCHECKED) <= 0
-                      || topic.equals(REPLICATION))
+                  finding.severity().compareTo(Finding.Severity.NOTICE) <= 0
+                      || (topic == Topic.REPLICATION
+                          && finding.severity() == Finding.Severity.INFO))
           .forEach(
               finding ->
                   turns
@@ -102,17 +112,35 @@ public final class DiagnoseTool extends DatabaseScopedTool {
                           counts.merge(finding.severity(), 1, Integer::sum),
                           turn -> new ArrayList<>())
                       .add(finding));
-      if (!topic.equals(REPLICATION) || !findings.isEmpty()) {
-        topicsByVerdict.computeIfAbsent(verdict(findings), key -> new ArrayList<>()).add(topic);
-      }
+      summaries.add(
+          topic.label()
+              + ": "
+              + summary(verdict.findings(), verdict.subjects())
+              + Texts.part("; checked ", String.join(", ", verdict.subjects())));
     }
-    List<Finding> worst = turns.values().stream().flatMap(List::stream).toList();
-    List<String> lines = new ArrayList<>(Findings.lines(worst, MOST_IN_OVERVIEW));
-    topicsByVerdict.forEach(
-        (verdict, topics) -> lines.add(String.join(", ", topics) + ": " + verdict));
+    List<Finding> worst =
+        turns.values().stream()
+            .flatMap(List::stream)
+            .distinct()
+            .sorted(Comparator.comparing(Finding::severity))
+            .toList();
+    // Past the first few, a finding is only its first line.
+    List<Finding> shown =
+        IntStream.range(0, worst.size())
+            .mapToObj(
+                i ->
+                    i < MOST_IN_OVERVIEW || worst.get(i).severity() == Finding.Severity.UNCHECKED
+                        ? worst.get(i)
+                        : new Finding(
+                            worst.get(i).severity(),
+                            worst.get(i).text().lines().findFirst().orElse(""),
+                            ""))
+            .toList();
+    List<String> lines = new ArrayList<>(Findings.lines(shown, MOST_IN_OVERVIEW + MOST_HEADLINES));
+    lines.addAll(summaries);
     return report(
         withoutHidden(lines, db),
-        OVERVIEW + ": " + verdict(worst),
+        OVERVIEW + ": " + summary(worst, summaries),
         List.of(),
         "ask for one topic",
         db);
@@ -123,8 +151,8 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     return lines.stream().map(line -> HiddenNames.blank(line, db.lease().masks(), "")).toList();
   }
 
-  private static String verdict(List<Finding> findings) {
-    long problems = findings.stream().filter(Findings::isProblem).count();
+  private static String summary(List<Finding> findings, List<String> subjects) {
+    long problems = findings.stream().distinct().filter(Findings::isProblem).count();
     boolean partial =
         findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.UNCHECKED);
     if (problems > 0) {
@@ -133,62 +161,14 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     if (partial) {
       return "not fully checked";
     }
-    long minor = findings.stream().filter(finding -> !finding.nextStep().isEmpty()).count();
-    if (minor > 0) {
-      return Texts.count(minor, "minor finding");
-    }
-    return !findings.isEmpty()
-            && findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.ABSENT)
-        ? "not on this engine"
-        : "healthy";
-  }
-
-  /** One topic that the engine refuses, or that would wait for a lock, does not cost the others. */
-  private static List<Finding> examine(String topic, LeasedDriver db) {
-    Diagnostics engine = db.driver().diagnostics();
-    Lease lease = db.lease();
-    try {
-      return switch (topic) {
-        case "locks" -> judge(engine.locks(lease), LockAdvisor::advise);
-        case "activity" -> judge(engine.activity(lease), HealthAdvisor::activity);
-        case "slow_queries" -> judge(engine.slowQueries(lease), HealthAdvisor::statements);
-        case "indexes" -> judge(engine.indexUse(lease), uses -> indexes(uses, db));
-        case "storage" -> judge(engine.storage(lease), HealthAdvisor::largest);
-        default -> judge(engine.replication(lease), none -> List.of());
-      };
-    } catch (ToolException e) {
-      if (e.kind() == ErrorKind.CANNOT_CONNECT || lease.isStopped()) {
-        throw e;
-      }
-      return List.of(Finding.unchecked(topic + ": " + e.getMessage(), ""));
-    }
-  }
-
-  private static <T> List<Finding> judge(
-      Observed<T> observed, Function<List<T>, List<Finding>> advisor) {
-    return Stream.of(
-            HealthAdvisor.gauges(observed.gauges()),
-            observed.findings(),
-            advisor.apply(observed.items()))
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  private static List<Finding> indexes(List<IndexUse> uses, LeasedDriver db) {
-    if (!(db.driver() instanceof Explainer explainer)) {
-      return List.of();
-    }
-    Catalog catalog =
-        db.catalog(
-            CatalogRequest.all(CatalogRequest.Part.INDEXES, CatalogRequest.Part.FOREIGN_KEYS));
-    List<Finding> findings =
-        new ArrayList<>(
-            IndexAdvisor.advise(
-                catalog, uses, explainer::createIndex, db.driver().diagnostics()::dropIndex));
-    long count = catalog.tables().stream().mapToLong(table -> table.indexes().size()).sum();
-    if (count > 0) {
-      findings.add(Finding.info(Texts.count(count, "index") + " examined"));
-    }
-    return findings;
+    long minor =
+        findings.stream()
+            .filter(
+                finding ->
+                    finding.severity() == Finding.Severity.NOTICE || !finding.nextStep().isEmpty())
+            .count();
+    return minor > 0
+        ? Texts.count(minor, "minor finding")
+        : subjects.isEmpty() ? "not on this engine" : "nothing found";
   }
 }

@@ -32,7 +32,8 @@ public final class CommandAllowlist {
           "serverStatus",
           "dbStats",
           "replSetGetStatus",
-          "getLog");
+          "getLog",
+          "getParameter");
   private static final Set<String> STAGES =
       new TreeSet<>(
           List.of(

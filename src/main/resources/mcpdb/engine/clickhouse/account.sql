@@ -1,1 +1,1 @@
-SELECT currentUser() AS user_name, currentDatabase() AS database_name
+SELECT currentUser() AS user_name, currentDatabase() AS database_name, {account_readonly:String} = '1' AS is_read_only

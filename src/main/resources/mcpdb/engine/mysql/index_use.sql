@@ -1,6 +1,0 @@
-SELECT NULLIF(object_schema, DATABASE()) AS table_schema, object_name AS table_name, index_name AS name, count_read AS scans,
-  (SELECT CONCAT('the server started, ', DATE_FORMAT(NOW() - INTERVAL variable_value SECOND, '%Y-%m-%d %H:%i'), ', or the table was altered')
-   FROM {status} WHERE variable_name = 'Uptime') AS since
-FROM performance_schema.table_io_waits_summary_by_index_usage
-WHERE {own object_schema} AND index_name IS NOT NULL
-  AND (SELECT enabled FROM performance_schema.setup_instruments WHERE name = 'wait/io/table/sql/handler') = 'YES'

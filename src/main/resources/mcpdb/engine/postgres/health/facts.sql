@@ -1,0 +1,14 @@
+-- Aurora's readers reject the functions of ordinary replication.
+SELECT pg_is_in_recovery() AS replica, to_regproc('aurora_version') IS NOT NULL AS aurora,
+  pg_has_role('pg_read_all_stats', 'USAGE') AS sees_all,
+  current_setting('server_version_num')::int >= 150000 AS v15,
+  -- Unlike shared_preload_libraries, every account can read this setting.
+  EXISTS (SELECT FROM pg_settings WHERE name = 'pg_stat_statements.max') AS loaded,
+  s.view IS NOT NULL AS created, s.view::text AS statements,
+  (SELECT attname FROM pg_attribute WHERE attrelid = s.view AND attname IN ('total_exec_time', 'total_time')) AS total,
+  coalesce('(SELECT stats_reset FROM ' || s.info::text || ')', 'NULL::timestamptz') AS reset,
+  -- Catalog reads and the statements around a read are this program's own, or another tool's.
+  quote_literal('^\s*(begin|rollback|savepoint|set|deallocate|show|explain)\M|\m(information_schema|hypopg\w*|current_setting|pg_catalog\.pg_\w+|pg_(stat\w*|locks|class|namespace|proc|attribute|index|constraint|database|roles|settings|sequence|extension|type|rewrite|prepared_xacts|replication_slots|subscription|db_role_setting|notification_queue_usage|is_in_recovery|backend_pid|has_role))\M|^select ''(unchecked|notice|info|warning)|\mas (severity|since|kind)\M.*\mas (finding|seconds|remedy)\M') AS own
+FROM (SELECT max(to_regclass(extnamespace::regnamespace || '.pg_stat_statements')::oid)::regclass AS view,
+    max(to_regclass(extnamespace::regnamespace || '.pg_stat_statements_info')::oid)::regclass AS info
+  FROM pg_extension WHERE extname = 'pg_stat_statements') s
