@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time in milliseconds since 1970
  * @param replyBytes the reply's size in UTF-8
+ * @param replyStart where in the line the reply's strings start, if they end it and have only
+ *     escapes of two characters; else 0
  */
 record CallSummary(
     Place place,
@@ -26,7 +28,8 @@ record CallSummary(
     String connection,
     String outcome,
     double millis,
-    int replyBytes) {
+    int replyBytes,
+    int replyStart) {
   /** A line of a part. */
   record Place(String part, long offset, int length) {}
 
@@ -64,26 +67,24 @@ record CallSummary(
                     shared.apply(entry.connection()),
                     shared.apply(entry.outcome()),
                     entry.millis().doubleValue(),
-                    entry.reply().stream().mapToInt(Texts::utf8Length).sum()));
+                    entry.reply().stream().mapToInt(Texts::utf8Length).sum(),
+                    0));
   }
 
   /**
    * Reads a line that is laid out exactly as the server writes it, several times faster than a
    * parser could; null for any other. Quotes inside JSON strings are escaped, so only the arguments
-   * could imitate the names that are looked for, and those come between the first members and the
-   * last.
+   * could imitate the names that are looked for, and then more than the reply would follow.
    */
   private static @Nullable CallSummary skim(
       Place place, String line, UnaryOperator<String> shared) {
     int tool = line.indexOf("\",\"tool\":\"");
     int connection = line.indexOf("\",\"connection\":\"", tool);
     int arguments = line.indexOf("\",\"arguments\":{", connection);
-    int millis = -1;
-    for (int at = arguments; (at = line.indexOf(BEFORE_MILLIS, at + 1)) >= 0; ) {
-      millis = at;
-    }
+    int reply = line.indexOf(BEFORE_REPLY, arguments);
+    int millis = line.lastIndexOf(BEFORE_MILLIS, reply);
     int outcome = line.indexOf(",\"outcome\":\"", millis);
-    int reply = line.indexOf(BEFORE_REPLY, outcome);
+
     int escape = line.indexOf('\\');
     if (!line.startsWith(START)
         || tool < 0
@@ -106,7 +107,8 @@ record CallSummary(
             shared.apply(decoded(line.substring(connection + 16, arguments))),
             shared.apply(line.substring(outcome + 12, reply)),
             Double.parseDouble(line.substring(millis + BEFORE_MILLIS.length(), outcome)),
-            replyBytes);
+            replyBytes,
+            reply + BEFORE_REPLY.length());
   }
 
   /**

@@ -3,8 +3,6 @@ package mcpdb.viewer;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import mcpdb.json.Json;
@@ -13,7 +11,6 @@ import mcpdb.json.Json;
 final class Figures {
   private static final int FEWEST_BARS = 20;
   private static final int MOST_BARS = 60;
-  private static final int MOST_CHOICES = 200;
 
   /** The lengths of a bar, in seconds. */
   private static final long[] STEPS = {
@@ -73,19 +70,5 @@ final class Figures {
     calls.forEach(call -> bars.get((int) ((call.time() - from) / step)).add(call));
     return Json.object(
         "from", from, "step", step, "bars", bars.stream().map(Figures::toJson).toList());
-  }
-
-  /** What a filter offers: the commonest values, in alphabetical order. */
-  static List<String> choices(List<CallSummary> calls, Function<CallSummary, String> property) {
-    return calls.stream()
-        .collect(Collectors.groupingBy(property, Collectors.counting()))
-        .entrySet()
-        .stream()
-        .filter(choice -> !choice.getKey().isEmpty())
-        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .limit(MOST_CHOICES)
-        .map(Map.Entry::getKey)
-        .sorted()
-        .toList();
   }
 }

@@ -7,11 +7,13 @@ import static java.util.Objects.requireNonNullElseGet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import mcpdb.calllog.LogEntry;
 import mcpdb.calllog.LogSource;
 
@@ -20,6 +22,8 @@ import mcpdb.calllog.LogSource;
  * is new.
  */
 final class LogIndex {
+  private static final int MOST_CHOICES = 200;
+
   private final LogSource source;
   private final Map<String, String> names = new ConcurrentHashMap<>();
   private List<LogSource.Part> parts = List.of();
@@ -70,6 +74,27 @@ final class LogIndex {
         .map(part -> search.isEmpty() ? part.calls() : part.matching(search))
         .forEachOrdered(calls::addAll);
     return calls;
+  }
+
+  int size() {
+    return indexes.values().stream().mapToInt(part -> part.calls().size()).sum();
+  }
+
+  /** What a filter offers: the commonest values, in alphabetical order. */
+  List<String> choices(Function<PartIndex, Map<String, Integer>> counts) {
+    Map<String, Integer> all = new HashMap<>();
+    indexes
+        .values()
+        .forEach(
+            part ->
+                counts.apply(part).forEach((name, count) -> all.merge(name, count, Integer::sum)));
+    all.remove("");
+    return all.entrySet().stream()
+        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+        .limit(MOST_CHOICES)
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
   }
 
   /** Lines that were torn, or are of a later version. */

@@ -65,7 +65,7 @@ final class LogPages {
     if (version.equals(query.get("seen"))) {
       return page;
     }
-    List<CallSummary> all = index.calls(TextSearch.NONE);
+
     Predicate<CallSummary> tool = is(query, "tool", CallSummary::tool);
     List<CallSummary> calls =
         index.calls(TextSearch.of(query.getOrDefault("text", ""), query.getOrDefault("in", "")));
@@ -77,11 +77,11 @@ final class LogPages {
     page.putAll(
         Json.object(
             "logged",
-            all.size(),
+            index.size(),
             "tools",
-            Figures.choices(all, CallSummary::tool),
+            index.choices(PartIndex::tools),
             "connections",
-            Figures.choices(all, CallSummary::connection),
+            index.choices(PartIndex::connections),
             "totals",
             Figures.totals(calls),
             "chart",

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,8 @@ final class PartIndex {
   private final LogSource source;
   private final List<CallSummary> calls = new ArrayList<>();
   private final Map<TextSearch, Hits> searches = new LinkedHashMap<>();
+  private final Map<String, Integer> tools = new HashMap<>();
+  private final Map<String, Integer> connections = new HashMap<>();
   private LogSource.Part part;
   private long indexed;
   private int unreadable;
@@ -50,6 +53,8 @@ final class PartIndex {
     }
     if (now.size() < indexed || calls.isEmpty() || !isStillThere(calls.get(calls.size() - 1))) {
       calls.clear();
+      tools.clear();
+      connections.clear();
       searches.clear();
       indexed = 0;
       unreadable = 0;
@@ -78,9 +83,15 @@ final class PartIndex {
   }
 
   private boolean add(long offset, String line, UnaryOperator<String> shared) {
-    return CallSummary.of(new CallSummary.Place(part.name(), offset, line.length()), line, shared)
-        .map(calls::add)
-        .orElse(false);
+    CallSummary call =
+        CallSummary.of(new CallSummary.Place(part.name(), offset, line.length()), line, shared)
+            .orElse(null);
+    if (call == null) {
+      return false;
+    }
+    tools.merge(call.tool(), 1, Integer::sum);
+    connections.merge(call.connection(), 1, Integer::sum);
+    return calls.add(call);
   }
 
   private boolean isStillThere(CallSummary call) throws IOException {
@@ -95,6 +106,15 @@ final class PartIndex {
   /** In the order of writing. */
   List<CallSummary> calls() {
     return calls;
+  }
+
+  /** How many calls each has. */
+  Map<String, Integer> tools() {
+    return tools;
+  }
+
+  Map<String, Integer> connections() {
+    return connections;
   }
 
   int unreadable() {
@@ -129,7 +149,9 @@ final class PartIndex {
         }
         int at = (int) (place.offset() - start);
         matching.set(
-            i, at + place.length() <= block.length && search.matches(block, at, place.length()));
+            i,
+            at + place.length() <= block.length
+                && search.matches(block, at, place.length(), calls.get(i).replyStart()));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

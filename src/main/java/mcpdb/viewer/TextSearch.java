@@ -21,9 +21,9 @@ import mcpdb.json.Json;
  *
  * @param text in lower case
  * @param probes a line that holds the text holds one of these, once both are {@link #folded}
+ * @param spelling the text's bytes, if they can be nothing else in a line; else empty
  */
-record TextSearch(String text, Set<String> members, List<String> probes) {
-  static final TextSearch NONE = of("", "");
+record TextSearch(String text, Set<String> members, List<String> probes, String spelling) {
 
   /** A refused statement was never sent, so the arguments count as statements too. */
   static TextSearch of(String typed, String scope) {
@@ -36,7 +36,10 @@ record TextSearch(String text, Set<String> members, List<String> probes) {
           case "replies" -> Set.of("reply");
           default -> Set.of("client", "tool", "connection", "arguments", "statements", "reply");
         },
-        probes(text));
+        probes(text),
+        text.matches("[\\p{L}\\d][^\"\\\\\\p{Cntrl}]*")
+            ? new String(text.getBytes(UTF_8), ISO_8859_1)
+            : "");
   }
 
   /**
@@ -56,7 +59,7 @@ record TextSearch(String text, Set<String> members, List<String> probes) {
             Character.toString(other.getAsInt()),
             Character.toString(Character.toUpperCase(other.getAsInt())),
             "\\u")
-        .map(spelling -> spelling.getBytes(UTF_8))
+        .map(each -> each.getBytes(UTF_8))
         .map(bytes -> folded(bytes, 0, bytes.length))
         .distinct()
         .toList();
@@ -70,11 +73,37 @@ record TextSearch(String text, Set<String> members, List<String> probes) {
     return text.isEmpty();
   }
 
-  /** Most lines are ruled out by their bytes, and only the others are parsed. */
-  boolean matches(byte[] bytes, int offset, int length) throws IOException {
-    if (probes.stream().noneMatch(folded(bytes, offset, length)::contains)) {
-      return false;
+  /**
+   * Most lines are decided by their bytes, and only the others are parsed. See {@link
+   * CallSummary#replyStart}.
+   */
+  boolean matches(byte[] bytes, int offset, int length, int replyStart) throws IOException {
+    if (replyStart > 0 && members.contains("reply")) {
+      String raw = new String(bytes, offset + replyStart, length - replyStart, ISO_8859_1);
+      String reply = raw.toLowerCase(Locale.ROOT);
+      // The text is there for sure, unless its first letter belongs to an escape.
+      int at = spelling.isEmpty() ? -1 : (spelling.equals(text) ? reply : raw).indexOf(spelling);
+      if (at > 0 && raw.charAt(at - 1) != '\\') {
+        return true;
+      }
+      if (mayHold(reply)) {
+        return parsedHolds(bytes, offset, length);
+      }
     }
+    return mayHold(folded(bytes, offset, replyStart > 0 ? replyStart : length))
+        && parsedHolds(bytes, offset, length);
+  }
+
+  private boolean mayHold(String folded) {
+    for (String probe : probes) {
+      if (folded.contains(probe)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean parsedHolds(byte[] bytes, int offset, int length) throws IOException {
     try (JsonParser parser = Json.FACTORY.createParser(bytes, offset, length)) {
       parser.nextToken();
       for (String member = parser.nextFieldName();

@@ -21,7 +21,8 @@ import mcpdb.viewer.StagedLog;
 
 /**
  * The viewer over 100,000 entries in one file, in a 256 MB heap. Each round starts a new process
- * and asks each question once, so no answer comes from an earlier one.
+ * and asks each question once, so no answer comes from an earlier one. The first page is timed from
+ * when the address is printed.
  */
 final class ViewerRace {
   private static final int ENTRIES = 100_000;
@@ -40,6 +41,7 @@ final class ViewerRace {
     questions.put(
         "Search of statements, for a word that replies hold too", "text=category&in=statements");
     questions.put("Search for a text that nearly all hold", "text=row");
+    questions.put("The same in Chinese", "text=%E5%AE%B6%E5%85%B7");
     Map<String, double[]> times = new LinkedHashMap<>();
     HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     for (int round = 0; round < ROUNDS; round++) {
@@ -56,11 +58,11 @@ final class ViewerRace {
                       log.folder().toString()))
               .start();
       String address = viewer.inputReader(UTF_8).readLine().replace("Call log viewer: ", "");
+      long start = System.nanoTime();
       http.send(
           HttpRequest.newBuilder(URI.create(address)).build(),
           HttpResponse.BodyHandlers.discarding());
       for (Map.Entry<String, String> question : questions.entrySet()) {
-        long start = System.nanoTime();
         String page =
             http.send(
                     HttpRequest.newBuilder(
@@ -74,6 +76,7 @@ final class ViewerRace {
         if (!page.contains("\"logged\":" + ENTRIES) || !page.contains("\"gist\"")) {
           throw new IllegalStateException(page);
         }
+        start = System.nanoTime();
       }
       viewer.destroy();
       viewer.waitFor();

@@ -99,7 +99,16 @@ class LogPagesTest {
                         n % 9 == 0 ? "t\"" : "工具",
                         "a/b",
                         Map.of(
-                            "filter", Json.object("a", List.of(), "ms", 1, "outcome", text.get())),
+                            "filter",
+                            Json.object(
+                                "a",
+                                List.of(),
+                                "ms",
+                                1,
+                                "outcome",
+                                text.get(),
+                                n % 4 == 0 ? "reply" : "b",
+                                List.of("x"))),
                         List.of(new LogEntry.Sent(text.get(), BigDecimal.ONE)),
                         BigDecimal.valueOf(n),
                         "ok",
