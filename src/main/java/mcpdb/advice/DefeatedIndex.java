@@ -2,68 +2,107 @@ package mcpdb.advice;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
-import mcpdb.domain.catalog.Column;
-import mcpdb.domain.catalog.Table;
-import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
-import mcpdb.domain.text.Texts;
+import mcpdb.domain.plan.QueryShape.Use;
 
-/** Conditions that are written so that no index on their column can serve them. */
+/** Conditions that are written so that no index on their bare column can serve them. */
 final class DefeatedIndex {
-  private static final Pattern TEXT_TYPE = Pattern.compile("(?i)char|text");
+  private static final Pattern TEXT_TYPE = Pattern.compile("char|text");
+  private static final Pattern TEMPORAL_TYPE = Pattern.compile("date|time");
+  private static final Pattern PERIOD =
+      Pattern.compile("(?i)^(date|year|date_trunc|datetrunc|strftime)\\(|(::|as )date\\b");
+
+  /** A part that comes round again is no single range. */
+  private static final Pattern RECURRING =
+      Pattern.compile("(?i)^(extract\\(|date_?part\\('?)?(month|day|dow|week|hour|minute|quarter)");
 
   private DefeatedIndex() {}
 
-  /** What keeps an index on the condition's column from serving it. */
-  static Optional<String> reason(Condition condition, Table table) {
-
+  /** What keeps an index on the condition's bare column from serving it. */
+  static Optional<String> reason(Condition condition, TableUse use) {
     return switch (condition.use()) {
-      case FUNCTION -> isIndexed(condition, table) ? Optional.empty() : Optional.of("a function");
-      case CAST -> Optional.of("a cast");
+      case FUNCTION, CAST ->
+          isJson(condition, use)
+              ? Optional.empty()
+              : Optional.of(condition.use() == Use.CAST ? "a cast" : "a function");
       case LEADING_WILDCARD -> Optional.of("a leading wildcard");
-      case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE ->
-          condition.numeric() && TEXT_TYPE.matcher(columnType(condition, table)).find()
+      default ->
+          quotesAreMissing(condition, use)
               ? Optional.of("an implicit cast from text to number")
               : Optional.empty();
     };
   }
 
-  static String columnType(Condition condition, Table table) {
-    return table.column(condition.column()).map(Column::type).orElse("");
+  static boolean quotesAreMissing(Condition condition, TableUse use) {
+    return condition.numeric()
+        && condition.wrapping().isEmpty()
+        && TEXT_TYPE.matcher(use.type(condition.column())).find();
   }
 
-  /** Whether an index starts with the same function of the same column. */
-  private static boolean isIndexed(Condition condition, Table table) {
-    String function = condition.text().substring(0, condition.text().indexOf('(') + 1);
-    Pattern call =
-        Pattern.compile(
-            "(?i)"
-                + Pattern.quote(function)
-                + "[(\"`]*"
-                + Pattern.quote(condition.column())
-                + "(?!\\w)");
-    return !function.isEmpty()
-        && table.indexes().stream()
-            .anyMatch(
-                index -> index.isOrdinary() && call.matcher(index.columns().get(0)).lookingAt());
+  private static boolean isJson(Condition condition, TableUse use) {
+    return use.type(condition.column()).startsWith("json")
+        || template(condition).matches("(?is).*(->|#>|json_).*");
   }
 
-  static Finding finding(String scanned, Condition condition, Table table, String reason) {
-    String index =
-        table.indexes().stream()
+  private static String template(Condition condition) {
+    return condition.wrapping().map(QueryShape.Wrapping::template).orElse("");
+  }
+
+  /** Whether it asks for a stretch of time, which a range on the bare column can say too. */
+  static boolean isPeriod(Condition condition, TableUse use) {
+    String template = template(condition);
+    return !template.isEmpty()
+        && !isJson(condition, use)
+        && !RECURRING.matcher(template).find()
+        && !template.startsWith("coalesce")
+        && (TEMPORAL_TYPE.matcher(use.type(condition.column())).find()
+            || PERIOD.matcher(template).find());
+  }
+
+  /**
+   * A bare cast is better moved to the value, and a time's text or date can depend on the session.
+   */
+  static boolean canIndexExpression(Condition condition, TableUse use) {
+    return condition.wrapping().filter(QueryShape.Wrapping::indexable).isPresent()
+        && !TEMPORAL_TYPE.matcher(use.type(condition.column())).find()
+        && (isJson(condition, use) || !template(condition).matches("(?is).*(::|cast\\().*"));
+  }
+
+  /** As in "a cast defeats the index by_day". */
+  static String defeats(String reason, Condition condition, TableUse use) {
+    return reason
+        + " defeats "
+        + use.table().indexes().stream()
             .filter(each -> each.columns().get(0).equalsIgnoreCase(condition.column()))
             .map(each -> "the index " + each.name())
             .findFirst()
             .orElse("any index on " + condition.column());
-    String cure =
-        switch (condition.use()) {
-          case LEADING_WILDCARD ->
-              "Anchor the pattern at its start, or use a trigram or full-text index.";
-          case FUNCTION, CAST ->
-              "Compare the bare column (for a date, with a range), or index that same expression.";
-          case EQUALITY, RANGE, JOIN, PATTERN, ALTERNATIVE -> "Put the value in quotes.";
-        };
-    String where = Texts.brief(condition.text(), 200);
-    return Finding.warning(scanned + ": " + reason + " defeats " + index + ", in " + where, cure);
+  }
+
+  /** What to do about a condition for which no index can be created as it stands. */
+  static String cure(Condition condition, TableUse use) {
+    String column = condition.column();
+    if (quotesAreMissing(condition, use)) {
+      return "Put the value in quotes.";
+    }
+    if (isPeriod(condition, use)) {
+      return "Compare the bare column with a range: "
+          + column
+          + " >= its start AND "
+          + column
+          + " < the start of the next period.";
+    }
+    if (isJson(condition, use) && !template(condition).isEmpty()) {
+      return "Index that expression with its real key written in, or a generated column that holds it.";
+    }
+    return switch (condition.use()) {
+      case LEADING_WILDCARD -> "Anchor the pattern at its start, or use a full-text index.";
+      case PATTERN, ANY_PATTERN ->
+          "If the pattern has a fixed start, index the column; otherwise use a full-text index.";
+      case CAST -> "Compare the bare column, and give the value its type.";
+      case FUNCTION -> "Compare the bare column, or index a stored column that holds the result.";
+      default -> "Index what the filter tests: an array or JSON operator needs an inverted index.";
+    };
   }
 }

@@ -3,52 +3,140 @@ package mcpdb.advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.IndexPlanner;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.text.Texts;
-import org.jspecify.annotations.Nullable;
 
 /** Finds what makes a plan slow. */
 public final class PlanAdvisor {
   private static final double MISESTIMATE_FACTOR = 20;
   private static final double MISESTIMATE_ROWS = 1000;
 
+  /** The findings, and for the status line what they leave open. */
+  public record Advice(List<Finding> findings, List<String> notes) {}
+
   private final Plan plan;
-  private final ScanAdvisor scans;
+  private final IndexPlanner planner;
+  private final List<TableUse> uses;
   private final List<Finding> findings = new ArrayList<>();
   private boolean misestimated;
 
-  private PlanAdvisor(Plan plan, ScanAdvisor scans) {
+  private PlanAdvisor(Plan plan, IndexPlanner planner, List<TableUse> uses) {
     this.plan = plan;
-    this.scans = scans;
+    this.planner = planner;
+    this.uses = uses;
   }
 
   /**
    * {@code tables} holds the catalog's entry for each key of the plan's {@link QueryShape#tables},
    * where there is one.
    */
-  public static List<Finding> advise(
-      Plan plan, Map<String, Table> tables, IndexStatements statements) {
-    PlanAdvisor advisor = new PlanAdvisor(plan, new ScanAdvisor(plan, tables, statements));
-    plan.roots().forEach(root -> advisor.visit(root, null, false));
+  public static Advice advise(Plan plan, Map<String, Table> tables, IndexPlanner planner) {
+    PlanAdvisor advisor = new PlanAdvisor(plan, planner, TableUses.of(plan, tables));
+    ScanAdvisor scans = new ScanAdvisor(plan, tables, planner, ScanAdvisor.LARGE_ROWS);
+    advisor.weigh(scans.suggestions());
+    plan.roots().forEach(root -> advisor.visit(root, false));
     advisor.findings.addAll(plan.findings());
-    return advisor.findings.stream().distinct().toList();
+    return new Advice(
+        advisor.findings.stream().distinct().toList(), notes(plan, tables, scans.unjudged()));
   }
 
-  private void visit(PlanNode node, @Nullable PlanNode parent, boolean cutShort) {
+  private static List<String> notes(Plan plan, Map<String, Table> tables, List<String> unjudged) {
+    List<String> notes = new ArrayList<>(plan.notes());
+    boolean scans = plan.steps().anyMatch(node -> node.has(PlanNode.Trait.FULL_SCAN));
+    if (plan.values() != Plan.Values.GIVEN) {
+      notes.add(
+          plan.values() == Plan.Values.UNKNOWN
+              ? "planned for unknown values; real ones may get another plan"
+              : plan.steps().anyMatch(node -> node.has(PlanNode.Trait.NO_ROWS))
+                  ? "no row has the made-up values, so the rest was not planned or judged: pass real ones"
+                  : "planned with made-up values; real ones may get another plan");
+    }
+    if (scans && plan.shape().tables().isEmpty()) {
+      notes.add("the statement's filters could not be parsed, so its scans were not judged");
+    } else if (scans && tables.values().stream().anyMatch(table -> table.kind().equals("view"))) {
+      notes.add("scans inside a view were not judged: explain its definition, with these filters");
+    }
+    if (!unjudged.isEmpty()) {
+      notes.add(
+          "the plan does not show how many rows of "
+              + Texts.some(unjudged, 5)
+              + " are fetched and then discarded, so that was not judged");
+    }
+    return notes;
+  }
+
+  /** Where the planner can try an index, it has the last word. */
+  private void weigh(List<Suggestion> suggestions) {
+    IndexPlanner.Trial candidates = IndexTrials.candidates(plan, suggestions, planner);
+    Optional<IndexPlanner.Outcome> outcome = Optional.empty();
+    String failure = "";
+    try {
+      outcome = Optional.of(IndexTrials.choose(List.of(candidates), planner).get(0));
+    } catch (ToolException e) {
+      failure = IndexTrials.failure(e);
+    }
+    for (Suggestion suggestion : suggestions) {
+      Optional<NewIndex> index = suggestion.index();
+      if (outcome.isPresent()
+          && suggestion.kind() != Suggestion.Kind.REWRITE
+          && index.filter(candidates.indexes()::contains).isPresent()) {
+        tried(suggestion, outcome.get()).ifPresent(findings::add);
+      } else if (suggestion.kind() != Suggestion.Kind.POSSIBLE) {
+        String untried =
+            suggestion.kind() == Suggestion.Kind.REWRITE
+                ? "the statement must change first"
+                : index.flatMap(planner::whyUntried).orElse(failure);
+        findings.add(
+            suggestion.finding(
+                Finding.Severity.WARNING,
+                planner,
+                index.flatMap(planner::create).isEmpty() ? "" : "untried (" + untried + ")"));
+      }
+    }
+  }
+
+  private Optional<Finding> tried(Suggestion suggestion, IndexPlanner.Outcome outcome) {
+    NewIndex index = suggestion.index().orElseThrow();
+    int others = outcome.used().size() - 1;
+    if (outcome.used().contains(index)) {
+      return Optional.of(
+          suggestion.finding(
+              Finding.Severity.WARNING,
+              planner,
+              "tried on the planner"
+                  + (others == 0
+                      ? ""
+                      : " with the other " + (others == 1 ? "index" : others + " indexes"))
+                  + ": "
+                  + IndexTrials.costs(plan.estimates().cost(), outcome.cost())));
+    }
+    if (suggestion.kind() == Suggestion.Kind.POSSIBLE || !outcome.used().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        plan.values() == Plan.Values.UNKNOWN && !suggestion.proviso().isEmpty()
+            ? suggestion.finding(
+                Finding.Severity.WARNING,
+                planner,
+                "the planner would not use it for unknown values, so try real ones")
+            : Finding.info(
+                suggestion.evidence()
+                    + "; an index "
+                    + index
+                    + " was tried on the planner, and saves too little"));
+  }
+
+  private void visit(PlanNode node, boolean cutShort) {
     boolean limits = node.has(PlanNode.Trait.LIMIT);
-    // A sort reads all of its input, whatever limit stands above it.
-    boolean childrenCutShort = (cutShort || limits) && !node.has(PlanNode.Trait.SORT);
-    boolean passesOn = node.relation().isEmpty() && node.children().size() == 1 && !limits;
-    for (PlanNode child : node.children()) {
-      visit(child, passesOn && parent != null ? parent : node, childrenCutShort);
-    }
-    if (node.has(PlanNode.Trait.FULL_SCAN)) {
-      findings.addAll(scans.advise(node, parent, cutShort));
-    }
+    node.children().forEach(child -> visit(child, TableUses.stopsChildren(node, cutShort)));
     if (node.has(PlanNode.Trait.CROSS_JOIN) && lacksJoinCondition()) {
       findings.add(
           Finding.critical(
@@ -69,16 +157,40 @@ public final class PlanAdvisor {
               "the filter on "
                   + node.relation()
                   + " misses the table's sorting key, so every granule is read",
-              "Also filter on the first columns of the sorting key, or add a projection or a skipping index."));
+              "Also filter on the first columns of the sorting key, or add a projection or a skipping index."
+                  + skippingIndex(node)));
     }
     checkEstimate(node, cutShort || limits);
+  }
+
+  /** For the first equality on a table that has no index on its column. */
+  private String skippingIndex(PlanNode node) {
+    return uses.stream()
+        .filter(use -> use.table().name().name().equals(node.relation()))
+        .flatMap(
+            use ->
+                new IndexDesigner(use, planner)
+                    .keys(QueryShape.Use.EQUALITY).stream()
+                        .filter(
+                            key ->
+                                use.table().indexes().stream()
+                                    .noneMatch(index -> index.columns().contains(key.column())))
+                        .flatMap(
+                            key ->
+                                planner
+                                    .create(new NewIndex(use.table(), List.of(key), 1))
+                                    .stream()))
+        .findFirst()
+        .map(
+            statement -> " This one is untried, and helps only if the value is rare:\n" + statement)
+        .orElse("");
   }
 
   /** Each condition between two columns is recorded once for each side. */
   private boolean lacksJoinCondition() {
     long sides =
         plan.shape().conditions().stream()
-            .filter(condition -> condition.use() == QueryShape.Use.JOIN)
+            .filter(condition -> TableUse.use(condition) == QueryShape.Use.JOIN)
             .count();
     return plan.shape().tables().isEmpty() || sides / 2 < plan.shape().tables().size() - 1;
   }

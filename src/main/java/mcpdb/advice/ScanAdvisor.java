@@ -1,238 +1,406 @@
 package mcpdb.advice;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mcpdb.domain.catalog.Column;
-import mcpdb.domain.catalog.Index;
+import mcpdb.advice.Suggestion.Kind;
 import mcpdb.domain.catalog.Table;
-import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.IndexPlanner;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
-import mcpdb.domain.plan.PlanNode;
+import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
 import mcpdb.domain.plan.QueryShape.Use;
 import mcpdb.domain.text.Texts;
-import org.jspecify.annotations.Nullable;
 
-/** Says why a large table is scanned, and which index would prevent it. */
+/**
+ * Finds the tables of which a plan reads many more rows than it needs, and the index that would
+ * prevent it.
+ */
 final class ScanAdvisor {
-  private static final long LARGE_ROWS = 5000;
+  /** Below this many rows, reading a table once costs too little to advise on one statement. */
+  static final double LARGE_ROWS = 5000;
 
-  /** A filter that keeps more than this share of the rows is served as well by a scan. */
+  /**
+   * The same for what is read again and again: for each row of a join, or by one of the busiest
+   * statements.
+   */
+  static final double BUSY_ROWS = 1000;
+
+  /** A filter that keeps more than this share of the rows is served as well by reading them all. */
   private static final double SELECTIVE = 0.1;
 
-  private static final Pattern UNINDEXABLE_TYPE =
-      Pattern.compile("(?i)^(json|xml|(tiny|medium|long)?blob)");
+  /** The same for a join, whose rows lie scattered. */
+  private static final double JOIN_SELECTIVE = 0.05;
 
-  private final Scans scans;
-  private final QueryShape shape;
-  private final Map<String, Table> tables;
-  private final IndexStatements statements;
+  private static final String IF_FEW = "one helps only if few rows match";
 
-  ScanAdvisor(Plan plan, Map<String, Table> tables, IndexStatements statements) {
+  private final Plan plan;
+  private final IndexPlanner planner;
+  private final double leastRows;
+  private final List<TableUse> uses;
+  private final AccessPaths paths;
 
-    this.scans = new Scans(plan, tables);
-    this.shape = plan.shape();
-    this.tables = tables;
-    this.statements = statements;
+  /**
+   * {@code tables} holds the catalog's entry for each key of the plan's {@link QueryShape#tables},
+   * where there is one.
+   */
+  ScanAdvisor(Plan plan, Map<String, Table> tables, IndexPlanner planner, double leastRows) {
+    this.plan = plan;
+    this.planner = planner;
+    this.leastRows = leastRows;
+    this.uses = TableUses.of(plan, tables);
+    this.paths = new AccessPaths(uses);
   }
 
-  /** {@code consumer} is the nearest step above that joins or limits the scan's rows. */
-  List<Finding> advise(PlanNode scan, @Nullable PlanNode consumer, boolean cutShort) {
-    return scans.relations(scan).stream()
-        .flatMap(relation -> advise(scan, relation, consumer, cutShort).stream())
+  List<Suggestion> suggestions() {
+    List<Suggestion> found = new ArrayList<>();
+    Set<String> advised = new HashSet<>();
+    for (TableUse start : uses) {
+      // A join leads to few rows only if the tables before it are reached by an index too.
+      for (Optional<TableUse> next = Optional.of(start).filter(this::readsMuch);
+          next.isPresent() && advised.add(next.get().key());
+          next = entry(next.get()).map(AccessPaths.Join::from)) {
+        if (readsMuch(next.get()) || next.get().rows() >= leastRows) {
+          found.addAll(advise(next.get()));
+        }
+      }
+    }
+    if (uses.stream().anyMatch(this::readsMuch)) {
+      uses.stream()
+          .filter(use -> use.rows() >= BUSY_ROWS)
+          .forEach(use -> found.addAll(possible(use)));
+    }
+    Set<Object> seen = new HashSet<>();
+    return found.stream()
+        .filter(each -> seen.add(each.kind() == Kind.REWRITE ? each : each.index()))
         .toList();
   }
 
-  private List<Finding> advise(
-      PlanNode scan, String relation, @Nullable PlanNode consumer, boolean cutShort) {
-    Table table = requireNonNull(tables.get(relation));
-    if (table.isView()) {
-      return List.of();
-    }
-    double rows =
-        Math.max((double) table.estimatedRows(), Math.max(scan.estimatedRows(), scan.actualRows()));
-    if (table.estimatedRows() >= 0 && rows < LARGE_ROWS) {
-      return List.of();
-    }
-    String scanned =
-        "full scan of "
-            + table.name()
-            + (table.estimatedRows() < 0 ? "" : " (~" + Texts.number(rows) + " rows)");
-    List<Finding> findings = new ArrayList<>();
-    List<Condition> usable = new ArrayList<>();
-    List<Condition> own =
-        shape.conditions().stream()
-            .filter(condition -> belongs(condition.relation(), condition.column(), relation))
-            .toList();
-    for (Condition condition : own) {
-      DefeatedIndex.reason(condition, table)
-          .ifPresentOrElse(
-              reason -> findings.add(DefeatedIndex.finding(scanned, condition, table, reason)),
-              () -> usable.add(condition));
-    }
-    double kept = scans.kept(scan, table, cutShort);
-    String keeps = scanned + (kept < 0 ? "" : " keeps ~" + Texts.count(Math.round(kept), "row"));
-    String proviso = kept < 0 ? " (one helps only if few rows match)" : "";
-    boolean selective = kept <= SELECTIVE * rows || table.estimatedRows() < 0;
-    List<Index.Key> order = order(relation, table);
-    List<Index.Key> equalities = keys(usable, Use.EQUALITY, table);
-    List<Index.Key> ranges = keys(usable, Use.RANGE, table);
-    List<Index.Key> joins = keys(usable, Use.JOIN, table);
-    if (selective && !(equalities.isEmpty() && ranges.isEmpty())) {
-      List<Index.Key> tail =
-          ranges.isEmpty()
-                  || (!order.isEmpty() && order.get(0).column().equals(ranges.get(0).column()))
-              ? order
-              : ranges.subList(0, 1);
-      String why = keeps + evidence(usable, " AND ", Use.EQUALITY, Use.RANGE);
-      index(why, proviso, table, equalities, tail).ifPresent(findings::add);
-    } else if (shape.limited() && !order.isEmpty() && findings.isEmpty() && scans.sorts()) {
-      index(scanned + " and a sort, for only the first rows", "", table, equalities, order)
-          .ifPresent(findings::add);
-    } else if (!joins.isEmpty() && joinIsSelective(own, scan, consumer, rows)) {
-      joins.stream()
-          .filter(key -> !isCovered(table, List.of(key), List.of()))
-          .findFirst()
-          .flatMap(
-              key ->
-                  index(
-                      scanned + " to join on " + key.column(), "", table, List.of(key), List.of()))
-          .ifPresent(findings::add);
-    }
-    if (findings.isEmpty() && selective && equalities.isEmpty() && ranges.isEmpty()) {
-      for (Index.Key key : keys(usable, Use.ALTERNATIVE, table)) {
-        String why = keeps + evidence(usable, " OR ", Use.ALTERNATIVE) + ", where " + key.column();
-        index(why + " needs its own index", proviso, table, List.of(key), List.of())
-            .ifPresent(findings::add);
-      }
-      if (!keys(usable, Use.PATTERN, table).isEmpty()) {
-        findings.add(
-            Finding.warning(
-                keeps + evidence(usable, " AND ", Use.PATTERN),
-                "If few rows match, index the column. For LIKE, PostgreSQL needs text_pattern_ops (for ILIKE, a trigram index), and SQLite COLLATE NOCASE."));
-      } else if (findings.isEmpty()
-          && kept >= 0
-          && kept <= SELECTIVE * rows
-          && scan.detail().startsWith("filter ")) {
-        findings.add(
-            Finding.warning(
-                keeps + ", by its " + Texts.brief(scan.detail(), 200),
-                "Index what the filter tests. An expression needs an index on that expression, and an array or JSON operator an inverted one."));
-      }
-    }
-    return findings;
-  }
-
-  private static String evidence(List<Condition> conditions, String between, Use... uses) {
-    return ", for "
-        + Texts.brief(
-            conditions.stream()
-                .filter(condition -> List.of(uses).contains(condition.use()))
-                .map(Condition::text)
-                .distinct()
-                .collect(joining(between)),
-            200);
-  }
-
-  private boolean belongs(String stated, String column, String relation) {
-    return stated.isEmpty()
-        ? requireNonNull(tables.get(relation)).column(column).isPresent()
-        : stated.equalsIgnoreCase(relation);
-  }
-
-  private static List<Index.Key> keys(List<Condition> conditions, Use use, Table table) {
-    return conditions.stream()
-        .filter(condition -> condition.use() == use)
+  /**
+   * The tables that are read through an index and then filtered, where no figure tells how many
+   * rows that discards.
+   */
+  List<String> unjudged() {
+    return uses.stream()
         .filter(
-            condition ->
-                !UNINDEXABLE_TYPE.matcher(DefeatedIndex.columnType(condition, table)).find())
-        .map(condition -> key(table, condition.column(), false))
+            use ->
+                use.rows() >= leastRows
+                    && !use.scanned()
+                    && use.read() < 0
+                    && !use.searched().isEmpty()
+                    && !use.isRepeated())
+        .filter(
+            use ->
+                new IndexDesigner(use, planner)
+                    .forFilters()
+                    .filter(
+                        index ->
+                            !Coverage.covers(index)
+                                && index.keys().stream()
+                                    .anyMatch(
+                                        key ->
+                                            use.filters().stream()
+                                                    .anyMatch(
+                                                        filter ->
+                                                            filter.column().equals(key.column()))
+                                                && !use.searched().contains(key.column())))
+                    .isPresent())
+        .map(use -> use.table().name().toString())
         .distinct()
         .toList();
   }
 
-  /**
-   * The sort keys, if all of them are this table's. One direction throughout needs no DESC, since
-   * an index reads both ways.
-   */
-  private List<Index.Key> order(String relation, Table table) {
-    boolean mixed = shape.order().stream().map(QueryShape.Order::descending).distinct().count() > 1;
-    boolean ours =
-        shape.order().stream().allMatch(key -> belongs(key.relation(), key.column(), relation));
-    return ours
-        ? shape.order().stream()
-            .map(key -> key(table, key.column(), mixed && key.descending()))
-            .toList()
-        : List.of();
+  private boolean readsMuch(TableUse use) {
+    if (use.scanned()) {
+      return (isCorrelated(use) || use.isRepeated())
+          ? use.rows() >= BUSY_ROWS
+          : use.read() >= leastRows;
+    }
+    return use.read() * Math.max(1, use.loops()) >= BUSY_ROWS
+        && use.read() >= 1 / SELECTIVE
+        && (use.kept() <= SELECTIVE * use.read() || sortsForFirstRows(use));
   }
 
-  private static Index.Key key(Table table, String column, boolean descending) {
-    return new Index.Key(table.column(column).map(Column::name).orElse(column), descending);
+  private boolean isCorrelated(TableUse use) {
+    return use.nesting().perRow()
+        && paths.all(use).stream()
+            .anyMatch(join -> join.from().nesting().level() < use.nesting().level());
   }
 
-  /**
-   * Whether few of the table's rows find a partner. Without figures, a filter on another table is
-   * taken to mean so.
-   */
-  private boolean joinIsSelective(
-      List<Condition> own, PlanNode scan, @Nullable PlanNode consumer, double rows) {
-    boolean otherIsFiltered =
-        shape.conditions().stream()
-            .filter(condition -> !own.contains(condition))
-            .anyMatch(condition -> condition.use() == Use.EQUALITY || condition.use() == Use.RANGE);
-    double joined =
-        consumer == null
-            ? -1
-            : consumer.actualRows() >= 0 ? consumer.actualRows() : consumer.estimatedRows();
-    // A correlated subquery has the join condition as its scan's own filter.
-    boolean correlated =
-        scan.estimatedRows() >= 0
-            && scan.estimatedRows() <= SELECTIVE * rows
-            && own.stream().anyMatch(each -> each.use() == Use.JOIN && Scans.mentions(scan, each));
-    return scan.loops() > 1 || correlated || (otherIsFiltered && joined <= SELECTIVE * rows);
+  private boolean sortsForFirstRows(TableUse use) {
+    return use.order().limited()
+        && (plan.steps().anyMatch(step -> step.has(Trait.SORT))
+            || (use.scanned() && !use.cutShort()));
   }
 
-  private Optional<Finding> index(
-      String evidence,
-      String proviso,
-      Table table,
-      List<Index.Key> equalities,
-      List<Index.Key> tail) {
-    List<Index.Key> rest =
-        tail.stream()
+  /** The join by which the table should be reached, unless its own filters are the better way. */
+  private Optional<AccessPaths.Join> entry(TableUse use) {
+    Optional<AccessPaths.Join> best = paths.best(use);
+    if (isCorrelated(use)
+        || (use.isRepeated()
+            && readsMuch(use)
+            && (!use.scanned()
+                || best.isPresent()
+                || AccessPaths.ownShare(use) > JOIN_SELECTIVE))) {
+      return best.or(() -> paths.all(use).stream().findFirst());
+    }
+    boolean filtersAreBetter =
+        new IndexDesigner(use, planner).forFilters().isPresent() || use.order().limited();
+    return best.filter(
+        join ->
+            join.share() <= JOIN_SELECTIVE
+                && (use.joined() <= SELECTIVE * use.rows() || plan.values() != Plan.Values.GIVEN)
+                && !(filtersAreBetter
+                    && AccessPaths.ownShare(use) < join.share()
+                    && !use.order().limited()));
+  }
+
+  private List<Suggestion> advise(TableUse use) {
+    IndexDesigner design = new IndexDesigner(use, planner);
+    Optional<AccessPaths.Join> entry = entry(use);
+    if (entry.isPresent()) {
+      List<String> columns = entry.get().columns();
+      NewIndex bare = design.forJoin(columns);
+      // An index on one of several join columns already leads to few rows.
+      boolean served =
+          (use.scanned() || !readsMuch(use))
+              ? Coverage.covers(bare)
+                  || columns.stream()
+                      .anyMatch(column -> Coverage.covers(design.forJoin(List.of(column))))
+              : use.kept() < 0;
+      return served
+          ? List.of()
+          : suggest(Kind.LIKELY, joins(use, columns), "", design.forJoinAndFilters(columns))
+              .stream()
+              .toList();
+    }
+    double kept = use.isRepeated() ? -1 : use.kept();
+    double read = readsMuch(use) ? use.read() : use.rows();
+    boolean selective = kept <= SELECTIVE * read || use.table().estimatedRows() < 0;
+    List<Suggestion> found = new ArrayList<>();
+    Optional<NewIndex> filtering =
+        design.forFilters().filter(index -> selective && (kept >= 0 || mayBeSelective(index, use)));
+    filtering
+        .flatMap(
+            index ->
+                suggest(Kind.LIKELY, filtering(use, index, design), kept < 0 ? IF_FEW : "", index))
+        .ifPresent(found::add);
+    if (filtering.isEmpty() && sortsForFirstRows(use)) {
+      design
+          .forFirstRows()
+          .flatMap(index -> suggest(Kind.LIKELY, firstRows(use), "", index))
+          .ifPresent(found::add);
+    }
+    if (found.isEmpty() && use.scanned()) {
+      design
+          .forNearest()
+          .filter(
+              index ->
+                  !Coverage.covers(index)
+                      || !use.order().limited()
+                      || use.order().keys().get(0).descending())
+          .map(index -> nearest(use, index))
+          .ifPresent(found::add);
+    }
+    if (found.isEmpty() && selective && filtering.isEmpty()) {
+      for (NewIndex.Key key : design.keys(Use.ALTERNATIVE)) {
+        String why =
+            keeping(use)
+                + evidence(
+                    use.conditions().stream().filter(each -> each.use() == Use.ALTERNATIVE), " OR ")
+                + ", where "
+                + key.column()
+                + " needs its own index";
+        suggest(
+                Kind.LIKELY,
+                why,
+                kept < 0 ? IF_FEW : "",
+                new NewIndex(use.table(), List.of(key), 1))
+            .ifPresent(found::add);
+      }
+    }
+    use.filters().stream()
+        .filter(filter -> design.key(filter).isEmpty() && (use.scanned() || found.isEmpty()))
+        .flatMap(filter -> defeated(use, filter, design).stream())
+        .forEach(found::add);
+    if (found.isEmpty()
+        && filtering.isEmpty()
+        && design.keys(Use.ALTERNATIVE).isEmpty()
+        && kept >= 0
+        && kept <= SELECTIVE * read) {
+      use.steps().stream()
+          .filter(step -> step.detail().contains("filter "))
+          .findFirst()
+          .ifPresent(
+              step ->
+                  found.add(
+                      Suggestion.rewrite(
+                          keeping(use)
+                              + ", by its "
+                              + Texts.brief(
+                                  step.detail().substring(step.detail().indexOf("filter ")), 200),
+                          "Index what the filter tests, or give the index that filter as its WHERE clause.",
+                          Optional.empty())));
+    }
+    return found;
+  }
+
+  /** Without a figure, a flag alone is not taken to narrow a table. */
+  private static boolean mayBeSelective(NewIndex index, TableUse use) {
+    return index.keys().stream().anyMatch(key -> !AccessPaths.hasFewValues(use.type(key.column())));
+  }
+
+  /** Every index that could serve the table, for the planner to choose from. */
+  private List<Suggestion> possible(TableUse use) {
+    IndexDesigner design = new IndexDesigner(use, planner);
+    List<Optional<Suggestion>> found = new ArrayList<>();
+    found.add(
+        design
+            .forFilters()
+            .flatMap(index -> suggest(Kind.POSSIBLE, filtering(use, index, design), "", index)));
+    found.add(
+        design.forFirstRows().flatMap(index -> suggest(Kind.POSSIBLE, firstRows(use), "", index)));
+    paths
+        .all(use)
+        .forEach(
+            join ->
+                found.add(
+                    suggest(
+                        Kind.POSSIBLE,
+                        joins(use, join.columns()),
+                        "",
+                        design.forJoinAndFilters(join.columns()))));
+    return found.stream().flatMap(Optional::stream).toList();
+  }
+
+  private Optional<Suggestion> suggest(Kind kind, String evidence, String proviso, NewIndex index) {
+    return Coverage.covers(index) || planner.create(index).isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Suggestion(kind, evidence, proviso, "", Optional.of(index)));
+  }
+
+  private Suggestion nearest(TableUse use, NewIndex index) {
+    String evidence =
+        reading(use) + " to sort by the distance from " + index.keys().get(0).column();
+    Optional<NewIndex> missing = Optional.of(index).filter(wanted -> !Coverage.covers(wanted));
+    if (!use.order().limited() || use.order().keys().get(0).descending()) {
+      return Suggestion.rewrite(
+          evidence,
+          "An index serves only the bare distance in ascending order, with a LIMIT.",
+          missing);
+    }
+    return suggest(
+            Kind.LIKELY,
+            evidence,
+            use.type(index.keys().get(0).column()).contains("vec")
+                ? "with one, results are approximate"
+                : "",
+            index)
+        .orElseGet(
+            () ->
+                Suggestion.rewrite(
+                    evidence,
+                    "A vector index needs a NOT NULL column on MariaDB, and on PostgreSQL a stated number of dimensions: at most 2,000, or 4,000 as halfvec.",
+                    Optional.empty()));
+  }
+
+  /** A filter that no index can serve as it is written. */
+  private static Optional<Suggestion> defeated(
+      TableUse use, Condition filter, IndexDesigner design) {
+    if (filter
+            .wrapping()
             .filter(
-                key -> equalities.stream().noneMatch(equal -> equal.column().equals(key.column())))
-            .toList();
-    if (isCovered(table, equalities, rest)) {
+                wrapping ->
+                    Coverage.covers(
+                        new NewIndex(
+                            use.table(),
+                            List.of(
+                                new NewIndex.Key(
+                                    filter.column(),
+                                    wrapping.template(),
+                                    NewIndex.Lookup.ORDER,
+                                    false)),
+                            0)))
+            .isPresent()
+        || (filter.wrapping().isEmpty()
+            && DefeatedIndex.reason(filter, use).isEmpty()
+            && Set.of(Use.EQUALITY, Use.RANGE, Use.ALTERNATIVE).contains(filter.use()))) {
       return Optional.empty();
     }
-    return statements
-        .create(table, Stream.concat(equalities.stream(), rest.stream()).toList())
-        .map(statement -> Finding.warning(evidence + "; no index covers it" + proviso, statement));
+    String evidence =
+        reading(use)
+            + DefeatedIndex.reason(filter, use)
+                .map(reason -> ": " + DefeatedIndex.defeats(reason, filter, use) + ", in ")
+                .orElse(", for ")
+            + Texts.brief(filter.text(), 200);
+    return Optional.of(
+        Suggestion.rewrite(
+            evidence,
+            DefeatedIndex.cure(filter, use),
+            Optional.of(design.forPeriod(filter))
+                .filter(index -> DefeatedIndex.isPeriod(filter, use) && !Coverage.covers(index))));
   }
 
-  /**
-   * Whether an index starts with the equality columns, in any order, followed by the first of the
-   * rest.
-   */
-  private static boolean isCovered(Table table, List<Index.Key> equalities, List<Index.Key> rest) {
-    Set<String> equal = equalities.stream().map(Index.Key::column).collect(Collectors.toSet());
-    return (!equal.isEmpty() && table.isUnique(equal))
-        || table.indexes().stream()
-            .filter(index -> index.startsWith(equal))
-            .anyMatch(
-                index ->
-                    rest.isEmpty()
-                        || index.columns().indexOf(rest.get(0).column()) == equal.size());
+  private static String reading(TableUse use) {
+    String table = use.table().name().toString();
+    if (use.scanned()) {
+      return "full scan of "
+          + table
+          + (use.table().estimatedRows() < 0 ? "" : " (~" + Texts.number(use.read()) + " rows)");
+    }
+    return use.read() < BUSY_ROWS && use.loops() <= 1
+        ? "the join also needs the rows of " + table
+        : use.index().map(index -> "the index " + index.name()).orElse("an index")
+            + " leaves ~"
+            + Texts.number(use.read())
+            + " rows of "
+            + table
+            + " to fetch";
+  }
+
+  private static String keeping(TableUse use) {
+    return reading(use)
+        + ((use.kept() < 0 || use.isRepeated() || (!use.scanned() && use.read() < BUSY_ROWS))
+            ? ""
+            : (use.scanned() ? "" : ", and the filter")
+                + " keeps ~"
+                + Texts.count(Math.round(use.kept()), "row"));
+  }
+
+  private static String filtering(TableUse use, NewIndex index, IndexDesigner design) {
+    List<Condition> served =
+        use.filters().stream()
+            .filter(filter -> design.key(filter).filter(index.keys()::contains).isPresent())
+            .toList();
+    return keeping(use)
+        + evidence(served.stream(), " AND ")
+        + served.stream()
+            .flatMap(
+                filter ->
+                    DefeatedIndex.reason(filter, use).stream()
+                        .map(reason -> ", where " + DefeatedIndex.defeats(reason, filter, use)))
+            .findFirst()
+            .orElse("");
+  }
+
+  private static String joins(TableUse use, List<String> columns) {
+    return reading(use) + " to join on " + String.join(", ", columns);
+  }
+
+  private static String firstRows(TableUse use) {
+    return reading(use) + " and a sort, for only the first rows";
+  }
+
+  private static String evidence(Stream<Condition> conditions, String between) {
+    return ", for "
+        + Texts.brief(
+            conditions.map(Condition::text).distinct().collect(Collectors.joining(between)), 200);
   }
 }

@@ -1,20 +1,23 @@
 package mcpdb.driver;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
-import mcpdb.domain.plan.Plan;
+import mcpdb.domain.catalog.TableName;
 
 /** An engine that can show its plan for a read. */
 public interface Explainer {
-  /**
-   * Validates the query like any read, and runs it only with {@code analyze}.
-   *
-   * @param table the target of a JSON query; empty for SQL
-   */
-  Plan explain(Lease lease, String query, String table, boolean analyze);
+  /** The catalog's entries for those of a statement's names that stand for a table. */
+  interface Tables {
+    Map<TableName, Table> find(Collection<TableName> names);
+  }
+
+  /** The planner for one call. */
+  Planner planner(Lease lease, Tables tables);
 
   /**
    * The statement with which a person adds an index; empty on engines where that is not the cure.

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 class PlanAdvisorTest {
   private static List<String> advice(PlanNode root, QueryShape shape) {
     return Shop.lines(
-        PlanAdvisor.advise(new Plan(List.of(root), shape, List.of()), Map.of(), Shop.CREATE));
+        PlanAdvisor.advise(new Plan(List.of(root), shape, List.of()), Map.of(), new PlainPlanner())
+            .findings());
   }
 
   private static List<String> advice(PlanNode root) {

@@ -7,17 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.domain.plan.QueryShape;
-import mcpdb.validation.sql.Lexical;
-import mcpdb.validation.sql.QueryShapes;
-import mcpdb.validation.sql.ReadOnlyQueryValidator;
-import mcpdb.validation.sql.SqlSyntax;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,22 +31,19 @@ class ScanAdvisorTest {
 
   /** Every table of the query is {@code orders}. */
   private static List<String> advice(String query, Table orders, PlanNode... roots) {
-    QueryShape shape =
-        QueryShapes.of(
-            new ReadOnlyQueryValidator(new SqlSyntax(Lexical.NESTED_COMMENTS), Set.of())
-                .validate(query)
-                .get(0));
+    QueryShape shape = PlainPlanner.shape(query);
     Map<String, Table> tables = new HashMap<>();
     shape.tables().keySet().forEach(alias -> tables.put(alias, orders));
     return Shop.lines(
-        PlanAdvisor.advise(new Plan(List.of(roots), shape, List.of()), tables, Shop.CREATE));
+        PlanAdvisor.advise(new Plan(List.of(roots), shape, List.of()), tables, new PlainPlanner())
+            .findings());
   }
 
   @Test
   void aSelectiveScanGetsAnIndexWithItsEqualitiesBeforeItsRange() {
     assertThat(advice("total > 5 and status = 'late'", ORDERS))
         .containsExactly(
-            "WARNING: full scan of orders (~100000 rows) keeps ~20 rows, for total > … AND status = '…'; no index covers it",
+            "WARNING: full scan of orders (~100000 rows) keeps ~20 rows, for total > 5 AND status = 'late'; no index covers it; untried (no trials)",
             "CREATE INDEX ON orders (status, total);");
   }
 
@@ -95,7 +87,7 @@ class ScanAdvisorTest {
                 table("orders", -1),
                 scan("orders", -1).build(List.of())))
         .startsWith(
-            "WARNING: full scan of orders, for id = …; no index covers it (one helps only if few rows match)");
+            "WARNING: full scan of orders, for id = 1; no index covers it (one helps only if few rows match); untried (no trials)");
   }
 
   @Test
@@ -114,12 +106,16 @@ class ScanAdvisorTest {
   @Test
   void aScanForAJoinGetsAnIndexOnlyWhenFewOfItsRowsAreJoined() {
     String query = "select * from orders a join orders b on b.customer_id = a.id where a.id = 7";
-    List<PlanNode> sides = List.of(scan("b", 100_000).build(List.of()));
-    assertThat(advice(query, ORDERS, PlanNode.of("Join").estimated(10).build(sides)))
+    List<PlanNode> sides =
+        List.of(
+            scan("b", 100_000).build(List.of()),
+            PlanNode.of("Lookup").reads("a", "").estimated(1).build(List.of()));
+    Table keyed = table("orders", 100_000, index("key", Index.Kind.PRIMARY, "", true, "id"));
+    assertThat(advice(query, keyed, PlanNode.of("Join").estimated(10).build(sides)))
         .containsExactly(
-            "WARNING: full scan of orders (~100000 rows) to join on customer_id; no index covers it",
+            "WARNING: full scan of orders (~100000 rows) to join on customer_id; no index covers it; untried (no trials)",
             "CREATE INDEX ON orders (customer_id);");
-    assertThat(advice(query, ORDERS, PlanNode.of("Join").estimated(90_000).build(sides))).isEmpty();
+    assertThat(advice(query, keyed, PlanNode.of("Join").estimated(90_000).build(sides))).isEmpty();
   }
 
   @Test
@@ -133,7 +129,7 @@ class ScanAdvisorTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "lower(status) = 'late'|a function|Compare the bare column",
+        "my_function(status) = 'late'|a function|Compare the bare column",
         "cast(status as int) = 1|a cast|Compare the bare column",
         "status like '%late'|a leading wildcard|Anchor the pattern",
         "status = 5|an implicit cast from text to number|Put the value in quotes"
@@ -162,5 +158,57 @@ class ScanAdvisorTest {
                 scan("orders_1", 20).detail("filter total = 5").build(List.of())))
         .filteredOn(line -> line.startsWith("CREATE"))
         .containsExactly("CREATE INDEX ON orders (total);");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "select * from orders o where lower(o.status) = 'late' and id > 5|(lower(status), id);",
+        "select * from orders where notes->>'ref 1' = 'x'|(notes ->> 'ref 1');",
+        "select * from orders where total = any(array[1, 2])|(total);",
+        "select * from orders where (total = 1 and id > 5) or (total = 2 and status <> 'x')|(total);",
+        "select * from orders where (total, id) > (5, 6)|(total);",
+        "with recent as (select id, total from orders) select * from recent where total = 5|(total);",
+        "select * from (select * from orders) x where x.total = 5|(total);",
+        "select max(total) from orders|(total);"
+      })
+  void conditionsAreFoundInTheFormsThatApplicationsWrite(String query, String keys) {
+    assertThat(
+            advice(
+                query,
+                ORDERS,
+                scan(
+                        query.contains("orders o") ? "o" : "orders",
+                        query.contains("max") ? 100_000 : 20)
+                    .build(List.of())))
+        .endsWith("CREATE INDEX ON orders " + keys);
+  }
+
+  @Test
+  void anIndexThatLeavesManyRowsToDiscardGetsAWiderOne() {
+    Table orders = table("orders", 100_000, index("by_status", "status"));
+    String query = "select * from orders where status = 'late' and customer_id = 7";
+    PlanNode.Builder lookup =
+        PlanNode.of("Index Scan").reads("orders", "by_status").examined(13_636);
+    assertThat(advice(query, orders, lookup.actual(34, 1, 1).build(List.of())))
+        .satisfiesExactly(
+            text ->
+                assertThat(text)
+                    .contains(
+                        "the index by_status leaves ~13636 rows of orders to fetch, and the filter keeps ~34 rows"),
+            next -> assertThat(next).isEqualTo("CREATE INDEX ON orders (status, customer_id);"));
+    assertThat(advice(query, orders, lookup.actual(9000, 1, 1).build(List.of()))).isEmpty();
+  }
+
+  @Test
+  void aFilterOnTheOptionalSideOfAJoinNarrowsNothingOnTheOther() {
+    assertThat(
+            advice(
+                "select * from orders a left join orders b on b.id = a.customer_id and b.id = 7",
+                table("orders", 100_000, index("key", Index.Kind.PRIMARY, "", true, "id")),
+                scan("a", 100_000).build(List.of())))
+        .isEmpty();
   }
 }

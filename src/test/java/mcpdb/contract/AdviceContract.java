@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.Advised;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;
 
@@ -57,7 +59,7 @@ public interface AdviceContract extends Contract {
         database()
             .execute(url, advised.get(i), refreshStatistics("buyer"), refreshStatistics("sale"));
         assertThat(client.call("explain_query", "query", slow.get(i)).ok())
-            .contains("using " + advised.get(i).split(" ", -1)[2])
+            .contains("using " + Advised.name(advised.get(i)))
             .doesNotContain("CREATE INDEX");
       }
       for (String fine :
@@ -106,7 +108,8 @@ public interface AdviceContract extends Contract {
               client
                   .call("explain_query", "query", "select * from sale where code like 'c1234%'")
                   .ok())
-          .startsWith("WARNING: full scan of sale");
+          .startsWith("WARNING: full scan of sale")
+          .contains("CREATE INDEX");
       assertThat(client.call("explain_query", "query", "select * from sold where made = 1").ok())
           .contains("inside a view were not judged");
     }
@@ -159,6 +162,135 @@ public interface AdviceContract extends Contract {
       assertThat(report.lines().filter(line -> line.contains("DROP")))
           .isNotEmpty()
           .noneMatch(line -> line.matches("(?i).*(only_a|primary|pkey|first_c).*"));
+    }
+  }
+
+  /**
+   * Runs the advised statements, and checks that the plan then uses each index and wants no more.
+   */
+  private List<String> follow(McpClient client, String url, String sql) {
+    String reply = client.call("explain_query", "query", sql).ok();
+    List<String> advised = Advised.statements(reply);
+    assertThat(advised).as(reply).isNotEmpty();
+    assertThat(reply).contains("untried (");
+    advised.forEach(statement -> database().execute(url, statement));
+    database().execute(url, refreshStatistics("buyer"), refreshStatistics("sale"));
+    assertThat(client.call("explain_query", "query", sql).ok())
+        .contains(advised.stream().map(statement -> "using " + Advised.name(statement)).toList())
+        .doesNotContain("CREATE INDEX");
+    return advised;
+  }
+
+  @Test
+  default void adviceFollowsTheWorkThatIsWastedAndNotWhetherAnIndexIsUsed() {
+    String url = shop();
+    database()
+        .execute(
+            url,
+            "create index by_state on sale (state)",
+            "update sale set state = concat('s', id % 8)",
+            refreshStatistics("sale"));
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(
+              client
+                  .call(
+                      "explain_query",
+                      "query",
+                      "select * from sale where state = 's1' and store = 17")
+                  .ok())
+          .containsPattern("the index by_state leaves ~\\d{4} rows of sale to fetch");
+      assertThat(follow(client, url, "select * from sale where state = 's1' and store = 17"))
+          .singleElement()
+          .asString()
+          .containsPattern("\\((store, state|state, store)\\)");
+      assertThat(
+              follow(
+                  client, url, "select * from sale where state = 's2' order by total desc limit 5"))
+          .singleElement()
+          .asString()
+          .endsWith("(state, total);");
+      assertThat(
+              follow(
+                  client,
+                  url,
+                  "select s.total from buyer b, sale s where buyer_ref = b.id and email = 'b77@shop.example'"))
+          .satisfiesExactlyInAnyOrder(
+              one -> assertThat(one).endsWith("buyer (email);"),
+              other -> assertThat(other).endsWith("sale (buyer_ref);"));
+      assertThat(
+              follow(
+                  client,
+                  url,
+                  "select id, (select count(*) from sale s where s.made = b.id) from buyer b"))
+          .singleElement()
+          .asString()
+          .endsWith("sale (made);");
+    }
+  }
+
+  @Test
+  default void placeholdersAndWritesArePlannedAndNothingChanges() {
+    String url = shop();
+    try (McpClient client = McpClient.on(url)) {
+      for (String sql :
+          List.of(
+              "select * from sale where store = ? and made > ? limit ?",
+              "select * from sale where store in ($1, $2) and made between $3 and $4",
+              "explain select * from sale where store = :store and made >= :since for update",
+              "update sale set total = 0 where store = 3 and made < 9000",
+              "delete from sale where store = %s and made < %s")) {
+        assertThat(client.call("explain_query", "query", sql).ok())
+            .contains("sale (store, made);", "not run");
+      }
+      assertThat(
+              client
+                  .call(
+                      "explain_query", "query", "delete from sale where store = 3", "analyze", true)
+                  .status())
+          .contains("the DELETE was not sent");
+      assertThat(
+              client
+                  .call(
+                      "explain_query",
+                      "query",
+                      "select * from sale where store = ?",
+                      "analyze",
+                      true)
+                  .error(ErrorKind.INVALID_ARGUMENT))
+          .contains("needs a value");
+      client
+          .call("explain_query", "query", "delete from sale; delete from buyer")
+          .error(ErrorKind.REFUSED);
+    }
+    assertThat(database().cells(url, "select count(*) from sale where store = 3 and total > 0"))
+        .containsExactly("134");
+  }
+
+  @Test
+  default void aDayIsAdvisedAsARangeWithAnIndexThatCanBeCreated() {
+    String url =
+        database()
+            .fresh(
+                "create table visit (id integer primary key, seen timestamp)",
+                "insert into visit select n, case when n < 9 then date('2024-03-01') else date('2020-01-01') end from "
+                    + database().series(9000),
+                refreshStatistics("visit"));
+    try (McpClient client = McpClient.on(url)) {
+      String reply =
+          client
+              .call("explain_query", "query", "select * from visit where date(seen) = '2024-03-01'")
+              .ok();
+      assertThat(reply).contains("seen >= its start AND seen <");
+      String statement = Advised.statements(reply).get(0);
+      database().execute(url, statement, refreshStatistics("visit"));
+      assertThat(
+              client
+                  .call(
+                      "explain_query",
+                      "query",
+                      "select * from visit where seen >= '2024-03-01' and seen < '2024-03-02'")
+                  .ok())
+          .contains("using " + Advised.name(statement), "no problem found");
     }
   }
 }

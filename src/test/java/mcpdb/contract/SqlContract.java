@@ -173,12 +173,21 @@ public interface SqlContract extends Contract {
   }
 
   @Test
-  default void aPlanIsShownWithoutRunningAndAWriteIsNotExplained() {
+  default void aPlanIsShownWithoutRunningAndAWriteIsNeverSent() {
     assertThat(client().call("explain_query", "query", "select * from big where id > 5").ok())
         .contains("big", "not run");
+    Object before = database().fingerprint();
+    assertThat(
+            client()
+                .call("explain_query", "query", "delete from t where v = 1", "analyze", true)
+                .status())
+        .contains("the DELETE was not sent");
+    assertThat(client().call("explain_query", "query", "update t set v = 0 where id = ?").status())
+        .contains("the UPDATE was not sent");
     client()
-        .call("explain_query", "query", "delete from t", "analyze", true)
+        .call("explain_query", "query", "insert into t values (3, 3)", "analyze", true)
         .error(ErrorKind.REFUSED);
+    assertThat(database().fingerprint()).isEqualTo(before);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param relation the alias or else the name of the table that it reads
  * @param detail its conditions or keys, briefly
  * @param estimatedRows the rows that it is expected to put out, after its filter
+ * @param examined the rows that it reads before its filter, as counted or else as expected
  */
 public record PlanNode(
     String operation,
@@ -24,6 +25,7 @@ public record PlanNode(
     double actualRows,
     double loops,
     double millis,
+    double examined,
     Set<Trait> traits,
     List<PlanNode> children) {
 
@@ -31,6 +33,8 @@ public record PlanNode(
   public enum Trait {
     /** Reads every row of its relation, directly or along a whole index. */
     FULL_SCAN,
+    /** Reads its relation for each row of a join, or builds a passing index to avoid that. */
+    REPEATED,
     SORT,
     /** A sort or hash that went to disk. */
     SPILL,
@@ -39,7 +43,9 @@ public record PlanNode(
     /** Stops its children early, so that their counts fall short of their estimates. */
     LIMIT,
     /** Has a filter, yet the table's sorting key ruled out nothing. */
-    MISSES_SORTING_KEY
+    MISSES_SORTING_KEY,
+    /** The planner found that no row can match, and planned nothing more. */
+    NO_ROWS
   }
 
   public static Builder of(String operation) {
@@ -57,6 +63,7 @@ public record PlanNode(
     private double actualRows = -1;
     private double loops = -1;
     private double millis = -1;
+    private double examined = -1;
 
     private Builder(String operation) {
       this.operation = operation;
@@ -86,6 +93,11 @@ public record PlanNode(
       return this;
     }
 
+    public Builder examined(double rows) {
+      examined = rows;
+      return this;
+    }
+
     public Builder trait(Trait trait, boolean holds) {
       if (holds) {
         traits.add(trait);
@@ -103,6 +115,7 @@ public record PlanNode(
           actualRows,
           loops,
           millis,
+          examined,
           traits,
           children);
     }

@@ -7,9 +7,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.QueryShape;
+import mcpdb.engine.sql.IndexWording;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlPlanner;
 import mcpdb.engine.sql.SqlReader;
@@ -18,7 +20,9 @@ import mcpdb.validation.sql.SqlStatement;
 /** How plans are asked of ClickHouse. */
 record ClickhousePlanner(SqlReader reader) implements SqlPlanner {
   @Override
-  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
+  public Plan explain(Lease lease, Subject subject, boolean analyze) {
+    SqlStatement statement = subject.statement();
+    QueryShape shape = subject.shape();
     // Only the actions tell a read's filter, and a join's kind and condition.
     JsonNode top =
         ClickhousePlans.top(
@@ -54,11 +58,32 @@ record ClickhousePlanner(SqlReader reader) implements SqlPlanner {
   }
 
   /**
-   * What helps is another sorting key, a projection or a skipping index, and which depends on the
+   * A Bloom filter skips granules for an equality. What helps a range or an order depends on the
    * data.
    */
   @Override
-  public Optional<String> createIndex(String name, String table, String keys) {
-    return Optional.empty();
+  public Optional<String> createIndex(IndexWording wording) {
+    NewIndex index = wording.index();
+    NewIndex.Key key = index.keys().get(0);
+    if (!wording.isPlain()
+        || index.equalities() == 0
+        || !index
+            .type(key)
+            .matches(
+                "(lowcardinality\\()?(nullable\\()?(u?int(8|16|32|64)\\b|string|fixedstring|uuid|enum|ipv).*")) {
+      return Optional.empty();
+    }
+    String table = "ALTER TABLE " + wording.table();
+    return Optional.of(
+        table
+            + " ADD INDEX "
+            + wording.name()
+            + " "
+            + wording.key(key)
+            + " TYPE bloom_filter(0.01) GRANULARITY 1;\n"
+            + table
+            + " MATERIALIZE INDEX "
+            + wording.name()
+            + ";");
   }
 }

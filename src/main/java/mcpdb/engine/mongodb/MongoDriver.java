@@ -1,6 +1,5 @@
 package mcpdb.engine.mongodb;
 
-import static java.util.stream.Collectors.joining;
 import static mcpdb.engine.mongodb.Documents.doc;
 import static mcpdb.engine.mongodb.Documents.names;
 
@@ -18,13 +17,13 @@ import mcpdb.domain.catalog.Database;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.health.Account;
-import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.DriverSettings;
-import mcpdb.json.Json;
+import mcpdb.driver.Planner;
 import mcpdb.validation.document.ShellJson;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
@@ -134,17 +133,13 @@ final class MongoDriver implements DocumentDriver {
   }
 
   @Override
-  public Plan explain(Lease lease, String query, String table, boolean analyze) {
-    return MongoPlans.explain(commands(lease), Query.any(table, query), analyze);
+  public Planner planner(Lease lease, Tables tables) {
+    return new MongoPlanner(commands(lease));
   }
 
   @Override
   public Optional<String> createIndex(Table table, List<Index.Key> keys) {
-    return Optional.of(
-        Shell.collection(table.name().name())
-            + keys.stream()
-                .map(key -> Json.write(key.column()) + (key.descending() ? ":-1" : ":1"))
-                .collect(joining(",", ".createIndex({", "})")));
+    return MongoPlanner.createIndex(NewIndex.of(table, keys));
   }
 
   @Override

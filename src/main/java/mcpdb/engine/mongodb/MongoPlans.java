@@ -12,8 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.DoubleSupplier;
-import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
@@ -37,37 +36,50 @@ final class MongoPlans {
   private static final List<String> INPUTS =
       List.of("inputStage", "outerStage", "innerStage", "thenStage", "elseStage");
 
-  /**
-   * A lookup is repeated for each document; advice needs to know only that it is more than once.
-   */
-  private static final int REPEATED = 2;
-
   private final String collection;
   private final boolean limited;
   private final List<Finding> findings = new ArrayList<>();
-  private final DoubleSupplier estimate;
+  private final Estimates estimates;
 
-  private MongoPlans(String collection, boolean limited, DoubleSupplier estimate) {
-    this.collection = collection;
-    this.limited = limited;
-    this.estimate = estimate;
+  /** How many documents pass a part of the filter; -1 if that is not known. */
+  interface Estimates {
+    /** {@code fields} are those of the part, or empty for the whole. */
+    double kept(Set<String> fields);
   }
 
-  static Plan explain(Commands commands, Query query, boolean analyze) {
+  private MongoPlans(String collection, boolean limited, Estimates estimates) {
+    this.collection = collection;
+    this.limited = limited;
+    this.estimates = estimates;
+  }
+
+  /** {@code realValues} says whether it is worth trying the filter on a sample. */
+  static Plan explain(Commands commands, Query query, boolean analyze, boolean realValues) {
     String verbosity = analyze ? "executionStats" : "queryPlanner";
     JsonNode reply = commands.ask(doc("explain", query.command(), "verbosity", verbosity));
     checkExecuted(reply, commands.lease());
     MongoCatalog catalog = new MongoCatalog(commands);
     CollectionInfo info = catalog.require(query.collection());
-    LongSupplier rows =
-        () -> analyze ? -1 : catalog.counts(List.of(info)).getOrDefault(info.name(), -1L);
-    return read(reply, query, info, () -> estimate(commands, query, rows.getAsLong()));
+    Map<String, Long> counts = new HashMap<>();
+    return read(
+        reply,
+        query,
+        info,
+        fields ->
+            analyze || !realValues
+                ? -1
+                : estimate(
+                    commands,
+                    query,
+                    fields,
+                    counts.computeIfAbsent(
+                        info.name(),
+                        name -> catalog.counts(List.of(info)).getOrDefault(name, -1L))));
   }
 
-  /** {@code estimate} gives the documents that a scan's filter keeps, or -1. */
-  static Plan read(JsonNode reply, Query query, CollectionInfo info, DoubleSupplier estimate) {
+  static Plan read(JsonNode reply, Query query, CollectionInfo info, Estimates estimates) {
     String source = info.options().path("viewOn").asText(info.name());
-    MongoPlans plans = new MongoPlans(source, query.isLimited(), estimate);
+    MongoPlans plans = new MongoPlans(source, query.isLimited(), estimates);
     List<PlanNode> roots = plans.roots(reply);
     if (info.isView()) {
       plans.findings.add(
@@ -76,7 +88,7 @@ final class MongoPlans {
                   + " is a view: for advice on indexes, explain the same filter on "
                   + source));
     }
-    return new Plan(roots, query.shape(), plans.findings);
+    return new Plan(roots, MongoShapes.of(query), plans.findings);
   }
 
   /** An explain whose run failed or ran out of time still succeeds, with counts that stop short. */
@@ -94,9 +106,16 @@ final class MongoPlans {
   }
 
   /** MongoDB gives no row estimates, and without one every scan would seem to need an index. */
-  private static double estimate(Commands commands, Query query, long rows) {
-    List<BsonDocument> filters = query.filters();
+  private static double estimate(Commands commands, Query query, Set<String> fields, long rows) {
+    List<BsonDocument> filters =
+        fields.isEmpty()
+            ? query.filters()
+            : query.comparisons().stream()
+                .filter(test -> test.use().isPresent() && fields.contains(test.field()))
+                .map(test -> doc(test.field(), new BsonDocument(test.operator(), test.value())))
+                .toList();
     if (rows < MANY_DOCUMENTS
+        || filters.isEmpty()
         || query.comparisons().isEmpty()
         || filters.stream().anyMatch(filter -> ExtendedJson.write(filter).contains("\"$expr\""))) {
       return -1;
@@ -184,14 +203,12 @@ final class MongoPlans {
     boolean fetch = operation.equals("FETCH");
     boolean scan =
         operation.equals("COLLSCAN") || (fetch && isWholeIndex(stage.path("inputStage")));
-    if (fetch && !scan && examined >= MANY_DOCUMENTS && returned <= examined / 10) {
-      findings.add(
-          Finding.warning(
-              "the index leaves %s documents to fetch, of which the filter keeps %s"
-                  .formatted(Texts.number(examined), Texts.number(returned)),
-              "Use an index that also holds the fields of "
-                  + Texts.brief(text(stage.path("filter")), 200)));
-    }
+    JsonNode bounds = stage.at("/inputStage/indexBounds");
+    boolean narrowed = fetch && !scan && !bounds.isMissingNode();
+    double read =
+        examined >= 0 || !narrowed
+            ? examined
+            : estimates.kept(names(bounds).collect(Collectors.toSet()));
     return measured(operation, run)
         .reads(scan || fetch || children.isEmpty() ? collection : "", index)
         .detail(
@@ -201,7 +218,11 @@ final class MongoPlans {
                 text(stage.path("filter")),
                 text(stage.path("sortPattern")),
                 stage.has("limitAmount") ? "first " + stage.path("limitAmount") : ""))
-        .estimated(scan && stage.has("filter") ? estimate.getAsDouble() : -1)
+        .examined(read)
+        .estimated(
+            (scan || (narrowed && read >= 0)) && stage.has("filter")
+                ? estimates.kept(Set.of())
+                : -1)
         // A scan that a limit soon ended read little, however large the collection is.
         .trait(Trait.FULL_SCAN, scan && !(limited && examined >= 0 && examined < MANY_DOCUMENTS))
         .build(children);
@@ -261,7 +282,8 @@ final class MongoPlans {
   private PlanNode.Builder lookup(String operation, String from, String index, double millis) {
     return PlanNode.of(operation)
         .reads(from, index)
-        .actual(-1, REPEATED, millis)
-        .trait(Trait.FULL_SCAN, index.isEmpty() && !from.equals(collection));
+        .actual(-1, -1, millis)
+        .trait(Trait.REPEATED, true)
+        .trait(Trait.FULL_SCAN, index.isEmpty());
   }
 }

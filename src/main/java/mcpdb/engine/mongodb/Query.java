@@ -4,15 +4,12 @@ import static mcpdb.engine.mongodb.Documents.doc;
 import static mcpdb.validation.document.MaskedUses.each;
 import static mcpdb.validation.document.MaskedUses.members;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
-import mcpdb.domain.plan.QueryShape;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.validation.document.OperatorGuard;
 import mcpdb.validation.document.ShellJson;
@@ -156,34 +153,5 @@ record Query(BsonDocument command) {
                 }
               });
     }
-  }
-
-  /** What the read asks of an index. */
-  QueryShape shape() {
-    String own = collection();
-    Map<String, TableName> tables = new LinkedHashMap<>(Map.of(own, TableName.of(own)));
-    List<QueryShape.Condition> conditions = new ArrayList<>();
-    for (Comparison test : comparisons()) {
-      test.use()
-          .map(use -> new QueryShape.Condition(own, test.field(), use, false, test.text()))
-          .ifPresent(conditions::add);
-    }
-    for (BsonDocument lookup : lookups()) {
-      String from = lookup.getString("from").getValue();
-      if (!from.equals(own) && lookup.get("foreignField") instanceof BsonString field) {
-        tables.put(from, TableName.of(from));
-        conditions.add(
-            new QueryShape.Condition(
-                from, field.getValue(), QueryShape.Use.JOIN, false, "$lookup"));
-      }
-    }
-    BsonDocument sort = sort();
-    List<QueryShape.Order> order = new ArrayList<>();
-    if (!sort.containsKey("$natural") && sort.values().stream().allMatch(BsonValue::isNumber)) {
-      sort.forEach(
-          (field, way) ->
-              order.add(new QueryShape.Order(own, field, way.asNumber().intValue() < 0)));
-    }
-    return new QueryShape(tables, conditions, order, isLimited());
   }
 }

@@ -16,7 +16,8 @@ import mcpdb.json.Json;
 import mcpdb.json.JsonTrees;
 
 /**
- * Reads the JSON form of MariaDB's plans, in which a member's name says what kind of step it is.
+ * Reads the JSON form of the plans of MariaDB and MySQL 5.7, in which a member's name says what
+ * kind of step it is.
  */
 final class MariadbPlans {
   private static final Map<String, String> ACCESS =
@@ -83,11 +84,19 @@ final class MariadbPlans {
                   .actual(figure(step, "r_output_rows"), 1, figure(step, "r_total_time_ms"))
                   .trait(Trait.SORT, true)
                   .build(below(step)));
+      case "ordering_operation" ->
+          step.path("using_filesort").asBoolean()
+              ? Stream.of(PlanNode.of("Sort").trait(Trait.SORT, true).build(below(step)))
+              : below(step).stream();
       case "temporary_table" -> group("Temporary table", step);
-      case "materialized" -> group("Materialize", step);
+      case "materialized", "materialized_from_subquery" -> group("Materialize", step);
       case "union_result", "recursive_union" -> group("Union", step);
       case "window_functions_computation" -> group("Window", step);
       case "subqueries" -> step.valueStream().map(query -> limit("Subquery", below(query)));
+      case "query_block" ->
+          step.has("message")
+              ? Stream.of(table(step, MissingNode.getInstance()))
+              : below(step).stream();
       default -> below(step).stream();
     };
   }
@@ -103,7 +112,9 @@ final class MariadbPlans {
   /** {@code join} is the join buffer through which the table is read, or missing. */
   private static PlanNode table(JsonNode step, JsonNode join) {
     if (step.has("message")) {
-      return PlanNode.of(text(step, "message")).build(List.of());
+      return PlanNode.of(text(step, "message"))
+          .trait(Trait.NO_ROWS, text(step, "message").matches("(?i)(impossible|no matching).*"))
+          .build(List.of());
     }
     String access = text(step, "access_type");
     String filter = text(step, "attached_condition");
@@ -116,7 +127,8 @@ final class MariadbPlans {
     boolean guessed =
         (!filter.isEmpty() && !access.equals("range") && (kept >= 100 || filter.contains(" and ")))
             || !children.isEmpty()
-            || kept < 0;
+            || kept < 0
+            || !step.has("rows");
     double read = figure(step, "r_rows");
     double millis = figure(step, "r_table_time_ms");
     return PlanNode.of(ACCESS.getOrDefault(access, access))
@@ -131,6 +143,9 @@ final class MariadbPlans {
             read < 0 ? -1 : read * step.path("r_filtered").asDouble() / 100,
             figure(step, "r_loops"),
             millis < 0 ? -1 : millis + step.path("r_other_time_ms").asDouble())
+        .examined(
+            read >= 0 ? read : figure(step, step.has("rows") ? "rows" : "rows_examined_per_scan"))
+        .trait(Trait.REPEATED, !join.isEmpty() || step.has("using_join_buffer"))
         .trait(Trait.FULL_SCAN, access.matches("(hash_)?(ALL|index)"))
         .trait(
             Trait.CROSS_JOIN, !join.isEmpty() && !join.has("attached_condition") && refs.isEmpty())

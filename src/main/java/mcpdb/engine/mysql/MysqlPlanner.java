@@ -2,13 +2,13 @@ package mcpdb.engine.mysql;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.catalog.Column;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
+import mcpdb.engine.sql.IndexWording;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlPlanner;
@@ -16,23 +16,41 @@ import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlStatement;
 
 /** How plans are asked of MySQL and MariaDB. */
-record MysqlPlanner(SqlReader reader) implements SqlPlanner {
-  private static final Pattern STRING_TYPE =
-      Pattern.compile("(?:tiny|medium|long)?(?:text|blob)|var(?:char|binary)\\((\\d+)\\)");
+final class MysqlPlanner implements SqlPlanner {
+  private static final String UNKNOWN_FORMAT = "Unknown EXPLAIN format";
+  private final SqlReader reader;
 
-  /** An index holds 3,072 bytes, at four for a character. */
-  private static final int KEY_CHARACTERS = 760;
+  /** The servers that give plans as a tree are those that can index an expression. */
+  private boolean trees;
 
-  /** What the oldest row format allows for one column. */
-  private static final int PREFIX_CHARACTERS = 191;
+  MysqlPlanner(SqlReader reader) {
+    this.reader = reader;
+  }
 
   @Override
-  public Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze) {
-    boolean mariadb = reader.resources(lease) == Flavour.MARIADB.resources();
-    String prefix =
-        mariadb
-            ? (analyze ? "ANALYZE" : "EXPLAIN") + " FORMAT=JSON "
-            : "EXPLAIN " + (analyze ? "ANALYZE " : "") + "FORMAT=TREE ";
+  public Plan explain(Lease lease, Subject subject, boolean analyze) {
+    trees = reader.resources(lease) != Flavour.MARIADB.resources();
+    if (!trees) {
+      return ask(lease, subject, (analyze ? "ANALYZE" : "EXPLAIN") + " FORMAT=JSON ", analyze);
+    }
+    try {
+      return ask(
+          lease, subject, "EXPLAIN " + (analyze ? "ANALYZE " : "") + "FORMAT=TREE ", analyze);
+    } catch (ToolException e) {
+      if (analyze && e.getMessage().contains("ANALYZE FORMAT=TREE")) {
+        throw ToolException.invalid("analyze needs MySQL 8.0.18 or later. Leave it out.");
+      }
+      if (!e.getMessage().contains(UNKNOWN_FORMAT)) {
+        throw e;
+      }
+      trees = false;
+      return ask(lease, subject, "EXPLAIN FORMAT=JSON ", false);
+    }
+  }
+
+  private Plan ask(Lease lease, Subject subject, String prefix, boolean analyze) {
+    SqlStatement statement = subject.statement();
+    QueryShape shape = subject.shape();
     List<Row> plan = new ArrayList<>();
     List<Row> before = new ArrayList<>();
     List<Row> after = new ArrayList<>();
@@ -63,17 +81,13 @@ record MysqlPlanner(SqlReader reader) implements SqlPlanner {
     }
     String text = plan.get(0).first();
     return new Plan(
-        mariadb ? MariadbPlans.roots(text, shape.limited()) : MysqlPlans.roots(text),
+        trees ? MysqlPlans.roots(text) : MariadbPlans.roots(text, shape.limited()),
         shape,
         findings);
   }
 
   @Override
-  public String keyLength(Column column, int keys) {
-    Matcher type = STRING_TYPE.matcher(column.type());
-    int share = KEY_CHARACTERS / keys;
-    return type.matches() && (type.group(1) == null || Integer.parseInt(type.group(1)) > share)
-        ? "(" + Math.min(share, column.type().startsWith("tiny") ? 63 : PREFIX_CHARACTERS) + ")"
-        : "";
+  public Optional<String> createIndex(IndexWording index) {
+    return MysqlIndexes.create(index, trees);
   }
 }

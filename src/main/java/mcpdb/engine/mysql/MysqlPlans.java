@@ -64,6 +64,7 @@ final class MysqlPlans {
           step(input.operation(), line)
               .reads(input.relation(), input.index())
               .detail((input.detail() + " filter " + text.substring("Filter: ".length())).strip());
+      filtered.examined(input.actualRows() >= 0 ? input.actualRows() : input.estimatedRows());
       input.traits().forEach(trait -> filtered.trait(trait, trait != Trait.CROSS_JOIN));
       return filtered.build(
           Stream.concat(input.children().stream(), children.stream().skip(1)).toList());
@@ -94,6 +95,7 @@ final class MysqlPlans {
     return step(operation, line)
         .detail(detail)
         .estimated(guessed ? -1 : estimate)
+        .trait(Trait.NO_ROWS, operation.equals("Zero rows"))
         .trait(Trait.SORT, operation.startsWith("Sort"))
         .trait(Trait.LIMIT, operation.matches("Limit.*|Select #.*|.*(semi|anti)join"))
         .trait(

@@ -5,6 +5,7 @@ import static mcpdb.domain.text.Texts.part;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.PlanNode.Trait;
@@ -14,16 +15,25 @@ import mcpdb.json.JsonTrees;
 final class PostgresPlans {
   private PostgresPlans() {}
 
-  static PlanNode root(String json) {
-    return node(JsonTrees.parse(json).path(0).path("Plan"), 1);
+  static JsonNode top(String json) {
+    return JsonTrees.parse(json).path(0).path("Plan");
+  }
+
+  static double cost(JsonNode top) {
+    return top.path("Total Cost").asDouble(-1);
+  }
+
+  /** {@code partitionRows} gives the size of each partition by its name. */
+  static PlanNode root(JsonNode top, Map<String, Double> partitionRows) {
+    return node(top, 1, partitionRows);
   }
 
   /** {@code shares} is the planner's divisor for the rows of a parallel scan. */
-  private static PlanNode node(JsonNode step, double shares) {
+  private static PlanNode node(JsonNode step, double shares, Map<String, Double> partitionRows) {
     double workers = step.path("Workers Planned").asDouble();
     double below = workers > 0 ? workers + Math.max(0, 1 - 0.3 * workers) : shares;
     List<PlanNode> children =
-        step.path("Plans").valueStream().map(child -> node(child, below)).toList();
+        step.path("Plans").valueStream().map(child -> node(child, below, partitionRows)).toList();
     String type = step.path("Node Type").asText();
     String join = step.path("Join Type").asText();
     boolean shared = step.path("Parallel Aware").asBoolean();
@@ -59,6 +69,15 @@ final class PostgresPlans {
           step.path("Actual Rows").asDouble(-1) * (shared ? loops : 1),
           shared ? 1 : loops,
           step.path("Actual Total Time").asDouble(-1) * (shares > 1 ? 1 : loops));
+    }
+    if (loops > 0 && step.has("Rows Removed by Filter")) {
+      node.examined(
+          (step.path("Actual Rows").asDouble() + step.path("Rows Removed by Filter").asDouble())
+              * (shared ? loops : 1));
+    } else if (type.equals("Bitmap Heap Scan")) {
+      node.examined(children.get(children.size() - 1).estimatedRows());
+    } else if (type.equals("Seq Scan")) {
+      node.examined(partitionRows.getOrDefault(step.path("Relation Name").asText(), -1.0));
     }
     return node.build(children);
   }

@@ -9,13 +9,14 @@ import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Database;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
-import mcpdb.domain.plan.Plan;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.HarmlessNames;
+import mcpdb.driver.Planner;
 import mcpdb.driver.SearchDriver;
 import mcpdb.validation.search.IndexNames;
 import mcpdb.validation.search.SearchBody;
@@ -70,8 +71,13 @@ final class ClusterDriver implements SearchDriver {
   }
 
   @Override
-  public Plan explain(Lease lease, String query, String table, boolean analyze) {
-    return search(lease, table, query).explain(analyze);
+  public Planner planner(Lease lease, Tables tables) {
+    return (query, index, analyze) -> {
+      if (index.isEmpty()) {
+        throw ToolException.invalid("on a search engine, explain_query needs table.");
+      }
+      return search(lease, index, query).explain(analyze);
+    };
   }
 
   private Search search(Lease lease, String index, String body) {

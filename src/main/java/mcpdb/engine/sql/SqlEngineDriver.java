@@ -1,10 +1,7 @@
 package mcpdb.engine.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -23,20 +20,18 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.health.Observed;
-import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.JoinEvidence;
+import mcpdb.driver.Planner;
 import mcpdb.driver.SqlDriver;
 import mcpdb.validation.mask.SqlMasker;
-import mcpdb.validation.sql.Mention;
-import mcpdb.validation.sql.Preamble;
 import mcpdb.validation.sql.QueryShapes;
 import mcpdb.validation.sql.ReadOnlyQueryValidator;
 import mcpdb.validation.sql.SqlStatement;
-import mcpdb.validation.sql.Token;
 
 /** The driver of every SQL engine. */
 public final class SqlEngineDriver implements SqlDriver {
@@ -104,7 +99,7 @@ public final class SqlEngineDriver implements SqlDriver {
   }
 
   /** Runs work under the lower time limit that a statement asks for, if it does. */
-  private static <T> T withOwnLimit(Lease lease, SqlStatement statement, Function<Lease, T> work) {
+  static <T> T withOwnLimit(Lease lease, SqlStatement statement, Function<Lease, T> work) {
     OptionalLong own = statement.preamble().timeLimitMillis();
     Limits limits = lease.limits();
     if (own.isEmpty()) {
@@ -130,21 +125,13 @@ public final class SqlEngineDriver implements SqlDriver {
 
   @Override
   public void sample(Lease lease, Table table, boolean spread, RowSink sink) {
-    // Spreading may filter on the key.
-    boolean keyMasked =
-        table.indexes().stream()
-            .filter(index -> index.kind() == Index.Kind.PRIMARY)
-            .flatMap(index -> index.columns().stream())
-            .anyMatch(column -> lease.masks().masks(table.name(), column));
-    String sql = dialect.sample(table, sink.rowsToFetch(), spread && !keyMasked);
-    List<Token> tokens = dialect.syntax().tokens(sql);
-    Set<Mention> mentions =
-        Set.of(Mention.of(Mention.Kind.TABLE, table.name().schema(), table.name().name()));
-    execute(
-        lease, List.of(new SqlStatement(sql, tokens, mentions, false, Preamble.NONE)), () -> sink);
-    if (spread && sink.isCut() && sql.equals(dialect.sample(table, sink.rowsToFetch(), false))) {
-      sink.note("the sample is the first rows as stored, so later values may differ");
-    }
+    new SqlSampler(
+            reader,
+            lease,
+            table,
+            sink,
+            (statement, into) -> execute(lease, List.of(statement), () -> into))
+        .sample(spread);
   }
 
   @Override
@@ -153,48 +140,15 @@ public final class SqlEngineDriver implements SqlDriver {
   }
 
   @Override
-  public Plan explain(Lease lease, String query, String table, boolean analyze) {
-    List<SqlStatement> statements = validator.validate(query);
-    SqlStatement statement = statements.get(0);
-    if (statements.size() > 1
-        || !statement.tokens().get(0).isAny(Set.of("select", "with", "values", "table", "("))) {
-      throw ToolException.invalid("explain_query takes one SELECT, without EXPLAIN in front.");
-    }
-    Plan plan =
-        withOwnLimit(
-            lease,
-            statement,
-            limited ->
-                insights
-                    .planner()
-                    .explain(
-                        limited,
-                        reader.mask(limited, statement, true).statement(),
-                        QueryShapes.of(statement),
-                        analyze));
-    return new Plan(
-        plan.roots(), plan.shape(), plan.findings(), reader.reach(lease, statement).notes());
+  public Planner planner(Lease lease, Tables tables) {
+    return new SqlPlanning(lease, reader, validator, insights.planner(), tables);
   }
 
   @Override
-  public Optional<String> createIndex(Table described, List<Index.Key> keys) {
-    TableName table = described.name();
-    String name = table.name() + "_" + keys.stream().map(Index.Key::column).collect(joining("_"));
+  public Optional<String> createIndex(Table table, List<Index.Key> keys) {
     return insights
         .planner()
-        .createIndex(
-            quote(name.substring(0, Math.min(name.length(), 56)).toLowerCase(Locale.ROOT) + "_idx"),
-            table.render(this::quote),
-            keys.stream()
-                .map(
-                    key ->
-                        quote(key.column())
-                            + described
-                                .column(key.column())
-                                .map(column -> insights.planner().keyLength(column, keys.size()))
-                                .orElse("")
-                            + (key.descending() ? " DESC" : ""))
-                .collect(joining(", ")));
+        .createIndex(new IndexWording(NewIndex.of(table, keys), dialect.syntax()));
   }
 
   @Override

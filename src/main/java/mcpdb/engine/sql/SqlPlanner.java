@@ -1,31 +1,50 @@
 package mcpdb.engine.sql;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.catalog.Column;
+import mcpdb.domain.plan.IndexPlanner;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
-import mcpdb.driver.Explainer;
+import mcpdb.driver.Planner;
 import mcpdb.validation.sql.SqlStatement;
 
-/** One SQL engine's plans, and its statement that creates an index. */
+/**
+ * One SQL engine's plans, and its statement that creates an index. One serves one call, and may
+ * remember what that call learnt.
+ */
 public interface SqlPlanner {
-  /**
-   * The plan of a validated statement. It reaches the engine through {@link SqlReader#guarded}
-   * alone.
-   */
-  Plan explain(Lease lease, SqlStatement statement, QueryShape shape, boolean analyze);
+  /** A validated and masked statement, and what it asked of its tables before the masks. */
+  record Subject(SqlStatement statement, QueryShape shape) {}
 
-  /** As {@link Explainer#createIndex}, from a name, table and key list that are already quoted. */
-  default Optional<String> createIndex(String name, String table, String keys) {
-    return Optional.of("CREATE INDEX " + name + " ON " + table + " (" + keys + ");");
+  /** It reaches the engine through {@link SqlReader#guarded} alone. */
+  Plan explain(Lease lease, Subject subject, boolean analyze);
+
+  /** The plan of each that has one, without running any. */
+  default List<Optional<Plan>> explainEach(Lease lease, List<Subject> subjects) {
+    return subjects.stream()
+        .map(subject -> Planner.attempt(() -> explain(lease, subject, false)))
+        .toList();
   }
 
-  /**
-   * What follows the column's name among that many keys of an index, where only its start can be
-   * indexed.
-   */
-  default String keyLength(Column column, int keys) {
-    return "";
+  /** Whether it plans a statement with {@code $1} in it. Otherwise it is given made-up values. */
+  default boolean takesParameters() {
+    return false;
+  }
+
+  /** As {@link IndexPlanner#create}. */
+  Optional<String> createIndex(IndexWording index);
+
+  /** As {@link IndexPlanner#whyUntried}. */
+  default Optional<String> whyUntried(NewIndex index) {
+    return Optional.of(IndexPlanner.NO_TRIALS);
+  }
+
+  /** As {@link IndexPlanner#tryOut}, with the subject behind each plan. */
+  default List<IndexPlanner.Outcome> tryOut(
+      Lease lease, List<IndexPlanner.Trial> trials, Function<Plan, Subject> subjects) {
+    throw new UnsupportedOperationException();
   }
 }

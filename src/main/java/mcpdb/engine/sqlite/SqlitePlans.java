@@ -45,6 +45,7 @@ final class SqlitePlans {
         .reads(access.group(2), requireNonNullElse(access.group(3), ""))
         .detail(requireNonNullElse(access.group(4), "").strip())
         .trait(Trait.FULL_SCAN, scan || text.contains(" USING AUTOMATIC "))
+        .trait(Trait.REPEATED, (scan && inLoop) || text.contains(" USING AUTOMATIC "))
         .trait(Trait.CROSS_JOIN, scan && inLoop);
   }
 }

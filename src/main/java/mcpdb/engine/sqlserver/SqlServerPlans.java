@@ -115,6 +115,9 @@ final class SqlServerPlans {
       node.reads(
           plain(table, table.hasAttribute("Alias") ? "Alias" : "Table"), plain(table, "Index"));
     }
+    double read = figures(threads, "ActualRowsRead").sum();
+    node.examined(loops > 0 && read > 0 ? read / loops : figure(step, "EstimatedRowsRead"))
+        .trait(Trait.REPEATED, repeated);
     if (loops > 0) {
       node.actual(
           figures(threads, "ActualRows").sum() / loops,
@@ -229,7 +232,8 @@ final class SqlServerPlans {
     String qualified = index.getAttribute("Schema") + "." + index.getAttribute("Table");
     return Finding.warning(
         "the optimizer expects an index on " + table + " to save " + saved + " of the cost",
-        "CREATE INDEX " + name + " ON " + qualified + " (" + String.join(", ", keys) + ");");
+        SqlServerPlanner.online(
+            "CREATE INDEX " + name + " ON " + qualified + " (" + String.join(", ", keys) + ")"));
   }
 
   /**

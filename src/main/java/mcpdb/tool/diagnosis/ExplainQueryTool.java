@@ -1,33 +1,26 @@
 package mcpdb.tool.diagnosis;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 import mcpdb.advice.Findings;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Table;
-import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
-import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.plan.Plan;
-import mcpdb.domain.plan.PlanNode;
-import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Explainer;
-import mcpdb.driver.SqlDriver;
+import mcpdb.driver.Planner;
 import mcpdb.schema.TableText;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
-import mcpdb.tool.TableLookup;
 
 /** {@code explain_query}. */
 public final class ExplainQueryTool extends DatabaseScopedTool {
@@ -38,68 +31,73 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
         drivers,
         "explain_query",
         "Explain a query",
-        "Why a read is slow: its plan, findings, and the index that would help.",
-        Parameter.required(
+        "Why a statement is slow: its plan, findings, and the index that would help.",
+        Parameter.optional(
             "query",
             Parameter.Type.STRING,
-            "SQL; or as JSON a MongoDB filter or pipeline, or a search body"),
+            "SQL, also with placeholders; an UPDATE or DELETE is planned as a read. Or as JSON a MongoDB command, filter or pipeline, or a search body"),
+        Parameter.optional(
+            "query_id", Parameter.Type.STRING, "In place of query: an id from diagnose"),
         Parameter.optional(
             "table", Parameter.Type.STRING, "The collection or index of a JSON query"),
         Parameter.optional("analyze", Parameter.Type.BOOLEAN, "Run it, for actual rows and times"));
   }
 
   @Override
+  protected boolean echoesOthers() {
+    return true;
+  }
+
+  @Override
   protected Reply run(Arguments arguments, LeasedDriver db) {
     Explainer explainer = need(db, Explainer.class);
-    String target = arguments.text("table");
-    if (target.isEmpty() && !(explainer instanceof SqlDriver)) {
-      throw ToolException.invalid("on " + db.engine().name() + ", explain_query needs table.");
+    String id = arguments.text("query_id").replaceFirst("^query_id=", "");
+    if (id.isEmpty() == arguments.raw("query").isBlank()) {
+      throw ToolException.invalid("explain_query takes either query or query_id.");
     }
+    String query = id.isEmpty() ? arguments.raw("query") : recorded(id, db);
     boolean analyze = arguments.flag("analyze");
-    Plan plan = explainer.explain(db.lease(), arguments.raw("query"), target, analyze);
-    Map<String, Table> tables = tables(plan.shape(), db);
-    List<Finding> findings = PlanAdvisor.advise(plan, tables, explainer::createIndex);
-    List<String> lines = new ArrayList<>(Findings.lines(findings, MOST_FINDINGS));
+    PlanTables catalog = new PlanTables(db);
+    Planner planner = explainer.planner(db.lease(), catalog);
+    Plan plan = planner.explain(query, arguments.text("table"), analyze);
+    Map<String, Table> tables = catalog.of(plan.shape());
+    PlanAdvisor.Advice advice = PlanAdvisor.advise(plan, tables, planner);
+    List<String> lines = new ArrayList<>(Findings.lines(advice.findings(), MOST_FINDINGS));
     if (!lines.isEmpty()) {
       lines.add("");
+    }
+    if (!id.isEmpty()) {
+      lines.add("statement: " + Texts.brief(query, 2000));
     }
     lines.addAll(PlanText.lines(plan.roots()));
     TableText text = new TableText(db.driver()::quote);
     tables.values().stream().distinct().forEach(table -> lines.add(text.outline(table)));
-    long problems = findings.stream().filter(Findings::isProblem).count();
-    boolean scans =
-        plan.roots().stream()
-            .flatMap(PlanNode::flatten)
-            .anyMatch(node -> node.has(PlanNode.Trait.FULL_SCAN));
+    long problems = advice.findings().stream().filter(Findings::isProblem).count();
     return report(
         lines,
         (problems == 0 ? "no problem found" : Texts.count(problems, "finding"))
             + (analyze ? "" : " · not run"),
-        Stream.concat(
-                plan.notes().stream(),
-                scans ? unjudged(plan.shape(), tables).stream() : Stream.empty())
-            .toList(),
+        advice.notes(),
         "explain a part of the query",
         db);
   }
 
-  private static List<String> unjudged(QueryShape shape, Map<String, Table> tables) {
-    if (shape.tables().isEmpty()) {
-      return List.of("the statement's filters could not be parsed, so its scans were not judged");
-    }
-    return tables.values().stream().anyMatch(table -> table.kind().equals("view"))
-        ? List.of("scans inside a view were not judged: explain its definition, with these filters")
-        : List.of();
-  }
-
-  private static Map<String, Table> tables(QueryShape shape, LeasedDriver db) {
-    Map<String, Table> tables = new LinkedHashMap<>();
-    Map<TableName, Table> found =
-        TableLookup.each(
-            db,
-            shape.tables().values(),
-            Set.of(CatalogRequest.Part.COLUMNS, CatalogRequest.Part.INDEXES));
-    shape.tables().forEach((key, name) -> tables.compute(key, (same, absent) -> found.get(name)));
-    return tables;
+  /** The text of another client's statement. Only a diagnosis reads one as the masks allow. */
+  private static String recorded(String id, LeasedDriver db) {
+    return db.lease()
+        .call()
+        .lease(
+            db.limits(),
+            Lease.Purpose.DIAGNOSIS,
+            lease -> db.driver().diagnostics().statement(lease, id))
+        .filter(load -> !WorkloadAdvice.namesHidden(load, db))
+        .map(StatementLoad::statement)
+        .orElseThrow(
+            () ->
+                ToolException.notFound(
+                    db.label()
+                        + " has no record of a statement with the id "
+                        + Texts.brief(id, 80)
+                        + ". diagnose with topic slow_queries lists the ids."));
   }
 }

@@ -4,63 +4,81 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
+import mcpdb.domain.plan.QueryShape.Nesting;
+import mcpdb.domain.plan.QueryShape.Place;
+import mcpdb.domain.plan.QueryShape.Sorting;
 import mcpdb.domain.plan.QueryShape.Use;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
-import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.NotExpression;
-import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.Between;
 import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
 import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.expression.operators.relational.NotEqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
-import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.LateralSubSelect;
 import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.WithItem;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from a statement's tree what it asks of its tables. */
 public final class QueryShapes {
+
+  private static final Set<String> CONTAINING = Set.of("@>", "&&", "?", "?|", "?&", "@@");
+
+  private final Wording wording;
   private final Map<String, TableName> tables = new LinkedHashMap<>();
   private final List<Condition> conditions = new ArrayList<>();
+  private final List<Sorting> order = new ArrayList<>();
+  private final Map<String, Nesting> nestings = new HashMap<>();
+  private final Map<String, Function<String, List<String>>> withItems = new HashMap<>();
+  private SelectScope scope = new SelectScope(null);
+  private Nesting nesting = Nesting.OUTERMOST;
+  private int levels;
+  private int joins;
 
-  private final Set<String> withNames = new HashSet<>();
-
-  /** The key that each alias stands for in the SELECT being read. */
-  private Map<String, String> scope = new HashMap<>();
-
-  private QueryShapes() {}
+  private QueryShapes(Wording wording) {
+    this.wording = wording;
+  }
 
   /** {@link QueryShape#UNKNOWN} where JSqlParser cannot read the statement. */
   public static QueryShape of(SqlStatement statement) {
-    return SqlParsing.parse(SqlParsing.outline(statement.tokens()))
+    return of(statement.text(), statement.tokens());
+  }
+
+  /** {@code text} runs from the first token to the last. */
+  static QueryShape of(String text, List<Token> tokens) {
+    Wording wording = new Wording(text, tokens);
+    return SqlParsing.parse(wording.outline())
         .filter(parsed -> parsed.size() == 1 && parsed.get(0) instanceof Select)
-        .map(parsed -> new QueryShapes().shape((Select) parsed.get(0)))
+        .map(parsed -> new QueryShapes(wording).shape((Select) parsed.get(0)))
         .orElse(QueryShape.UNKNOWN);
   }
 
@@ -79,225 +97,363 @@ public final class QueryShapes {
   }
 
   private QueryShape shape(Select select) {
-    read(select);
-    List<QueryShape.Order> order = new ArrayList<>();
-    if (select instanceof PlainSelect plain && plain.getGroupBy() == null) {
-      for (OrderByElement element : orEmpty(select.getOrderByElements())) {
-        // An index serves NULLS FIRST or LAST only if it is declared so.
-        if (!(element.getExpression() instanceof Column column)
-            || element.getNullOrdering() != null) {
-          order.clear();
-          break;
-        }
-        order.add(
-            new QueryShape.Order(
-                relation(column, ""), column.getUnquotedColumnName(), !element.isAsc()));
-      }
-    }
-    boolean limited =
-        select.getLimit() != null
-            || select.getFetch() != null
-            || (select instanceof PlainSelect plain && plain.getTop() != null);
-    return new QueryShape(tables, conditions, order, limited);
+    var unused = subquery(select, nesting, null);
+    return new QueryShape(tables, conditions, order, Sortings.isLimited(select), nestings);
   }
 
-  /** Records a table or descends into a subquery. Returns the key for its columns' conditions. */
-  private String source(@Nullable FromItem item) {
-    if (item instanceof ParenthesedFromItem group) {
-      joined(group.getFromItem(), orEmpty(group.getJoins()));
-      return "";
+  /**
+   * Reads a SELECT in a scope of its own, and returns the columns that it hands on. {@code member}
+   * is the left side of the IN that it serves.
+   */
+  private Function<String, List<String>> subquery(
+      Select select, Nesting within, @Nullable Condition member) {
+    SelectScope outer = scope;
+    Nesting before = nesting;
+    scope = new SelectScope(outer);
+    nesting = within;
+    Function<String, List<String>> handedOn = SelectScope::opaque;
+    for (WithItem<?> with : orEmpty(select.getWithItemsList())) {
+      if (with.isRecursive()) {
+        withItems.put(with.getUnquotedAliasName(), SelectScope::opaque);
+      }
+      withItems.put(
+          with.getUnquotedAliasName(),
+          with.getParenthesedStatement() instanceof Select body
+              ? subquery(body, within, null)
+              : SelectScope::opaque);
     }
-    subquery(item);
+    if (select instanceof ParenthesedSelect inner) {
+      handedOn = subquery(inner.getSelect(), within, member);
+    } else if (select instanceof SetOperationList set) {
+      set.getSelects().forEach(part -> descend(part, within));
+    } else if (select instanceof PlainSelect plain) {
+      read(plain, member);
+      handedOn = Sortings.isLimited(plain) ? SelectScope::opaque : scope.handedOn(plain);
+    }
+    scope = outer;
+    nesting = before;
+    return handedOn;
+  }
+
+  private void descend(Select select, Nesting within) {
+    var unused = subquery(select, within, null);
+  }
+
+  private void read(PlainSelect select, @Nullable Condition member) {
+    joined(select.getFromItem(), orEmpty(select.getJoins()));
+    int mark = conditions.size();
+    condition(select.getWhere());
+    // A filter in WHERE makes an outer join an inner one.
+    conditions.subList(mark, conditions.size()).stream()
+        .filter(
+            each ->
+                each.use() != Use.JOIN
+                    && !each.text().endsWith(" IS NULL")
+                    && scope.own(each.column()).contains(each.relation()))
+        .forEach(each -> nestings.put(each.relation(), nesting));
+    if (member != null && select.getSelectItem(0).getExpression() instanceof Column column) {
+      conditions.add(member);
+      conditions.add(
+          new Condition(
+                  scope.relation(column),
+                  column.getUnquotedColumnName(),
+                  Use.JOIN,
+                  false,
+                  member.text())
+              .at(new Place(scope.tables(column), member.place().join())));
+    }
+    select.getSelectItems().forEach(item -> scalars(item.getExpression()));
+    scalars(select.getHaving());
+    new Sortings(select, scope, wording).read().ifPresent(order::add);
+  }
+
+  private Nesting deeper(boolean perRow) {
+    return new Nesting(++levels, perRow);
+  }
+
+  /** Records a table or descends into a subquery. */
+  private SelectScope.Item source(@Nullable FromItem item, Nesting within) {
     String alias =
         item != null && item.getAlias() != null
             ? item.getAlias().getUnquotedName()
             : item instanceof Table table ? table.getUnquotedName() : "";
-    // The columns of a subquery or a WITH item need not be those of any table.
-    String key = "(" + alias + ")";
-    if (item instanceof Table table
-        && (table.getSchemaName() != null || !withNames.contains(table.getUnquotedName()))) {
-      key = tables.containsKey(alias) ? alias + QueryShape.REPEAT + tables.size() : alias;
+    SelectScope.Item source = new SelectScope.Item("(" + alias + ")", SelectScope::opaque);
+    if (item instanceof ParenthesedFromItem group) {
+      joined(group.getFromItem(), orEmpty(group.getJoins()));
+      return source;
+    }
+    if (item instanceof Select select) {
+      source =
+          new SelectScope.Item(
+              source.key(),
+              subquery(select, item instanceof LateralSubSelect ? deeper(true) : within, null));
+    } else if (item instanceof Table table
+        && table.getSchemaName() == null
+        && withItems.containsKey(table.getUnquotedName())) {
+      source =
+          new SelectScope.Item(
+              source.key(), withItems.getOrDefault(table.getUnquotedName(), SelectScope::opaque));
+    } else if (item instanceof Table table) {
+      String key = tables.containsKey(alias) ? alias + QueryShape.REPEAT + tables.size() : alias;
       tables.put(
           key,
           new TableName(
               requireNonNullElse(table.getUnquotedSchemaName(), ""), table.getUnquotedName()));
+      nestings.put(key, within);
+      source = new SelectScope.Item(key, column -> List.of(key));
     }
-    scope.put(alias, key);
-    return key;
+    scope.add(alias, source);
+    return source;
   }
 
-  private void subquery(@Nullable Object item) {
-    if (item instanceof Select select) {
-      Map<String, String> outer = scope;
-      scope = new HashMap<>(outer);
-      read(select);
-      scope = outer;
-    }
-  }
-
-  private void read(Select select) {
-    orEmpty(select.getWithItemsList())
-        .forEach(
-            with -> {
-              subquery(with.getParenthesedStatement());
-              withNames.add(with.getUnquotedAliasName());
-            });
-    if (select instanceof ParenthesedSelect inner) {
-      read(inner.getSelect());
-    } else if (select instanceof SetOperationList set) {
-      set.getSelects().forEach(this::subquery);
-    } else if (select instanceof PlainSelect plain) {
-      condition(plain.getWhere(), joined(plain.getFromItem(), orEmpty(plain.getJoins())));
-      plain.getSelectItems().forEach(item -> subquery(item.getExpression()));
-    }
-  }
-
-  /** Returns the source's key if there is only one, or else empty. */
-  private String joined(@Nullable FromItem first, List<Join> joins) {
-    String only = source(first);
-    for (Join join : joins) {
-      String key = source(join.getFromItem());
-      join.getOnExpressions().forEach(on -> condition(on, ""));
+  private void joined(@Nullable FromItem first, List<Join> rest) {
+    String only = source(first, nesting).key();
+    for (Join join : rest) {
+      SelectScope.Item added =
+          source(
+              join.getFromItem(),
+              join.isApply() ? deeper(true) : join.isLeft() ? deeper(nesting.perRow()) : nesting);
+      join.getOnExpressions().forEach(this::condition);
       for (Column shared : orEmpty(join.getUsingColumns())) {
-        operand(shared, Use.JOIN, shared, shared, key);
-        operand(shared, Use.JOIN, shared, shared, only);
+        String name = shared.getUnquotedColumnName();
+        List<String> own = added.tables().apply(name);
+        joins++;
+        conditions.add(
+            new Condition(added.key(), name, Use.JOIN, false, name).at(new Place(own, joins)));
+        conditions.add(
+            new Condition(only, name, Use.JOIN, false, name)
+                .at(
+                    new Place(
+                        scope.own(name).stream().filter(key -> !own.contains(key)).toList(),
+                        joins)));
       }
       only = "";
     }
-    return only;
   }
 
-  /** {@code only} is the one table in scope, or empty. */
-  private void condition(@Nullable Expression expression, String only) {
+  private void condition(@Nullable Expression expression) {
     if (expression instanceof AndExpression and) {
-      condition(and.getLeftExpression(), only);
-      condition(and.getRightExpression(), only);
+      condition(and.getLeftExpression());
+      condition(and.getRightExpression());
     } else if (expression instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
-      condition(list.get(0), only);
+      condition(list.get(0));
     } else if (expression instanceof OrExpression or) {
-      alternatives(or, only);
-    } else if (expression instanceof ComparisonOperator comparison
-        && !(comparison instanceof NotEqualsTo)) {
-      comparison(comparison, only);
-    } else if (expression instanceof Between between && !between.isNot()) {
-      operand(
-          between.getLeftExpression(),
-          Use.RANGE,
-          between.getBetweenExpressionStart(),
-          between,
-          only);
-    } else if (expression instanceof InExpression in && !in.isNot()) {
-      Expression values = in.getRightExpression();
-      operand(
-          in.getLeftExpression(),
-          values instanceof Select ? Use.JOIN : Use.EQUALITY,
-          values,
-          in,
-          only);
-      subquery(values);
-    } else if (expression instanceof IsNullExpression isNull && !isNull.isNot()) {
-      operand(isNull.getLeftExpression(), Use.EQUALITY, isNull, isNull, only);
-    } else if (expression instanceof LikeExpression like
-        && !like.isNot()
-        && like.getRightExpression() instanceof StringValue pattern) {
-      operand(
-          like.getLeftExpression(),
-          pattern.getValue().startsWith("%") ? Use.LEADING_WILDCARD : Use.PATTERN,
-          pattern,
-          like,
-          only);
-    } else if (expression instanceof ExistsExpression exists) {
-      subquery(exists.getRightExpression());
+      alternatives(or);
+    } else if (expression instanceof ExistsExpression exists
+        && exists.getRightExpression() instanceof Select select) {
+      descend(select, exists.isNot() ? deeper(false) : nesting);
     } else if (expression instanceof NotExpression not
-        && not.getExpression() instanceof ExistsExpression exists) {
-      condition(exists, only);
+        && not.getExpression() instanceof ExistsExpression exists
+        && exists.getRightExpression() instanceof Select select) {
+      descend(select, deeper(false));
+    } else if (expression instanceof InExpression in
+        && !in.isNot()
+        && in.getRightExpression() instanceof Select select) {
+      joins++;
+      var unused =
+          subquery(
+              select, nesting, operand(in.getLeftExpression(), Use.JOIN, select, in).orElse(null));
+    } else if (expression != null) {
+      test(expression);
+      scalars(expression);
     }
   }
 
-  /** {@code a = 1 OR a = 2} counts as one equality, and {@code a = 1 OR b = 2} as alternatives. */
-  private void alternatives(OrExpression or, String only) {
+  private void test(Expression test) {
+    if (test instanceof BinaryExpression binary
+        && CONTAINING.contains(binary.getStringExpression())) {
+      filter(binary.getLeftExpression(), Use.CONTAINS, binary.getRightExpression(), test);
+    } else if (test instanceof ComparisonOperator comparison
+        && comparison.getStringExpression().matches("[<>]|[<>]?=|<=>")) {
+      comparison(comparison);
+    } else if (test instanceof Between between && !between.isNot()) {
+      filter(between.getLeftExpression(), Use.RANGE, between.getBetweenExpressionStart(), test);
+    } else if (test instanceof InExpression in && !in.isNot()) {
+      filter(
+          in.getLeftExpression(),
+          Use.EQUALITY,
+          in.getRightExpression() instanceof ExpressionList<?> list && !list.isEmpty()
+              ? list.get(0)
+              : in.getRightExpression(),
+          test);
+    } else if (test instanceof IsNullExpression isNull && !isNull.isNot()) {
+      operand(isNull.getLeftExpression(), Use.EQUALITY, test, test).ifPresent(conditions::add);
+    } else if (test instanceof LikeExpression like
+        && !like.isNot()
+        && like.getLikeKeyWord().name().endsWith("LIKE")) {
+      Token pattern = wording.value(like.getRightExpression());
+      boolean known = pattern.type() == Token.Type.STRING;
+      filter(
+          like.getLeftExpression(),
+          known && pattern.text().matches("(?s)[%_].*")
+              ? Use.LEADING_WILDCARD
+              : known && like.getLikeKeyWord() == LikeExpression.KeyWord.LIKE
+                  ? Use.PATTERN
+                  : Use.ANY_PATTERN,
+          like.getRightExpression(),
+          test);
+    }
+  }
+
+  /**
+   * What both sides ask holds for the whole: {@code a = 1 OR a = 2} is one equality. {@code a = 1
+   * OR b = 2} gives alternatives.
+   */
+  private void alternatives(OrExpression or) {
+    List<Condition> left = branch(or.getLeftExpression());
+    List<Condition> right = branch(or.getRightExpression());
+    List<Condition> common =
+        left.stream()
+            .filter(one -> right.stream().anyMatch(other -> asksTheSame(one, other)))
+            .toList();
+    List<Condition> both = Stream.concat(left.stream(), right.stream()).toList();
+    conditions.addAll(common);
+    if (common.isEmpty()
+        && isAlternative(left)
+        && isAlternative(right)
+        && both.stream().map(Condition::relation).distinct().count() == 1) {
+      both.forEach(each -> conditions.add(each.as(Use.ALTERNATIVE)));
+    }
+  }
+
+  /** The conditions of one side of an OR. Those inside its subqueries hold there in any case. */
+  private List<Condition> branch(Expression side) {
     int mark = conditions.size();
-    condition(or.getLeftExpression(), only);
-    int middle = conditions.size();
-    condition(or.getRightExpression(), only);
+    Set<String> outer = Set.copyOf(tables.keySet());
+    Nesting before = nesting;
+    nesting = deeper(false);
+    condition(side);
+    nesting = before;
     List<Condition> added = conditions.subList(mark, conditions.size());
-    List<Condition> found = List.copyOf(added);
-    boolean bothSides = mark < middle && middle < conditions.size();
-    added.clear();
-    if (!bothSides || found.stream().map(Condition::relation).distinct().count() > 1) {
-      return;
-    }
-    if (found.size() == 2
-        && found.get(0).column().equals(found.get(1).column())
-        && found.get(0).use() == found.get(1).use()) {
-      conditions.add(found.get(0));
-    } else if (found.stream().filter(each -> each.use() != Use.ALTERNATIVE).count() <= 2
-        && found.stream()
-            .allMatch(
-                each -> Set.of(Use.EQUALITY, Use.RANGE, Use.ALTERNATIVE).contains(each.use()))) {
-      found.forEach(
-          each ->
-              conditions.add(
-                  new Condition(
-                      each.relation(),
-                      each.column(),
-                      Use.ALTERNATIVE,
-                      each.numeric(),
-                      each.text())));
-    }
+    Set<Integer> innerJoins =
+        added.stream()
+            .filter(each -> !outer.containsAll(each.place().scope()))
+            .map(each -> each.place().join())
+            .collect(Collectors.toSet());
+    List<Condition> own =
+        added.stream()
+            .filter(
+                each ->
+                    outer.containsAll(each.place().scope())
+                        && !(each.use() == Use.JOIN && innerJoins.contains(each.place().join())))
+            .toList();
+    added.removeAll(Set.copyOf(own));
+    return own;
   }
 
-  private void comparison(BinaryExpression comparison, String only) {
+  private static boolean asksTheSame(Condition one, Condition other) {
+    return one.relation().equals(other.relation())
+        && one.column().equals(other.column())
+        && one.use() == other.use()
+        && one.wrapping().equals(other.wrapping())
+        && (one.use() != Use.JOIN || one.text().equals(other.text()))
+        && one.use() != Use.ALTERNATIVE;
+  }
+
+  private static boolean isAlternative(List<Condition> side) {
+    return !side.isEmpty()
+        && side.stream()
+            .allMatch(
+                each ->
+                    each.use() == Use.ALTERNATIVE
+                        || (side.size() == 1
+                            && (each.use() == Use.EQUALITY || each.use() == Use.RANGE)));
+  }
+
+  private void comparison(ComparisonOperator comparison) {
     Expression left = comparison.getLeftExpression();
     Expression right = comparison.getRightExpression();
-    boolean join = !columns(left).isEmpty() && !columns(right).isEmpty();
-    if (!join || comparison instanceof EqualsTo) {
-      Use use = join ? Use.JOIN : comparison instanceof EqualsTo ? Use.EQUALITY : Use.RANGE;
-      operand(left, use, right, comparison, only);
-      operand(right, use, left, comparison, only);
+    boolean equality = comparison.getStringExpression().matches("=|<=>");
+    if (columns(left).isEmpty() || columns(right).isEmpty()) {
+      Use use = equality ? Use.EQUALITY : Use.RANGE;
+      // Rows are compared by their first columns first, as in paging by key.
+      filter(
+          !equality && left instanceof ExpressionList<?> row && !row.isEmpty() ? row.get(0) : left,
+          use,
+          right,
+          comparison);
+      filter(right, use, left, comparison);
+    } else if (equality) {
+      joins++;
+      operand(left, Use.JOIN, right, comparison).ifPresent(conditions::add);
+      operand(right, Use.JOIN, left, comparison).ifPresent(conditions::add);
     }
-    subquery(left);
-    subquery(right);
   }
 
-  private void operand(Expression side, Use use, Expression other, Expression whole, String only) {
+  private void filter(Expression side, Use use, Expression other, Expression whole) {
+    if (columns(other).isEmpty()) {
+      operand(side, use, other, whole).ifPresent(conditions::add);
+    }
+  }
+
+  private Optional<Condition> operand(
+      Expression side, Use use, Expression other, Expression whole) {
+    if (side instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
+      return operand(list.get(0), use, other, whole);
+    }
     List<Column> columns = columns(side);
-    if (columns.size() == 1) {
-      Column column = columns.get(0);
-      Use actual =
-          side instanceof Column || use == Use.LEADING_WILDCARD
-              ? use
-              : side instanceof CastExpression ? Use.CAST : Use.FUNCTION;
-      conditions.add(
-          new Condition(
-              relation(column, only),
-              column.getUnquotedColumnName(),
-              actual,
-              other instanceof LongValue,
-              whole.toString().replaceAll("\\b0\\b", "…")));
+    if (columns.size() != 1) {
+      return Optional.empty();
+    }
+    Column column = columns.get(0);
+    Use actual =
+        side instanceof Column ? use : side instanceof CastExpression ? Use.CAST : Use.FUNCTION;
+    return Optional.of(
+        new Condition(
+            scope.relation(column),
+            column.getUnquotedColumnName(),
+            actual,
+            wording.value(other).type() == Token.Type.NUMBER,
+            wording.of(whole),
+            new Place(scope.tables(column), use == Use.JOIN ? joins : 0),
+            side instanceof Column
+                ? Optional.empty()
+                : Optional.of(wording.around(column, side, use))));
+  }
+
+  /** Reads the subqueries that give an expression a value. */
+  private void scalars(@Nullable Expression expression) {
+    if (expression != null) {
+      Parts.of(expression).subqueries.forEach(select -> descend(select, deeper(true)));
     }
   }
 
   private static List<Column> columns(Expression expression) {
-    List<Column> found = new ArrayList<>();
-    expression.accept(
-        new ExpressionVisitorAdapter<@Nullable Void>() {
-          @Override
-          public <S> @Nullable Void visit(Column column, S context) {
-            found.add(column);
-            return null;
-          }
-        },
-        null);
-    return found;
+    return Parts.of(expression).columns;
   }
 
-  private String relation(Column column, String only) {
-    if (column.getTable() == null) {
-      return only;
+  /** The columns of an expression, and its subqueries. */
+  private static final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
+    private static final Set<String> CONSTANTS =
+        SqlSyntax.wordSet("true false current_user session_user localtimestamp");
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Select> subqueries = new ArrayList<>();
+
+    static Parts of(Expression expression) {
+      Parts parts = new Parts();
+      expression.accept(parts, null);
+      return parts;
     }
-    String alias = column.getTable().getUnquotedName();
-    return scope.getOrDefault(alias, alias);
+
+    @Override
+    public <S> @Nullable Void visit(Column column, S context) {
+      if (!CONSTANTS.contains(column.getColumnName())) {
+        columns.add(column);
+      }
+      return null;
+    }
+
+    @Override
+    public <S> @Nullable Void visit(Select select, S context) {
+      subqueries.add(select);
+      return null;
+    }
+
+    @Override
+    public <S> @Nullable Void visit(ParenthesedSelect select, S context) {
+      subqueries.add(select);
+      return null;
+    }
   }
 
   private static <T> List<T> orEmpty(@Nullable List<T> list) {

@@ -35,11 +35,11 @@ public final class ReadOnlyQueryValidator {
 
   /** The reads of the text, at least one. */
   public List<SqlStatement> validate(String sql) {
-    requireAtMost(MAX_CHARACTERS, sql.length(), "characters");
+    requireShort(sql);
     List<List<Token>> reads = new ArrayList<>();
     Preamble preamble = Preamble.NONE;
     Set<Mention> shared = new LinkedHashSet<>();
-    for (List<Token> tokens : split(syntax.tokens(CLIENT_ENDING.matcher(sql).replaceFirst("")))) {
+    for (List<Token> tokens : split(syntax.tokens(withoutClientEnding(sql)))) {
       Optional<Preamble> longer = extend(preamble, sql, tokens, shared);
       if (longer.isEmpty()) {
         TokenRules.check(tokens, syntax);
@@ -151,5 +151,13 @@ public final class ReadOnlyQueryValidator {
       String excess = "the query has " + count + " " + things + "; the limit is " + limit;
       throw ToolException.refused(excess + ". Split it over several calls.");
     }
+  }
+
+  static void requireShort(String sql) {
+    requireAtMost(MAX_CHARACTERS, sql.length(), "characters");
+  }
+
+  static String withoutClientEnding(String sql) {
+    return CLIENT_ENDING.matcher(sql).replaceFirst("");
   }
 }

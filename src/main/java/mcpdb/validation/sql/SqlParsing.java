@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
@@ -34,6 +35,18 @@ final class SqlParsing {
    * if out of bounds.
    */
   static String outline(List<Token> tokens) {
+    return outline(
+        tokens,
+        i ->
+            switch (tokens.get(i).type()) {
+              case STRING -> "'…'";
+              case NUMBER -> "0";
+              default -> tokens.get(i).text();
+            });
+  }
+
+  /** {@code value} words the literal or variable at an index. */
+  static String outline(List<Token> tokens, IntFunction<String> value) {
     StringBuilder outline = new StringBuilder();
 
     for (int i = 0; i < tokens.size(); i++) {
@@ -50,17 +63,17 @@ final class SqlParsing {
       if (token.depth() > MAX_DEPTH || outline.length() > MAX_OUTLINE) {
         return "";
       }
-      if (before.end() != token.start() || token.is("-") || before.is("/")) {
+      if (before.end() != token.start()
+          || (token.is("-") && !(before.is("<") && Token.at(tokens, i + 1).is(">")))
+          || before.is("/")) {
         outline.append(' ');
       }
       outline.append(
           switch (token.type()) {
-            case STRING ->
-                token.text().startsWith("%") || token.text().startsWith("_") ? "'%…'" : "'…'";
-            case NUMBER -> "0";
+            case STRING, NUMBER, VARIABLE -> value.apply(i);
             case QUOTED -> '"' + token.text().replace('"', '_').replace('\n', '_') + '"';
             case HINT -> " ";
-            case WORD, VARIABLE, SYMBOL -> token.text();
+            case WORD, SYMBOL -> token.text();
           });
     }
     return outline.toString();

@@ -130,7 +130,11 @@ class MongoDiagnosisIT {
     assertThat(explain("{$expr: {$eq: [{$toUpper: '$email'}, 'U1']}}", false))
         .contains("a function defeats the index by_email");
     assertThat(explain("{status: 1, customer: 7}", true))
-        .contains("the index leaves 6667 documents to fetch");
+        .contains(
+            "the index by_status leaves ~6667 rows of orders to fetch, and the filter keeps ~4 rows");
+    assertThat(explain("{status: 1, customer: 7}", false))
+        .contains(
+            "the index by_status leaves", "db.orders.createIndex({\"status\":1,\"customer\":1})");
   }
 
   @Test

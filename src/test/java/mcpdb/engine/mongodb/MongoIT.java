@@ -452,7 +452,8 @@ class MongoIT extends EngineContract {
     try (MongoDriver driver = MongoTestDatabase.driver(Urls.target(database().url()))) {
       Lease unwatched = Calls.unwatched(Limits.DEFAULT.withQueryTimeout(500));
       String filter = Json.text(database().slowRead().orElseThrow().arguments().get("filter"));
-      assertThatThrownBy(() -> driver.explain(unwatched, filter, "big", true))
+      assertThatThrownBy(
+              () -> driver.planner(unwatched, names -> Map.of()).explain(filter, "big", true))
           .isInstanceOfSatisfying(
               ToolException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TIMED_OUT));
       await()

@@ -35,7 +35,7 @@ class MongoPlansTest {
         JsonTrees.parse(recorded(name)),
         Query.any(collection, query),
         CollectionInfo.of(entry),
-        () -> ESTIMATE);
+        fields -> ESTIMATE);
   }
 
   private static List<PlanNode> steps(String name, String collection) throws IOException {
@@ -52,17 +52,14 @@ class MongoPlansTest {
   }
 
   @Test
-  void anIndexThatNarrowsLittleIsAFinding() throws IOException {
+  void aFetchTellsHowManyDocumentsItsIndexLeft() throws IOException {
     Plan plan = plan("wasteful-fetch", "orders", "{}");
     assertThat(plan.roots().get(0).flatten())
         .extracting(PlanNode::index, PlanNode::detail, PlanNode::actualRows, PlanNode::millis)
         .containsExactly(
             tuple("", "6667 examined {\"customer\":{\"$eq\":7}}", 4.0, 69.0),
             tuple("by_status", "status [1, 1]", 6667.0, 45.0));
-    assertThat(plan.findings())
-        .singleElement()
-        .asString()
-        .contains("leaves 6667 documents to fetch, of which the filter keeps 4");
+    assertThat(plan.roots().get(0).examined()).isEqualTo(6667);
   }
 
   @Test
@@ -90,11 +87,16 @@ class MongoPlansTest {
         .extracting(PlanNode::operation, PlanNode::relation, PlanNode::detail, PlanNode::traits)
         .containsExactly(
             tuple("$sort", "", "{\"sortKey\":{\"o\":1}}", Set.of(Trait.SORT)),
-            tuple("$lookup", "orders", "20000 examined on customer", Set.of(Trait.FULL_SCAN)),
+            tuple(
+                "$lookup",
+                "orders",
+                "20000 examined on customer",
+                Set.of(Trait.FULL_SCAN, Trait.REPEATED)),
             tuple("COLLSCAN", "customers", "", Set.of(Trait.FULL_SCAN)));
     assertThat(steps("pushed-lookup", "customers").get(0))
         .extracting(PlanNode::relation, PlanNode::index, PlanNode::detail, PlanNode::traits)
-        .containsExactly("orders", "by_status", "IndexedLoopJoin on status", Set.of());
+        .containsExactly(
+            "orders", "by_status", "IndexedLoopJoin on status", Set.of(Trait.REPEATED));
   }
 
   @Test
@@ -113,7 +115,10 @@ class MongoPlansTest {
         new CollectionInfo("recent", "view", JsonTrees.parse("{\"viewOn\":\"orders\"}"));
     Plan plan =
         MongoPlans.read(
-            JsonTrees.parse(recorded("whole-index")), Query.any("recent", "{}"), view, () -> -1);
+            JsonTrees.parse(recorded("whole-index")),
+            Query.any("recent", "{}"),
+            view,
+            fields -> -1);
     assertThat(plan.roots().get(0).relation()).isEqualTo("orders");
     assertThat(plan.findings()).singleElement().asString().contains("the same filter on orders");
   }

@@ -277,9 +277,18 @@ class PostgresIT extends EngineContract
   void aPlaceholderFromTheSlowQueryListAsksForItsValue() {
     assertThat(
             client()
-                .call("explain_query", "query", "select * from t where id = $1")
+                .query("explain (generic_plan) select * from t where id = $1")
                 .error(ErrorKind.QUERY_FAILED))
-        .containsPattern("parameter.* \\$1");
+        .containsPattern("parameter.* \\$1")
+        .contains("explain_query");
+    assertThat(
+            client()
+                .call(
+                    "explain_query",
+                    "query",
+                    "explain (generic_plan) select * from t where id = $1")
+                .ok())
+        .contains("(id = $1)", "not run");
   }
 
   @Test

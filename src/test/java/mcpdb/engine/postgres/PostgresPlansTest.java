@@ -5,6 +5,7 @@ import static mcpdb.testing.Plans.recorded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import mcpdb.advice.PlanText;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.PlanNode.Trait;
@@ -12,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class PostgresPlansTest {
   private static List<PlanNode> plan(String name) {
-    return List.of(PostgresPlans.root(recorded("postgres/" + name + ".json")));
+    return List.of(
+        PostgresPlans.root(PostgresPlans.top(recorded("postgres/" + name + ".json")), Map.of()));
   }
 
   @Test

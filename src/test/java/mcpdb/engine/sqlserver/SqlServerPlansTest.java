@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.plan.IndexPlanner;
 import mcpdb.domain.plan.QueryShape;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +35,8 @@ class SqlServerPlansTest {
             PlanAdvisor.advise(
                     SqlServerPlans.read(plan(), QueryShape.UNKNOWN),
                     Map.of(),
-                    (table, keys) -> Optional.empty())
+                    new IndexPlanner() {})
+                .findings()
                 .toString())
         .contains(
             "Sort spills to disk",

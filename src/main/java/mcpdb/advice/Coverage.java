@@ -1,0 +1,86 @@
+package mcpdb.advice;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.plan.NewIndex;
+import mcpdb.domain.plan.NewIndex.Lookup;
+
+/** Tells whether a table already has an index that does what a new one would. */
+final class Coverage {
+  private static final Pattern WORD = Pattern.compile("'[^']*+'|[\\p{L}\\d_]++");
+
+  /** Engines reword an expression's casts and JSON operators when they store it. */
+  private static final Pattern REWORDED =
+      Pattern.compile("cast|as|int|integer|bigint|numeric|text|boolean|trim|json_\\w+");
+
+  private static final Map<Lookup, String> METRICS =
+      Map.of(Lookup.EUCLIDEAN, "l2|^$", Lookup.COSINE, "cosine", Lookup.INNER_PRODUCT, "_ip_");
+
+  private Coverage() {}
+
+  static boolean covers(NewIndex wanted) {
+    List<NewIndex.Key> equal = wanted.keys().subList(0, wanted.equalities());
+    List<String> bare =
+        equal.stream().filter(key -> key.template().isEmpty()).map(NewIndex.Key::column).toList();
+    return (!bare.isEmpty() && wanted.table().isUnique(bare))
+        || wanted.table().indexes().stream()
+            .anyMatch(
+                index -> index.valid() && index.predicate().isEmpty() && serves(index, wanted));
+  }
+
+  /**
+   * An ordered index must start with the equalities, in any order, and go on with the first of the
+   * other keys.
+   */
+  private static boolean serves(Index index, NewIndex wanted) {
+    int equal = wanted.equalities();
+    if (!wanted.lookup().isOrdered()) {
+      return index.keys().stream().anyMatch(key -> matches(index, key, wanted.keys().get(0)));
+    }
+    return index.keys().size() >= Math.min(equal + 1, wanted.keys().size())
+        && wanted.keys().subList(0, equal).stream()
+            .allMatch(
+                key ->
+                    index.keys().subList(0, equal).stream()
+                        .anyMatch(other -> matches(index, other, key)))
+        && (equal == wanted.keys().size()
+            || matches(index, index.keys().get(equal), wanted.keys().get(equal)));
+  }
+
+  private static boolean matches(Index index, Index.Key key, NewIndex.Key wanted) {
+    String method = index.method();
+    boolean same =
+        wanted.template().isEmpty()
+            ? key.column().equals(wanted.column())
+            : words(key.column()).containsAll(words(wanted.render(name -> name)))
+                && !key.column().equals(wanted.column());
+    return same
+        && switch (wanted.lookup()) {
+          case ORDER -> method.isEmpty() && key.comparesPlainly();
+          case PREFIX ->
+              method.isEmpty() && (!key.comparesPlainly() || index.extra().contains("collate"));
+          case SUBSTRING -> key.operatorClass().contains("trgm");
+          case CONTAINMENT -> method.matches("gin|gist");
+          case EUCLIDEAN, COSINE, INNER_PRODUCT ->
+              method.equals("vector")
+                  || (!method.isEmpty()
+                      && Pattern.compile(METRICS.get(wanted.lookup()))
+                          .matcher(key.operatorClass())
+                          .find());
+        };
+  }
+
+  private static Set<String> words(String expression) {
+    return WORD.matcher(expression.toLowerCase(Locale.ROOT))
+        .results()
+        .map(MatchResult::group)
+        .filter(word -> !REWORDED.matcher(word).matches())
+        .collect(Collectors.toSet());
+  }
+}

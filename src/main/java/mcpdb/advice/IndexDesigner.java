@@ -1,0 +1,192 @@
+package mcpdb.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.plan.IndexPlanner;
+import mcpdb.domain.plan.NewIndex;
+import mcpdb.domain.plan.NewIndex.Lookup;
+import mcpdb.domain.plan.QueryShape;
+import mcpdb.domain.plan.QueryShape.Condition;
+import mcpdb.domain.plan.QueryShape.Order;
+import mcpdb.domain.plan.QueryShape.Use;
+
+/**
+ * Chooses the keys of an index for one use of a table: equalities first, and then the order or a
+ * range.
+ */
+record IndexDesigner(TableUse use, IndexPlanner planner) {
+  private static final int MOST_EQUALITIES = 3;
+  private static final int MOST_KEYS = 5;
+  private static final Pattern UNORDERED_TYPE =
+      Pattern.compile("^(json$|xml|(tiny|medium|long)?blob|point|geometry)");
+
+  /** The key that serves a condition as it is written, if the engine can index it. */
+  Optional<NewIndex.Key> key(Condition condition) {
+    boolean wrapped = condition.use() == Use.FUNCTION || condition.use() == Use.CAST;
+    if (wrapped
+        ? !DefeatedIndex.canIndexExpression(condition, use)
+        : DefeatedIndex.quotesAreMissing(condition, use)
+            || UNORDERED_TYPE.matcher(use.type(condition.column())).find()) {
+      return Optional.empty();
+    }
+    Lookup lookup =
+        switch (TableUse.use(condition)) {
+          case PATTERN -> Lookup.PREFIX;
+          case LEADING_WILDCARD, ANY_PATTERN -> Lookup.SUBSTRING;
+          case CONTAINS -> Lookup.CONTAINMENT;
+          default -> Lookup.ORDER;
+        };
+    return Optional.of(
+            new NewIndex.Key(
+                condition.column(),
+                condition.wrapping().map(QueryShape.Wrapping::template).orElse(""),
+                lookup,
+                false))
+        .filter(key -> planner.create(new NewIndex(use.table(), List.of(key), 1)).isPresent());
+  }
+
+  /** An index for its filters and its order; empty if none of them can use one. */
+  Optional<NewIndex> forFilters() {
+    List<NewIndex.Key> equalities = equalities();
+    List<NewIndex.Key> ranges = ranges();
+    List<NewIndex.Key> order = order();
+    if (equalities.isEmpty() && ranges.isEmpty()) {
+      return keys(Use.LEADING_WILDCARD, Use.ANY_PATTERN, Use.CONTAINS).stream()
+          .findFirst()
+          .map(key -> new NewIndex(use.table(), List.of(key), 0));
+    }
+    boolean ordered =
+        ranges.isEmpty()
+            || (!order.isEmpty()
+                && (order.get(0).column().equals(ranges.get(0).column())
+                    || (use.order().limited() && !equalities.isEmpty())));
+    return Optional.of(index(equalities, ordered ? order : ranges.subList(0, 1)));
+  }
+
+  /** An index that gives the first rows in order, without a sort. */
+  Optional<NewIndex> forFirstRows() {
+    return use.order().limited() && !order().isEmpty()
+        ? Optional.of(index(equalities(), order()))
+        : Optional.empty();
+  }
+
+  NewIndex forJoin(List<String> columns) {
+    return index(columns.stream().map(NewIndex.Key::of).toList(), List.of());
+  }
+
+  /** The same, which also applies the filters or gives the order among the rows of one partner. */
+  NewIndex forJoinAndFilters(List<String> columns) {
+    return index(
+        Stream.concat(forJoin(columns).keys().stream(), equalities().stream()).distinct().toList(),
+        use.order().limited() && use.nesting().perRow()
+            ? order()
+            : ranges().stream().limit(1).toList());
+  }
+
+  /** The index that would serve a period once it is written as a range. */
+  NewIndex forPeriod(Condition period) {
+    return index(equalities(), List.of(NewIndex.Key.of(period.column())));
+  }
+
+  List<NewIndex.Key> keys(Use... uses) {
+    return use.conditions().stream()
+        .filter(condition -> List.of(uses).contains(TableUse.use(condition)))
+        .flatMap(condition -> key(condition).stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The most telling first, and no more than it takes to single out a row. */
+  private List<NewIndex.Key> equalities() {
+    List<NewIndex.Key> keys = new ArrayList<>();
+    double values = 1;
+    for (NewIndex.Key key :
+        keys(Use.EQUALITY).stream()
+            .sorted(Comparator.comparingDouble(each -> -telling(each)))
+            .toList()) {
+      if (keys.size() < MOST_EQUALITIES && values < use.rows() / 2) {
+        keys.add(key);
+        values *= Math.max(1, key.template().isEmpty() ? use.distinct(key.column()) : 1);
+      }
+    }
+    return keys;
+  }
+
+  private double telling(NewIndex.Key key) {
+    double known = key.template().isEmpty() ? use.distinct(key.column()) : -1;
+    boolean few =
+        AccessPaths.hasFewValues(use.type(key.column()))
+            || use.filters().stream()
+                .anyMatch(
+                    filter ->
+                        filter.column().equals(key.column()) && filter.text().endsWith(" IS NULL"));
+    return known > 0 ? known : few ? 2 : 100;
+  }
+
+  /** Those with two ends first. */
+  private List<NewIndex.Key> ranges() {
+    return keys(Use.RANGE, Use.PATTERN).stream()
+        .sorted(Comparator.comparing(key -> !isBounded(key)))
+        .toList();
+  }
+
+  boolean isBounded(NewIndex.Key key) {
+    List<Condition> own =
+        use.filters().stream().filter(filter -> filter.column().equals(key.column())).toList();
+    return key.lookup() == Lookup.PREFIX
+        || own.size() > 1
+        || own.stream().anyMatch(filter -> filter.text().contains(" BETWEEN "));
+  }
+
+  /** One direction throughout needs no DESC, since an index reads both ways. */
+  private List<NewIndex.Key> order() {
+    List<Order> keys = use.order().keys();
+    boolean mixed = keys.stream().map(Order::descending).distinct().count() > 1;
+    return keys.stream()
+            .anyMatch(
+                key ->
+                    key.lookup().isDistance()
+                        || UNORDERED_TYPE.matcher(use.type(key.column())).find())
+        ? List.of()
+        : keys.stream()
+            .map(key -> new NewIndex.Key(name(key), "", Lookup.ORDER, mixed && key.descending()))
+            .toList();
+  }
+
+  /** An index for the nearest rows, if the sort is by a distance. */
+  Optional<NewIndex> forNearest() {
+    return use.order().keys().stream()
+        .limit(1)
+        .filter(key -> key.lookup().isDistance())
+        .map(
+            key ->
+                new NewIndex(
+                    use.table(), List.of(new NewIndex.Key(name(key), "", key.lookup(), false)), 0))
+        .findFirst();
+  }
+
+  private String name(Order key) {
+    return use.table().column(key.column()).map(Column::name).orElse(key.column());
+  }
+
+  private NewIndex index(List<NewIndex.Key> equalities, List<NewIndex.Key> tail) {
+    Stream<NewIndex.Key> rest =
+        tail.stream()
+            .filter(
+                key ->
+                    equalities.stream()
+                        .noneMatch(
+                            equal ->
+                                equal.column().equals(key.column())
+                                    && equal.template().equals(key.template())));
+    return new NewIndex(
+        use.table(),
+        Stream.concat(equalities.stream(), rest).limit(MOST_KEYS).toList(),
+        Math.min(equalities.size(), MOST_KEYS));
+  }
+}
