@@ -133,8 +133,12 @@ record TableUse(
     List<String> searched = searched();
     List<String> equal =
         Stream.concat(columns(Use.EQUALITY).stream(), columns(Use.JOIN).stream()).toList();
-    if (searched.isEmpty()) { return -1; }
-if (kept() >= 0 && filters().stream().map(Condition::column).allMatch(searched::contains)) { return kept(); }
+    if (searched.isEmpty()) {
+      return -1;
+    }
+    if (kept() >= 0 && filters().stream().map(Condition::column).allMatch(searched::contains)) {
+      return kept();
+    }
     if (equal.containsAll(searched) && searched.stream().allMatch(column -> distinct(column) > 0)) {
       return rows() / searched.stream().mapToDouble(this::distinct).reduce(1, (a, b) -> a * b);
     }
