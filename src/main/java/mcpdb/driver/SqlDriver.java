@@ -13,4 +13,6 @@ public interface SqlDriver extends DatabaseDriver, Explainer {
 
   /** The names in the text that could be tables. */
   Set<TableName> namesIn(String sql);
+
+  JoinEvidence joinEvidence();
 }

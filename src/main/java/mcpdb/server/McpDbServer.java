@@ -53,11 +53,23 @@ public final class McpDbServer {
   }
 
   private Object answer(PendingRequest request) {
-    Map<String, Object> params = checked(request.method, request.params);
+    Map<String, Object> params = request.params;
     Map<String, Object> meta = Json.map(params.get("_meta"));
     if (Json.at(params.getOrDefault("clientInfo", meta.get(McpSchema.MetaKeys.CLIENT_INFO)), "name")
         instanceof String name) {
       client = name;
+    }
+    try {
+      params = checked(request.method, params);
+    } catch (McpError e) {
+      if (request.method.equals(McpSchema.METHOD_TOOLS_CALL)) {
+        toolbox.rejected(
+            client,
+            Json.text(params.get("name")),
+            params.get("arguments"),
+            String.valueOf(e.getMessage()));
+      }
+      throw e;
     }
     McpTransportContext context =
         McpTransportContext.create(

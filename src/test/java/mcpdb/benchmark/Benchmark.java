@@ -23,6 +23,7 @@ public final class Benchmark {
     parts.put("mongodb", MongoRace::run);
     parts.put("tools", ToolSweep::run);
     parts.put("schema", SchemaRace::run);
+    parts.put("export", ExportRace::run);
     parts.put("viewer", ViewerRace::run);
     if (!parts.keySet().containsAll(List.of(names))) {
       throw new IllegalArgumentException("The parts are " + parts.keySet());

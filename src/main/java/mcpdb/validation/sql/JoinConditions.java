@@ -127,7 +127,7 @@ public final class JoinConditions {
     while (at(end).isName() && at(end + 1).is(".") && at(end + 2).isName()) {
       end += 2;
     }
-    int next = at(end + 1).is("::") ? end + 3 : end + 1;
+    int next = at(end + 1).is(":") && at(end + 2).is(":") ? end + 4 : end + 1;
     return end == start || at(end + 1).is("(")
         ? null
         : new Operand(at(end - 2).text(), at(end).text(), next);

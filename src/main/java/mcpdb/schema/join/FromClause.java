@@ -1,0 +1,90 @@
+package mcpdb.schema.join;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
+
+/** Joins as {@code FROM … JOIN … ON …}. */
+public record FromClause(UnaryOperator<String> quote, UnaryOperator<String> literal)
+    implements JoinSyntax {
+  @Override
+  public List<String> clause(Table first, List<Step> steps) {
+    Set<String> taken = new HashSet<>();
+    Map<TableName, String> aliases = new HashMap<>(Map.of(first.name(), alias(first, taken)));
+    List<String> lines =
+        new ArrayList<>(
+            List.of("FROM " + first.name().render(quote) + " " + aliases.get(first.name())));
+    for (Step step : steps) {
+      String present = requireNonNull(aliases.get(step.present().name()));
+      String added = alias(step.added(), taken);
+      aliases.putIfAbsent(step.added().name(), added);
+      lines.add(
+          "JOIN "
+              + step.added().name().render(quote)
+              + " "
+              + added
+              + " ON "
+              + (step.toParent()
+                  ? condition(step, present, added)
+                  : condition(step, added, present)));
+    }
+    return lines;
+  }
+
+  private String condition(Step step, String child, String parent) {
+    Link link = step.link();
+    String keys =
+        IntStream.range(0, link.columns().size())
+            .mapToObj(
+                i ->
+                    child
+                        + "."
+                        + quote.apply(link.columns().get(i))
+                        + " = "
+                        + parent
+                        + "."
+                        + quote.apply(link.parentColumns().get(i)))
+            .collect(joining(" AND "));
+    return link.isPolymorphic()
+        ? keys
+            + " AND "
+            + child
+            + "."
+            + quote.apply(link.typeColumn())
+            + " = "
+            + literal.apply(step.kind())
+        : keys;
+  }
+
+  /** One letter and perhaps a number, which no dialect reserves. */
+  private static String alias(Table table, Set<String> taken) {
+    String name = table.name().name().toLowerCase(Locale.ROOT);
+    String letter = name.matches("(?s)[a-z].*") ? name.substring(0, 1) : "t";
+    String alias = letter;
+    for (int n = 2; !taken.add(alias); n++) {
+      alias = letter + n;
+    }
+    return alias;
+  }
+
+  @Override
+  public String comment(String text) {
+    return "-- " + text;
+  }
+
+  @Override
+  public String keepUnmatched(String tables) {
+    return "LEFT JOIN " + tables;
+  }
+}

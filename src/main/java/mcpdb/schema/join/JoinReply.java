@@ -1,0 +1,364 @@
+package mcpdb.schema.join;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import mcpdb.domain.catalog.JoinUse;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
+
+/**
+ * The answer in words: any warning first, then the joins, why they were chosen, and their rivals.
+ */
+public final class JoinReply {
+  /** A rival within this cost of the lead is about as likely. */
+  private static final double CLOSE = 0.25;
+
+  /** A path that costs this much more than a direct key may mean anything. */
+  private static final double FAR = 2.0;
+
+  private static final double WORTH_NAMING = 2.0;
+  private static final int MOST_RIVALS = 12;
+  private static final int MOST_NEIGHBOURS = 40;
+  private final Weights weights;
+  private final JoinSyntax syntax;
+  private final List<Link> disproved;
+  private final List<String> warnings = new ArrayList<>();
+  private final List<JoinSyntax.Step> steps = new ArrayList<>();
+  private final List<String> remarks = new ArrayList<>();
+  private final List<String> lines = new ArrayList<>();
+
+  JoinReply(Weights weights, JoinSyntax syntax, List<Link> disproved) {
+    this.weights = weights;
+    this.syntax = syntax;
+    this.disproved = disproved;
+  }
+
+  public List<String> lines() {
+    return lines;
+  }
+
+  public int joins() {
+    return steps.size();
+  }
+
+  JoinReply ofNeighbours(Table table, List<Link> links) {
+    links.stream().limit(MOST_NEIGHBOURS).forEach(link -> join(table, link));
+    remarks.add(
+        links.isEmpty()
+            ? "No key, declared or inferred, leads to or from it."
+            : "These are its neighbours, likeliest first: keep the joins that you need, because together they multiply each other.");
+    if (links.size() > MOST_NEIGHBOURS) {
+      remarks.add(
+          "Further neighbours: "
+              + Texts.some(links.stream().skip(MOST_NEIGHBOURS).map(Link::toString).toList(), 60)
+              + ".");
+    }
+    return finish(table);
+  }
+
+  JoinReply ofTrees(
+      List<JoinSearch.Rated> trees, List<Table> wanted, Map<TableName, List<Link>> selfLinks) {
+    JoinTree lead = trees.get(0).tree();
+    for (int i = 0; i < lead.links().size(); i++) {
+      join(lead.links().get(i).other(lead.added(i)), lead.links().get(i));
+    }
+    lead.tables().forEach(table -> unrelated(lead, table));
+    if (trees.get(0).cost() > (FAR + 1) * (wanted.stream().map(Table::name).distinct().count() - 1)
+        && warnings.isEmpty()) {
+      warnings.add(
+          "A long way round: no close link was found, so check that this path means what the question does.");
+    }
+    rivals(trees);
+    wanted.stream()
+        .collect(groupingBy(Table::name, LinkedHashMap::new, toList()))
+        .values()
+        .forEach(
+            same ->
+                toItself(
+                    same.get(0), same.size() > 1, selfLinks.getOrDefault(same.get(0).name(), List.of())));
+    steps.stream()
+        .map(JoinSyntax.Step::link)
+        .filter(weights::isGuess)
+        .forEach(
+            link ->
+                warnings.add(
+                    link.isPolymorphic()
+                        ? "A guess: no sampled row shows what "
+                            + link.child().name()
+                            + "."
+                            + link.typeColumn()
+                            + " holds for "
+                            + link.parent().name()
+                            + ", or whether it refers to it. Look before you filter on it."
+                        : "A guess: only a loose likeness says that "
+                            + link
+                            + " refers to "
+                            + link.parent().name()
+                            + ". Check it before you rely on it."));
+    return finish(wanted.get(0));
+  }
+
+  private void join(Table present, Link link) {
+    steps.add(
+        new JoinSyntax.Step(
+            link,
+            present,
+            link.startsAt(present),
+            link.isPolymorphic() ? weights.kindOrGuess(link) : ""));
+  }
+
+  private void unrelated(JoinTree tree, Table table) {
+    List<Link> branches = Weights.branches(table, tree.linksAt(table));
+    if (branches.size() > 1) {
+      warnings.add(
+          "Sums and counts will be wrong: "
+              + branches.stream()
+                  .map(link -> link.child().name().toString())
+                  .collect(joining(" and "))
+              + " share only their row of "
+              + table.name()
+              + ", so each row of one pairs with every row of the other. Aggregate each of them first.");
+    }
+  }
+
+  private void rivals(List<JoinSearch.Rated> trees) {
+    JoinTree lead = trees.get(0).tree();
+    Set<Link.Id> used = lead.id();
+    double best = trees.get(0).cost();
+    Set<String> close = new LinkedHashSet<>();
+    Set<String> bridges = new LinkedHashSet<>();
+    Set<String> keys = new LinkedHashSet<>();
+    for (JoinSearch.Rated rival : trees.subList(1, trees.size())) {
+      List<Link> own =
+          rival.tree().links().stream().filter(link -> !used.contains(link.id())).toList();
+      List<String> through =
+          rival.tree().tables().stream()
+              .filter(table -> !lead.has(table))
+              .map(table -> table.name().toString())
+              .toList();
+      List<String> conditions =
+          own.stream()
+              .map(
+                  link ->
+                      link
+                          + " = "
+                          + link.parent().name()
+                          + "."
+                          + String.join("+", link.parentColumns())
+                          + (link.isVouchedFor() ? "" : " (inferred)"))
+              .toList();
+      // A key and a bridge between the same tables seldom mean the same.
+      boolean isClose =
+          rival.cost() - best
+              < (Math.abs(rival.tree().links().size() - lead.links().size()) == 1
+                          && Math.min(rival.tree().links().size(), lead.links().size()) == 1
+                      ? 1.6
+                      : 1)
+                  * CLOSE;
+      if (isClose) {
+        close.add(
+            through.isEmpty()
+                ? String.join(" and ", conditions)
+                : "through " + String.join(" + ", through));
+      } else if (through.isEmpty() && own.size() == 1) {
+        keys.addAll(conditions);
+      } else if (!through.isEmpty()
+          && rival.cost() - best < WORTH_NAMING + (through.size() == 1 ? 1 : -1)
+          && (through.size() == 1 || bridges.size() < 3)) {
+        bridges.add(String.join(" + ", through));
+      }
+    }
+    if (!close.isEmpty()) {
+      warnings.add(
+          "A close call. About as likely, with another meaning: "
+              + Texts.some(close, 3)
+              + ". Choose by the question.");
+    }
+    if (!keys.isEmpty()) {
+      remarks.add("Alternative keys: " + Texts.some(keys, 6) + ".");
+    }
+    if (!bridges.isEmpty()) {
+      remarks.add(
+          "Other bridges (add one to tables to use it): " + Texts.some(bridges, MOST_RIVALS) + ".");
+    }
+  }
+
+  private void toItself(Table table, boolean wanted, List<Link> links) {
+    if (wanted && links.isEmpty()) {
+      throw ToolException.notFound(
+          "no key, declared or inferred, leads from " + table.name() + " to itself.");
+    }
+    if (wanted) {
+      join(table, links.get(0));
+    }
+    List<String> others =
+        links.stream()
+            .skip(wanted ? 1 : 0)
+            .filter(link -> wanted || link.isVouchedFor())
+            .map(link -> String.join("+", link.columns()))
+            .toList();
+    if (!others.isEmpty()) {
+      remarks.add(
+          (wanted ? "Alternative keys: " : "")
+              + table.name()
+              + " refers to itself by "
+              + Texts.some(others, 4)
+              + (wanted ? "." : "; name it twice for that join."));
+    }
+  }
+
+  String ruledOut() {
+    return disproved.isEmpty()
+        ? ""
+        : "Ruled out by their values: "
+            + Texts.some(
+                disproved.stream()
+                    .map(link -> link + " to " + link.parent().name() + " (" + matches(link) + ")")
+                    .toList(),
+                3)
+            + ".";
+  }
+
+  private String matches(Link link) {
+    return weights
+        .sample(link)
+        .filter(Sample::wasCompared)
+        .map(
+            sample ->
+                sample.matched()
+                    + " of "
+                    + Texts.count(sample.values(), "sampled value")
+                    + " found")
+        .orElse("values not checked");
+  }
+
+  private JoinReply finish(Table first) {
+    warnings.forEach(warning -> lines.add(syntax.comment(Texts.brief(warning, 600))));
+    lines.addAll(syntax.clause(first, steps));
+    lines.add("");
+    Map<String, List<String>> reasons =
+        steps.stream()
+            .map(JoinSyntax.Step::link)
+            .collect(
+                groupingBy(this::reason, LinkedHashMap::new, mapping(Link::toString, toList())));
+    remark(
+        "Why: ",
+        reasons.size() == 1
+            ? reasons.keySet().stream()
+            : reasons.entrySet().stream()
+                .map(each -> each.getKey() + " for " + Texts.some(each.getValue(), 8)),
+        ".");
+    remark("Rows multiply: ", steps.stream().flatMap(JoinReply::multiplication), ".");
+    List<String> optional =
+        steps.stream()
+            .filter(
+                step ->
+                    step.toParent()
+                        && step.link().isNullable()
+                        && weights
+                            .sample(step.link())
+                            .filter(
+                                sample ->
+                                    sample.isWholeTable()
+                                        && sample.rows() > 0
+                                        && sample.filled() == sample.rows())
+                            .isEmpty())
+            .map(step -> step.added().name().toString())
+            .distinct()
+            .toList();
+    if (!optional.isEmpty()) {
+      lines.add(
+          "Nullable key: "
+              + syntax.keepUnmatched(String.join(", ", optional))
+              + " to keep rows without one.");
+    }
+    remark(
+        "No rows: ",
+        steps.stream()
+            .map(JoinSyntax.Step::link)
+            .filter(
+                link ->
+                    weights.isPopulated()
+                        && weights
+                            .sample(link)
+                            .filter(sample -> sample.isWholeTable() && sample.filled() == 0)
+                            .isPresent())
+            .map(link -> link + " holds no value"),
+        ".");
+    lines.addAll(remarks);
+    remark("", Stream.of(ruledOut()).filter(text -> !text.isEmpty()), "");
+    return this;
+  }
+
+  private static Stream<String> multiplication(JoinSyntax.Step step) {
+    Link link = step.link();
+    boolean many =
+        step.toParent()
+            ? (!link.parent().indexes().isEmpty()
+                    && !link.parent().isUnique(link.parentColumns())
+                    && !link.parentColumn().equals("_id"))
+                || !LookupPipeline.arraysAround(link).isEmpty()
+            : !link.isOneToOne();
+    return many
+        ? Stream.of("many " + step.added().name() + " per " + step.present().name())
+        : Stream.empty();
+  }
+
+  private void remark(String lead, Stream<String> parts, String end) {
+    String text = parts.distinct().collect(joining("; "));
+    if (!text.isEmpty()) {
+      lines.add(lead + text + end);
+    }
+  }
+
+  private String reason(Link link) {
+    List<String> parts = new ArrayList<>();
+    if (link.origin() == Link.Origin.DECLARED) {
+      parts.add("declared key");
+    }
+    link.uses().stream()
+        .min(comparing(JoinUse::kind))
+        .ifPresent(
+            use ->
+                parts.add(
+                    switch (use.kind()) {
+                      case NOTE -> "the team's note " + use.source();
+                      case VIEW ->
+                          "joined so by "
+                              + (use.source().isEmpty() ? "a view" : "the view " + use.source());
+                      case STATEMENT ->
+                          "joined so in "
+                              + Texts.count(
+                                  link.uses().stream().mapToLong(JoinUse::times).sum(),
+                                  "recorded call");
+                    }));
+    if (!link.isVouchedFor()) {
+      String source =
+          link.origin() == Link.Origin.USE
+              ? ""
+              : link.origin() == Link.Origin.TYPE ? "inferred from types" : "inferred from names";
+      parts.add(
+          (source
+                  + " ("
+                  + (link.isPolymorphic()
+                      ? "polymorphic; its type value was "
+                          + (weights.kind(link).isPresent() ? "sampled" : "not seen")
+                      : matches(link))
+                  + ")")
+              .strip());
+    }
+    return String.join(", ", parts).replace(", (", " (");
+  }
+}

@@ -1,0 +1,73 @@
+package mcpdb.schema.join;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.text.Words;
+
+/** The columns by which a table's rows can be referred to. */
+final class Keys {
+  private Keys() {}
+
+  /** The primary key; without one, a unique key, or else a first column that is named like one. */
+  static List<String> primary(Table table, Names names) {
+    Optional<Index> primary =
+        unique(table).filter(index -> index.kind() == Index.Kind.PRIMARY).findFirst();
+    if (primary.isPresent()) {
+      return primary.get().columns();
+    }
+    List<String> own = Names.stems(names.of(table));
+    Stream<Column> named =
+        table.columns().stream()
+            .filter(
+                column ->
+                    unique(table)
+                        .noneMatch(
+                            index ->
+                                index.keys().size() > 1 && index.columns().contains(column.name())))
+            .filter(
+                column -> {
+                  List<String> words = names.of(column.name());
+                  return words.contains("id")
+                      && words.stream()
+                          .allMatch(word -> word.equals("id") || own.contains(Words.stem(word)))
+                      && (words.size() == 1 || Names.stems(words).contains(Names.last(own)));
+                });
+    return named
+        .findFirst()
+        .map(column -> List.of(column.name()))
+        .or(() -> unique(table).findFirst().map(Index::columns))
+        .orElse(List.of());
+  }
+
+  /** The columns that are unique by themselves. */
+  static Stream<Column> single(Table table) {
+    return unique(table)
+        .filter(index -> index.keys().size() == 1)
+        .flatMap(index -> table.column(index.columns().get(0)).stream());
+  }
+
+  private static Stream<Index> unique(Table table) {
+    return table.indexes().stream()
+        .filter(
+            index ->
+                index.kind() != Index.Kind.PLAIN
+                    && index.predicate().isEmpty()
+                    && index.columns().stream().allMatch(name -> table.column(name).isPresent()));
+  }
+
+  static boolean isIndexed(Table table, String column) {
+    return table.indexes().stream()
+        .anyMatch(index -> index.keys().stream().anyMatch(key -> key.column().equals(column)));
+  }
+
+  /** Whether the database makes its values, so that it refers to nothing. */
+  static boolean isGenerated(Column column) {
+    return column.extra().contains("auto")
+        || column.extra().contains("identity")
+        || column.defaultValue().startsWith("nextval(");
+  }
+}

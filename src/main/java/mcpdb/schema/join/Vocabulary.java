@@ -1,0 +1,66 @@
+package mcpdb.schema.join;
+
+import java.util.Collection;
+import java.util.Set;
+import mcpdb.domain.text.Words;
+
+/**
+ * What ordinary English words say about a key. Everything else is learnt from the schema at hand.
+ */
+final class Vocabulary {
+  /** What the people who use an application are called. */
+  static final Set<String> PEOPLE = stems("user member account person employee staff");
+
+  /** The person whom a row belongs to. */
+  static final Set<String> OWNERS =
+      stems("author owner poster creator reporter submitter sender starter");
+
+  /** Other people that a row names. */
+  static final Set<String> PARTICIPANTS =
+      stems(
+          "assignee assigned handler editor reviewer approver recipient receiver manager moderator by uid");
+
+  /** A row of the same table. */
+  static final Set<String> ANCESTORS = stems("parent father manager supervisor boss reports");
+
+  /** Marks a key that records what happened to a row, and not what the row belongs to. */
+  static final Set<String> INCIDENTAL =
+      stems(
+          "by last latest first previous prev next updated update modified modif modifier write deleted delete closed canceled cancelled edited editor default old original origin source target moved copied duplicated merged cover main primary current new");
+
+  /** Names a table whose rows are the relation between two others. */
+  static final Set<String> RELATIONS =
+      stems(
+          "to x has in of link rel relation relationship map mapping assoc association ref xref join lnk member membership item line detail det assignment entry stock enrollment enrolment participant participation registration subscription attendance");
+
+  /** Names a table that records passing events or copies. */
+  static final Set<String> TRACES =
+      stems(
+          "log history audit archive backup bak old tmp temp cache index idx stat statistic aggregated visit viewed track watch queue draft snapshot replica copy deleted");
+
+  /** Ends the name of a column that says which table its neighbour refers to. */
+  static final Set<String> KINDS = stems("type kind model class table");
+
+  /** Names a reference without saying to what. */
+  static final Set<String> ANYTHING =
+      stems(
+          "object obj entity item target source from to ref reference instance element resource record foreign rel related subject cur");
+
+  /** Names a text that many tables have, each in its own sense. */
+  static final Set<String> LABELS =
+      stems("name title label description value type status key code slug url path");
+
+  private Vocabulary() {}
+
+  private static Set<String> stems(String words) {
+    return Set.copyOf(Words.stems(words));
+  }
+
+  static boolean any(Collection<String> words, Set<String> among) {
+    return words.stream().anyMatch(among::contains);
+  }
+
+  static boolean isPerson(String stem) {
+    return PEOPLE.contains(stem) || OWNERS.contains(stem) || PARTICIPANTS.contains(stem);
+  }
+}

@@ -1,0 +1,296 @@
+package mcpdb.tool.browse;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.error.ToolException;
+import mcpdb.domain.rows.ResultColumn;
+import mcpdb.domain.rows.RowSink;
+import mcpdb.driver.DocumentDriver;
+import mcpdb.driver.SqlDriver;
+import mcpdb.json.Json;
+import mcpdb.schema.join.Link;
+import mcpdb.schema.join.LookupPipeline;
+import mcpdb.schema.join.Sample;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the samples behind a join's links. They pass the same guard and masks as a user's reads.
+ */
+abstract class JoinSamples implements Sample.Reader {
+  /** Evidence is not worth more of the user's time, or of the server's. */
+  static final int MILLIS = 2000;
+
+  private static final int MOST_KINDS = 100;
+  final LeasedDriver db;
+
+  private JoinSamples(LeasedDriver db) {
+    this.db = db;
+  }
+
+  static JoinSamples of(LeasedDriver db) {
+    return db.driver() instanceof SqlDriver sql
+        ? new Sql(db, sql)
+        : new Documents(db, (DocumentDriver) db.driver());
+  }
+
+  /** Runs work under a short time limit of its own. */
+  static <T> T briefly(LeasedDriver db, Function<Lease, T> work) {
+    int millis = (int) Math.min(MILLIS, db.lease().remainingMillis() / 3 + 1);
+    return db.lease().call().lease(db.limits().withQueryTimeout(millis), Lease.Purpose.READ, work);
+  }
+
+  /**
+   * In one round trip. Each row holds a link's place, then a type value or null, and then the four
+   * counts of a {@link Sample}.
+   */
+  abstract List<List<@Nullable String>> rows(Lease lease, List<Link> links);
+
+  @Override
+  public List<Optional<Sample>> read(List<Link> links) {
+    List<Link> allowed =
+        links.stream()
+            .filter(
+                link ->
+                    !isMasked(link.child(), link.column())
+                        && !isMasked(link.child(), link.typeColumn())
+                        && !isMasked(link.parent(), link.parentColumn()))
+            .toList();
+    IdentityHashMap<Link, Sample> samples = new IdentityHashMap<>();
+    briefly(
+        db,
+        lease -> {
+          read(lease, allowed, samples);
+          return samples;
+        });
+    return links.stream().map(link -> Optional.ofNullable(samples.get(link))).toList();
+  }
+
+  private boolean isMasked(Table table, String column) {
+    return !column.isEmpty() && db.lease().masks().masks(table.name(), column);
+  }
+
+  /** One table that the account may not read fails its whole group, which is then halved. */
+  private void read(Lease lease, List<Link> links, IdentityHashMap<Link, Sample> samples) {
+    try {
+      if (!links.isEmpty()) {
+        rows(lease, links).stream()
+            .collect(groupingBy(row -> Integer.valueOf(String.valueOf(row.get(0)))))
+            .forEach(
+                (place, rows) -> samples.put(links.get(place), sample(links.get(place), rows)));
+      }
+    } catch (ToolException e) {
+      db.lease().checkActive();
+      if (links.size() > 1 && !lease.isStopped() && e.kind() != ErrorKind.TIMED_OUT) {
+        read(lease, links.subList(0, links.size() / 2), samples);
+        read(lease, links.subList(links.size() / 2, links.size()), samples);
+      }
+    }
+  }
+
+  private static Sample sample(Link link, List<List<@Nullable String>> rows) {
+    IntToLongFunction sum =
+        at ->
+            rows.stream()
+                .mapToLong(row -> Long.parseLong(requireNonNullElse(row.get(at), "0")))
+                .sum();
+    return new Sample(
+        sum.applyAsLong(2),
+        sum.applyAsLong(3),
+        sum.applyAsLong(4),
+        compares(link) ? Math.min(sum.applyAsLong(4), sum.applyAsLong(5)) : -1,
+        rows.stream()
+            .map(row -> row.get(1))
+            .filter(Objects::nonNull)
+            .filter(kind -> !kind.isBlank())
+            .limit(MOST_KINDS)
+            .toList());
+  }
+
+  static boolean compares(Link link) {
+    return !link.isVouchedFor() && !link.isPolymorphic();
+  }
+
+  private static final class Sql extends JoinSamples {
+    private final SqlDriver driver;
+
+    Sql(LeasedDriver db, SqlDriver driver) {
+      super(db);
+      this.driver = driver;
+    }
+
+    @Override
+    List<List<@Nullable String>> rows(Lease lease, List<Link> links) {
+      Collected rows = new Collected();
+      driver.query(
+          lease,
+          IntStream.range(0, links.size())
+              .mapToObj(place -> select(lease, place, links.get(place)))
+              .collect(joining(";\n")),
+          () -> rows);
+      return rows.rows;
+    }
+
+    private String select(Lease lease, int place, Link link) {
+      // Applications without declared keys often write 0 for "none".
+      String value =
+          link.isNumeric()
+              ? "NULLIF(" + driver.quote(link.column()) + ", 0)"
+              : driver.quote(link.column());
+      String first =
+          "("
+              + driver
+                  .joinEvidence()
+                  .firstRows(
+                      lease,
+                      value
+                          + " AS v"
+                          + (link.isPolymorphic()
+                              ? ", " + driver.quote(link.typeColumn()) + " AS k"
+                              : ""),
+                      link.child().name().render(driver::quote),
+                      Sample.ROWS)
+              + ") s";
+      String key = "p." + driver.quote(link.parentColumn());
+      String matched =
+          compares(link)
+              ? "(SELECT count(DISTINCT "
+                  + key
+                  + ") FROM "
+                  + link.parent().name().render(driver::quote)
+                  + " p WHERE "
+                  + key
+                  + " IN (SELECT s.v FROM "
+                  + first
+                  + "))"
+              : "0";
+      return "SELECT "
+          + place
+          + " AS place, "
+          + (link.isPolymorphic() ? "k" : "NULL")
+          + " AS kind, count(*) AS n, count(v) AS filled, count(DISTINCT v) AS apart, "
+          + matched
+          + " AS matched FROM "
+          + first
+          + (link.isPolymorphic() ? " GROUP BY k" : "");
+    }
+  }
+
+  private static final class Documents extends JoinSamples {
+    private final DocumentDriver driver;
+
+    Documents(LeasedDriver db, DocumentDriver driver) {
+      super(db);
+      this.driver = driver;
+    }
+
+    @Override
+    List<List<@Nullable String>> rows(Lease lease, List<Link> links) {
+      Collected rows = new Collected();
+      String others =
+          IntStream.range(1, links.size())
+              .mapToObj(
+                  place ->
+                      ",{$unionWith:{coll:"
+                          + Json.write(links.get(place).child().name().name())
+                          + ",pipeline:["
+                          + stages(place, links.get(place))
+                          + "]}}")
+              .collect(joining());
+      driver.aggregate(
+          lease,
+          links.get(0).child().name().name(),
+          "[" + stages(0, links.get(0)) + others + "]",
+          rows);
+      return rows.rows;
+    }
+
+    private static String stages(int place, Link link) {
+      String limit = "{$limit:" + Sample.ROWS + "}";
+      List<String> stages =
+          new ArrayList<>(
+              List.of(
+                  limit,
+                  "{$project:{_id:0,v:"
+                      + Json.write("$" + link.column())
+                      + (link.isPolymorphic() ? ",k:" + Json.write("$" + link.typeColumn()) : "")
+                      + "}}"));
+      stages.addAll(
+          Collections.nCopies(
+              LookupPipeline.arraysAround(link).size(),
+              "{$unwind:{path:'$v',preserveNullAndEmptyArrays:true}}"));
+      stages.add(limit);
+      stages.add(
+          "{$group:{_id:{v:{$ifNull:["
+              + Json.write(link.needsConversion() ? LookupPipeline.toObjectId("$v") : "$v")
+              + ",null]},k:'$k'},n:{$sum:1}}}");
+      if (compares(link)) {
+        stages.add(LookupPipeline.lookup(link.parent(), "_id.v", link.parentColumn(), "p"));
+      }
+      stages.add(
+          "{$group:{_id:'$_id.k',n:{$sum:'$n'},filled:{$sum:{$cond:[{$eq:['$_id.v',null]},0,'$n']}},apart:{$sum:{$cond:[{$eq:['$_id.v',null]},0,1]}},matched:{$sum:{$min:[1,{$size:{$ifNull:['$p',[]]}}]}}}}");
+      stages.add(
+          "{$project:{_id:0,row:[{$literal:"
+              + place
+              + "},'$_id','$n','$filled','$apart','$matched']}}");
+      return String.join(",", stages);
+    }
+  }
+
+  /**
+   * Keeps the few rows of all the statements. A row that comes again after a retry is kept once.
+   */
+  private static final class Collected implements RowSink {
+    final List<List<@Nullable String>> rows = new ArrayList<>();
+
+    @Override
+    public int maxRows() {
+      return Sample.ROWS;
+    }
+
+    @Override
+    public void columns(List<ResultColumn> columns) {}
+
+    @Override
+    public boolean row(@Nullable String[] cells) {
+      if (!rows.contains(Arrays.asList(cells))) {
+        rows.add(Arrays.asList(cells));
+      }
+      return true;
+    }
+
+    @Override
+    public boolean item(String json) {
+      return row(
+          Json.list(Json.at(Json.parse(json), "row")).stream()
+              .map(cell -> cell == null ? null : Json.text(cell))
+              .toArray(String[]::new));
+    }
+
+    @Override
+    public void masked(Collection<String> names) {}
+
+    @Override
+    public void more() {}
+
+    @Override
+    public void note(String text) {}
+  }
+}

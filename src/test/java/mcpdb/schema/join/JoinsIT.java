@@ -1,0 +1,251 @@
+package mcpdb.schema.join;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import mcpdb.contract.SqlDatabase;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.engine.clickhouse.ClickhouseDatabase;
+import mcpdb.engine.mongodb.MongoTestDatabase;
+import mcpdb.engine.mysql.MysqlDatabase;
+import mcpdb.engine.postgres.PostgresDatabase;
+import mcpdb.engine.sqlite.SqliteDatabase;
+import mcpdb.testing.McpClient;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What the rows, views and recorded statements of a real database say about its joins. */
+class JoinsIT {
+  static Stream<Named<SqlDatabase>> engines() {
+    return Stream.of(
+            PostgresDatabase.INSTANCE,
+            MysqlDatabase.MYSQL,
+            MysqlDatabase.MARIADB,
+            SqliteDatabase.INSTANCE)
+        .map(each -> Named.of(each.dialect(), each));
+  }
+
+  private static McpClient on(String url) {
+    return McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url));
+  }
+
+  private static String find(McpClient client, String... tables) {
+    return client.call("find_joins", "tables", List.of(tables)).ok();
+  }
+
+  private static String count(McpClient client, String reply) {
+    return client.query("select count(*)\n" + reply.substring(0, reply.indexOf("\n\n"))).cell();
+  }
+
+  private static String fill(SqlDatabase database, String table, String values, int rows) {
+    return "insert into " + table + " select " + values + " from " + database.series(rows);
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aMandatoryOwningKeyBeatsAnOptionalOne(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table pipelines (id int primary key)",
+                "create table builds (id int primary key, auto_canceled_by_id int, commit_id int not null, foreign key (auto_canceled_by_id) references pipelines (id) on delete set null, foreign key (commit_id) references pipelines (id) on delete cascade)"))) {
+      assertThat(find(client, "builds", "pipelines"))
+          .startsWith("FROM builds b\nJOIN pipelines p ON b.commit_id = p.id")
+          .contains("Why: declared key.", "auto_canceled_by_id");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aPopulatedBridgeBeatsAnEmptyOneThatLooksBetter(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table users (id int primary key)",
+                "create table projects (id int primary key)",
+                "create table user_projects (user_id int, project_id int, primary key (user_id, project_id))",
+                "create table seats (id int primary key, user_id int, project_id int, level int)",
+                fill(database, "users", "n", 50),
+                fill(database, "projects", "n", 50),
+                fill(database, "seats", "n, n, 51 - n, 1", 50)))) {
+      String reply = find(client, "users", "projects");
+      assertThat(reply)
+          .startsWith("FROM users u\nJOIN seats s")
+          .contains("50 of 50 sampled values found", "to use it): user_projects.");
+      assertThat(count(client, reply)).isEqualTo("50");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aKeyWhoseValuesDoNotMatchIsRuledOut(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table customer (id int primary key)",
+                "create table charge (id int primary key, customer_id int)",
+                fill(database, "customer", "n", 30),
+                fill(database, "charge", "n, n + 9000", 30)))) {
+      assertThat(
+              client
+                  .call("find_joins", "tables", List.of("charge", "customer"))
+                  .error(ErrorKind.NOT_FOUND))
+          .contains(
+              "Ruled out by their values: charge.customer_id to customer (0 of 30 sampled values found)");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aPolymorphicLinkTakesItsTypeFromTheRows(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table projects (id int primary key)",
+                "create table issues (id int primary key, project_id int)",
+                "create table labels (id int primary key, project_id int)",
+                "create table label_links (id int primary key, label_id int, target_id int, target_type varchar(40))",
+                fill(database, "projects", "n", 1),
+                fill(database, "issues", "n, 1", 9),
+                fill(database, "labels", "n, 1", 9),
+                fill(
+                    database,
+                    "label_links",
+                    "n, n, n, case when n < 4 then "
+                        + (database.syntax().hasBackslashEscapes()
+                            ? "'App\\\\Issue'"
+                            : "'App\\Issue'")
+                        + " else 'Epic' end",
+                    9)))) {
+      String reply = find(client, "issues", "labels");
+      assertThat(reply).startsWith("FROM issues i\nJOIN label_links");
+      assertThat(count(client, reply)).isEqualTo("3");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aViewShowsAKeyThatNoNameReveals(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table kna (knr varchar(9) primary key)",
+                "create table vbak (vbeln int primary key, bstnk varchar(9))",
+                "create view sales as select v.vbeln from vbak v left join kna on kna.knr = v.bstnk"))) {
+      assertThat(find(client, "vbak", "kna"))
+          .startsWith("FROM vbak v\nJOIN kna k ON v.bstnk = k.knr")
+          .contains("joined so by the view sales");
+    }
+  }
+
+  static Stream<Named<SqlDatabase>> recording() {
+    return engines().limit(2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("recording")
+  void recordedStatementsShowOneToo(SqlDatabase database) {
+    String url =
+        database.fresh(
+            "create table kna (knr int primary key)",
+            "create table vbak (vbeln int primary key, bstnk int)",
+            fill(database, "kna", "n", 30),
+            fill(database, "vbak", "n, n", 30));
+    if (database.equals(PostgresDatabase.INSTANCE)) {
+      database.execute(
+          url, "create schema watch", "create extension pg_stat_statements schema watch");
+    }
+    for (int i = 0; i < 3; i++) {
+      database.cells(
+          url, "select count(*) from vbak a, kna as b where a.bstnk = b.knr and a.vbeln > " + i);
+    }
+    try (McpClient client = on(url)) {
+      assertThat(find(client, "vbak", "kna"))
+          .startsWith("FROM vbak v\nJOIN kna k ON v.bstnk = k.knr")
+          .contains("joined so in 3 recorded calls (30 of 30 sampled values found)");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aMaskedColumnIsNotSampled(SqlDatabase database) {
+    String url =
+        database.fresh(
+            "create table customer (id int primary key)",
+            "create table charge (id int primary key, customer_id int)",
+            fill(database, "customer", "n", 3),
+            fill(database, "charge", "n, n", 3));
+    try (McpClient client =
+        McpClient.start(
+            McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_MASK", "charge.customer_id"))) {
+      assertThat(find(client, "charge", "customer")).contains("values not checked");
+    }
+  }
+
+  @Test
+  void clickhouseChecksValuesToo() {
+    ClickhouseDatabase database = ClickhouseDatabase.INSTANCE;
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table site (id UInt32) engine MergeTree order by id",
+                "create table hit (id UInt32, site_id UInt32) engine MergeTree order by id",
+                fill(database, "site", "n", 30),
+                fill(database, "hit", "n, n", 20)))) {
+      String reply = find(client, "hit", "site");
+      assertThat(reply).contains("h.site_id = s.id", "20 of 20 sampled values found");
+      assertThat(count(client, reply)).isEqualTo("20");
+    }
+  }
+
+  @Test
+  void mongoGetsLookupsThatRunFromNamesAndFromValues() {
+    String ada = "'65f000000000000000000001'";
+    String pen = "{$oid: '65f000000000000000000002'}";
+    String ink = "{$oid: '65f000000000000000000003'}";
+    String url =
+        MongoTestDatabase.INSTANCE.create(
+            "{insert: 'users', documents: [{_id: {$oid: " + ada + "}}]}",
+            "{insert: 'products', documents: [{_id: " + pen + "}, {_id: " + ink + "}]}",
+            "{insert: 'orders', documents: [{_id: 1, userId: "
+                + ada
+                + ", items: [{productId: "
+                + pen
+                + ", n: 1}, {productId: "
+                + ink
+                + ", n: 2}]}]}",
+            "{insert: 'prizes', documents: [{_id: 1, what: " + ink + "}]}");
+    try (McpClient client = on(url)) {
+      Map.of(
+              List.of("orders", "users", "products"),
+              2,
+              List.of("users", "products"),
+              2,
+              List.of("prizes", "products"),
+              1)
+          .forEach(
+              (names, rows) -> {
+                String reply = find(client, names.toArray(String[]::new));
+                assertThat(reply)
+                    .startsWith("// aggregate on " + names.get(0))
+                    .contains("$lookup", "found)");
+                assertThat(
+                        client
+                            .call(
+                                "aggregate",
+                                "collection",
+                                names.get(0),
+                                "pipeline",
+                                reply.substring(0, reply.indexOf("\n\n")))
+                            .body()
+                            .lines())
+                    .as(reply)
+                    .hasSize(rows);
+              });
+    }
+  }
+}
