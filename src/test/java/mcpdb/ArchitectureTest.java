@@ -34,7 +34,8 @@ class ArchitectureTest {
     "engine,driver validation",
     "connection,driver",
     "config,connection calllog",
-    "tool,connection driver schema advice format",
+    "notes,schema",
+    "tool,notes connection driver schema advice format",
     "calllog,''",
     "server,tool"
   })

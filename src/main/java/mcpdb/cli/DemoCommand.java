@@ -24,6 +24,10 @@ final class DemoCommand {
               "run_query",
               "query=select u.city, count(*) as orders from orders o join user_info u on u.id = o.user_id group by 1 order by 2 desc limit 4"),
           new Step(
+              "Learn what the team means by a term, from its notes.",
+              "search_schema",
+              "text=active customer"),
+          new Step(
               "Try to write.",
               List.of("run_query", "query=delete from orders"),
               Optional.of(ErrorKind.REFUSED)));

@@ -22,10 +22,10 @@ import reactor.core.publisher.Mono;
 final class ClassicServer implements McpStatelessServerTransport {
   private @Nullable McpStatelessServerHandler handler;
 
-  ClassicServer(Tools tools, String version) {
+  ClassicServer(Tools tools, String version, String instructions) {
     McpServer.async(this)
         .serverInfo(McpDbServer.NAME, version)
-        .instructions(McpDbServer.INSTRUCTIONS)
+        .instructions(instructions)
         .capabilities(McpSchema.ServerCapabilities.builder().tools(null).prompts(null).build())
         .tools(tools.definitions().stream().map(tool -> register(tool, tools)).toList())
         .prompts(Prompts.definitions().stream().map(ClassicServer::register).toList())

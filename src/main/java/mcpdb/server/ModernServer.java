@@ -33,11 +33,11 @@ final class ModernServer {
 
   private final McpServer server;
 
-  ModernServer(Tools tools, String version) {
+  ModernServer(Tools tools, String version, String instructions) {
     server =
         McpServer.builder()
             .serverInfo(McpSchema.Implementation.builder(McpDbServer.NAME, version).build())
-            .instructions(McpDbServer.INSTRUCTIONS)
+            .instructions(instructions)
             .jsonMapper(SdkJson.MAPPER)
             .feature(
                 ToolsFeature.ofSync(

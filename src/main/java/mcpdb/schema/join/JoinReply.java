@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
 
@@ -87,7 +88,9 @@ public final class JoinReply {
         .forEach(
             same ->
                 toItself(
-                    same.get(0), same.size() > 1, selfLinks.getOrDefault(same.get(0).name(), List.of())));
+                    same.get(0),
+                    same.size() > 1,
+                    selfLinks.getOrDefault(same.get(0).name(), List.of())));
     steps.stream()
         .map(JoinSyntax.Step::link)
         .filter(weights::isGuess)

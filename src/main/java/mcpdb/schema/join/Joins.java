@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingDouble;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +70,9 @@ public final class Joins {
     distinct()
         .forEach(
             table ->
-                selfLinks.put(table.name(), ranked(graph.links(table).stream().filter(Link::isSelfReference))));
+                selfLinks.put(
+                    table.name(),
+                    ranked(graph.links(table).stream().filter(Link::isSelfReference))));
     return reply.ofTrees(trees, wanted, selfLinks);
   }
 

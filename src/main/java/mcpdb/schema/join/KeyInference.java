@@ -263,15 +263,18 @@ final class KeyInference {
               .orElse(null);
       if (target != null
           && isOwnKey
+          && !parent.name().equals(table.name())
           && found.isEmpty()
-          && isDetail(table, parent)
-          && !refersTo(table, parent)) {
+          && !Keys.isGenerated(column)
+          && ((isDetail(table, parent) && !refersTo(table, parent))
+              || target.key().name().equalsIgnoreCase(column.name()))) {
         links.add(link(table, column, target.plus(0.55), Link.Origin.NAME));
       }
       if (target == null
           || isOwnKey
           || parent.name().equals(table.name())
-          || found.stream().anyMatch(link -> link.parent().name().equals(parent.name()))) {
+          || found.stream()
+              .anyMatch(link -> link.parent().name().equals(parent.name()) && link.doubt() < 0.5)) {
         continue;
       }
       double doubt =
@@ -281,6 +284,11 @@ final class KeyInference {
                   subject,
                   keysOf(parent).aliases.core(parent),
                   !reading.marker().isEmpty() || Keys.isIndexed(table, column.name()));
+      if (subject.equals(keysOf(parent).aliases.core(parent))
+          && isWanted(table)
+          && !isDetail(table, parent)) {
+        doubt = Math.min(doubt, 0.1);
+      }
       if (target.key().name().equalsIgnoreCase(column.name())) {
         doubt =
             Math.min(
@@ -302,6 +310,7 @@ final class KeyInference {
               + unmarked(table, column, reading) / 2
               + 0.4
                   * found.stream()
+                      .filter(link -> !link.parent().name().equals(parent.name()))
                       .mapToDouble(link -> Math.max(0, 1 - 2 * link.doubt()))
                       .max()
                       .orElse(0)

@@ -9,7 +9,7 @@ import mcpdb.domain.text.Words;
  */
 final class Vocabulary {
   /** What the people who use an application are called. */
-  static final Set<String> PEOPLE = stems("user member account person employee staff");
+  static final Set<String> PEOPLE = stems("user member account person employee staff admin");
 
   /** The person whom a row belongs to. */
   static final Set<String> OWNERS =
@@ -61,6 +61,8 @@ final class Vocabulary {
   }
 
   static boolean isPerson(String stem) {
-    return PEOPLE.contains(stem) || OWNERS.contains(stem) || PARTICIPANTS.contains(stem);
+    return (PEOPLE.contains(stem) && !stem.equals("account"))
+        || OWNERS.contains(stem)
+        || PARTICIPANTS.contains(stem);
   }
 }

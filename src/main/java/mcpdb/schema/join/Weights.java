@@ -171,10 +171,10 @@ final class Weights {
                                 own ->
                                     Names.resembles(own, word)
                                         && word.length() <= String.join("", parent).length() + 2)
-                        && !child.contains(word))
+                        && child.stream().noneMatch(own -> Names.resembles(own, word)))
             .toList();
-    if (extra.isEmpty()) {
-      return 0;
+    if (extra.isEmpty() || extra.equals(List.of("by"))) {
+      return 0.05 * extra.size();
     }
     boolean creates =
         extra.stream()

@@ -1,7 +1,9 @@
 package mcpdb.tool.browse;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.call.Threads;
@@ -13,6 +15,8 @@ import mcpdb.domain.catalog.Table;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.SqlDriver;
+import mcpdb.notes.NoteIndex;
+import mcpdb.notes.Notes;
 import mcpdb.schema.join.FromClause;
 import mcpdb.schema.join.JoinReply;
 import mcpdb.schema.join.JoinSyntax;
@@ -23,16 +27,24 @@ import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 import mcpdb.tool.TableLookup;
+import mcpdb.tool.TeamNotes;
 
 /** {@code find_joins}. */
 public final class FindJoinsTool extends DatabaseScopedTool {
+  private final TeamNotes notes;
+
   public FindJoinsTool(DriverProvider drivers) {
+    this(drivers, new TeamNotes());
+  }
+
+  public FindJoinsTool(DriverProvider drivers, TeamNotes notes) {
     super(
         drivers,
         "find_joins",
         "Find joins",
         "How to join tables, as a FROM…JOIN…ON or $lookup that runs, with its evidence and rivals. For one table, its neighbours.",
         Parameter.required("tables", Parameter.Type.STRINGS, ""));
+    this.notes = notes;
   }
 
   @Override
@@ -51,14 +63,20 @@ public final class FindJoinsTool extends DatabaseScopedTool {
             .exceptionally(failure -> List.of());
     Catalog catalog = db.catalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
     List<Table> tables = TableLookup.within(catalog, arguments.strings("tables"), db).all();
+    Notes written = notes.of(db);
+    List<JoinUse> known =
+        new ArrayList<>(
+            written.all().isEmpty()
+                ? List.of()
+                : new NoteIndex(written, catalog, db.lease().masks()).joins());
     db.lease().await(uses);
+    known.addAll(uses.getNow(List.of()));
     JoinReply reply =
-        new Joins(catalog, tables, uses.getNow(List.of()), db.lease()::checkActive)
-            .find(JoinSamples.of(db), syntax);
+        new Joins(catalog, tables, known, db.lease()::checkActive).find(JoinSamples.of(db), syntax);
     return report(
         reply.lines(),
         Texts.count(reply.joins(), "join"),
-        catalog.notes(),
+        Stream.concat(catalog.notes().stream(), written.remarks().stream()).toList(),
         "name a second table",
         db);
   }

@@ -1,0 +1,165 @@
+package mcpdb.cli;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import mcpdb.connection.Destination;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.text.CloseNames;
+import mcpdb.domain.text.Texts;
+import mcpdb.driver.Family;
+import mcpdb.notes.Note;
+import mcpdb.notes.NoteIndex;
+import mcpdb.notes.Notes;
+import mcpdb.tool.Reply;
+import mcpdb.tool.TeamNotes;
+
+/**
+ * What {@code doctor} says of a connection's notes: names that are gone, and saved queries that no
+ * longer plan.
+ */
+final class NoteCheck {
+  private static final int MOST_LINES = 30;
+  private static final Pattern IN_CODE =
+      Pattern.compile("`([\\p{L}_][\\p{L}\\p{N}_]*+(?:\\.[\\p{L}_][\\p{L}\\p{N}_]*+)++)`");
+  private final Application application;
+  private final Destination destination;
+  private final List<String> stale = new ArrayList<>();
+  private int planned;
+  private int unplanned;
+
+  private NoteCheck(Application application, Destination destination) {
+    this.application = application;
+    this.destination = destination;
+  }
+
+  static Health examine(Application application, Destination destination, List<String> lines) {
+    Notes notes = new TeamNotes().of(destination.profile());
+    if (notes.equals(Notes.NONE) && destination.profile().notes().isEmpty()) {
+      return Health.SOUND;
+    }
+    notes.problems().forEach(problem -> lines.add("ERROR: notes not read: " + problem));
+    NoteCheck check = new NoteCheck(application, destination);
+    if (!notes.all().isEmpty()) {
+      check.all(notes);
+    }
+    lines.add(
+        "notes: "
+            + notes.all().size()
+            + " read; saved queries that plan: "
+            + check.planned
+            + (check.unplanned == 0 ? "" : "; fenced blocks not tried: " + check.unplanned));
+    Texts.some(check.stale, MOST_LINES, rest -> "and " + rest + " more")
+        .forEach(line -> lines.add("  WARNING: " + application.redactor().redact(line)));
+    return !notes.problems().isEmpty()
+        ? Health.FAULTY
+        : check.stale.isEmpty() ? Health.SOUND : Health.DOUBTFUL;
+  }
+
+  private void all(Notes notes) {
+    Catalog catalog =
+        application
+            .toolbox()
+            .supervise(
+                call ->
+                    application
+                        .drivers()
+                        .lend(
+                            destination,
+                            call,
+                            Lease.Purpose.READ,
+                            db -> db.catalog(CatalogRequest.all(CatalogRequest.Part.COLUMNS))));
+    NoteIndex index = new NoteIndex(notes, catalog, application.drivers().masks(destination));
+    List<String> tables = catalog.tables().stream().map(table -> table.name().name()).toList();
+    Set<String> gone = new HashSet<>();
+    for (Note note : index.visible()) {
+      Optional<NoteIndex.Subject> subject = index.subject(note);
+      if (subject.isPresent()) {
+        column(note, subject.get());
+      } else if (note.exact()) {
+        if (gone.stream().noneMatch(table -> note.title().startsWith(table + "."))
+            && gone.add(note.title())) {
+          report(note, "there is no table for " + note.title());
+        }
+      } else if (note.title().matches("\\p{Ll}+")) {
+        List<String> close = CloseNames.closest(note.title(), tables);
+        if (!close.isEmpty()) {
+          report(
+              note,
+              "no table has this name, so it is read as a term. Was "
+                  + close.get(0)
+                  + " meant? If it is a term, give it a capital.");
+        }
+      }
+      note.joins().stream()
+          .flatMap(List::stream)
+          .flatMap(pair -> Stream.of(pair.left(), pair.right()))
+          .filter(name -> !name.equals(note.title()))
+          .forEach(
+              name ->
+                  index
+                      .subject(name)
+                      .ifPresentOrElse(
+                          found -> column(note, found),
+                          () -> report(note, "there is no table for " + name)));
+      IN_CODE
+          .matcher(note.text())
+          .results()
+          .forEach(name -> index.subject(name.group(1)).ifPresent(found -> column(note, found)));
+      note.queries()
+          .forEach(
+              query ->
+                  plan(note, query, subject.map(found -> found.table().name().name()).orElse("")));
+    }
+  }
+
+  private void column(Note note, NoteIndex.Subject subject) {
+    if (!subject.exists()) {
+      report(note, subject.table().name() + " has no column " + subject.column());
+    }
+  }
+
+  private void plan(Note note, Note.Query query, String table) {
+    Family family = application.drivers().engine(destination).family();
+    boolean sql = family == Family.SQL;
+    if (!query
+        .language()
+        .matches(sql ? "|.*sql.*|postgres|mariadb|clickhouse" : "|js.*|javascript|mongo.*")) {
+      unplanned++;
+      return;
+    }
+    Reply reply =
+        CallCommand.call(
+            application.toolbox().unobserved(),
+            List.of(
+                "explain_query",
+                "query=" + query.text(),
+                "table=" + (sql ? "" : table),
+                "connection=" + destination.profile().name()));
+    // Not every read has a plan, and a filter alone does not name its collection.
+    if (reply
+        .error()
+        .filter(kind -> kind == ErrorKind.INVALID_ARGUMENT || kind == ErrorKind.WRONG_ENGINE)
+        .isPresent()) {
+      unplanned++;
+    } else if (reply.error().isPresent()) {
+      report(note, "its saved query does not plan. " + Texts.brief(reply.text(), 300));
+    } else {
+      planned++;
+    }
+  }
+
+  private void report(Note note, String problem) {
+    String line = note.place() + " (" + note.title() + "): " + problem;
+    if (!stale.contains(line)) {
+      stale.add(line);
+    }
+  }
+}
