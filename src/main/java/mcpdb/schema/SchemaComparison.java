@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
@@ -168,19 +169,23 @@ public final class SchemaComparison {
     values(prefix + "kind", a.kind(), b.kind());
     List<String> rulesOfA = rules(a, keysOfA);
     List<String> rulesOfB = rules(b, keysOfB);
+    for (String kind : List.of("check ", "index ", "unique ")) {
+      Predicate<String> same = rule -> rule.startsWith(kind);
+      // An unread rule could be any of its kind on the other side.
+      if (Stream.concat(rulesOfA.stream(), rulesOfB.stream())
+          .anyMatch(same.and(UNREAD.asPredicate()))) {
+        unread.add(prefix + kind.strip());
+        rulesOfA = rulesOfA.stream().filter(same.negate()).toList();
+        rulesOfB = rulesOfB.stream().filter(same.negate()).toList();
+      }
+    }
     if (Stream.concat(rulesOfA.stream(), rulesOfB.stream())
         .anyMatch(rule -> rule.endsWith("on delete unknown"))) {
       unread.add("actions of foreign keys");
       rulesOfA = withoutActions(rulesOfA);
       rulesOfB = withoutActions(rulesOfB);
     }
-    pair(
-        prefix,
-        rulesOfA,
-        rulesOfB,
-        rule -> rule,
-        rule -> rule,
-        (first, second) -> values(prefix + first, first, second));
+    pair(prefix, rulesOfA, rulesOfB, rule -> rule, rule -> rule, (first, second) -> {});
     pair(
         prefix,
         List.copyOf(a.properties().entrySet()),

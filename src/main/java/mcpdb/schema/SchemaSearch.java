@@ -45,7 +45,7 @@ public final class SchemaSearch {
   /** A label is weaker evidence of what a column is about than its name. */
   private static final double LABEL_WEIGHT = 0.75;
 
-  private static final Pattern AFTER_DIGIT = Pattern.compile("(?<=\\d)\\p{Lu}++(?!\\p{Ll})");
+  private static final Pattern AFTER_DIGIT = Pattern.compile("(?<=\\d)\\p{Lu}+(?!\\p{Ll})");
   private static final Pattern ENUM_TYPE = Pattern.compile("(?i)(?:^|\\()(?:enum\\d*|set)\\(");
   private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]++|''|\\\\.)*+)'");
 

@@ -66,7 +66,7 @@ public interface SchemaContract extends Contract {
   }
 
   @Test
-  default void withoutItsForeignKeysNineOfChinooksElevenAreInferredAndNoneWrongly() {
+  default void withoutItsForeignKeysTenOfChinooksElevenAreInferredAndNoneWrongly() {
     String declared = chinook().replaceAll("(?s)INSERT INTO.*", "");
     String bare =
         declared
@@ -74,7 +74,7 @@ public interface SchemaContract extends Contract {
             .replaceAll(",\\s*FOREIGN KEY [^,;]*?ON UPDATE NO ACTION", "");
     Set<String> real = conditions(database().fresh(declared));
     assertThat(real).hasSize(11);
-    assertThat(conditions(database().fresh(bare))).hasSize(9).isSubsetOf(real);
+    assertThat(conditions(database().fresh(bare))).hasSize(10).isSubsetOf(real);
   }
 
   /** Every link as {@code table.column = table.column}. */
@@ -129,7 +129,7 @@ public interface SchemaContract extends Contract {
                     + ", n))");
     try (McpClient client = McpClient.on(url)) {
       String joins = client.call("find_joins", "tables", List.of("place", "line")).ok();
-      assertThat(joins).contains(" AND ", "Rows multiply", "Alternative key", "ship_to", "bill_to");
+      assertThat(joins).contains(" AND ", "Rows multiply", "A close call", "ship_to", "bill_to");
       client.query("select count(*) " + fromClause(joins)).ok();
     }
   }

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Texts;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -58,5 +61,43 @@ class SchemaSearchTest {
     SchemaSearch.Hit best =
         new SchemaSearch(text).rank(Catalog.of(tables, List.of()), 5, () -> {}).best().get(0);
     assertThat(best.table() + Texts.part(".", best.column())).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "net,net_price",
+    "2FA,users.is2FAEnabled users.needs_2fa",
+    "2fa,users.is2FAEnabled users.needs_2fa"
+  })
+  void aWordIsNotFoundAcrossTheMiddleOfOthers(String text, String expected) {
+    Catalog catalog =
+        Catalog.of(
+            List.of(
+                table("one_time_tokens", ""),
+                table("favicon", ""),
+                table("net_price", ""),
+                table("users", "", "is2FAEnabled", "needs_2fa")),
+            List.of());
+    assertThat(new SchemaSearch(text).rank(catalog, 5, () -> {}).best())
+        .map(hit -> hit.table() + Texts.part(".", hit.column()))
+        .containsExactlyInAnyOrder(expected.split(" ", -1));
+  }
+
+  @Test
+  void aMapOfManyLikeFieldsIsDescribedInALine() {
+    String[] fields =
+        Stream.concat(
+                Stream.of("message", "labels.team:who owns it"),
+                IntStream.range(0, 990)
+                    .boxed()
+                    .flatMap(i -> Stream.of("labels.k" + i, "labels.k" + i + ".keyword")))
+            .toArray(String[]::new);
+    assertThat(new TableText(name -> name).describe(table("logs", "", fields), List.of()))
+        .hasSize(5)
+        .contains("  message text", "  labels.team text -- who owns it")
+        .anyMatch(
+            line ->
+                line.startsWith("  labels.*.keyword text -- * is k0, k1")
+                    && line.contains("978 more"));
   }
 }

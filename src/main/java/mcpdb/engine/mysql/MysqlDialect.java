@@ -110,7 +110,10 @@ final class MysqlDialect implements SqlDialect {
             .filter(index -> index.kind() == Index.Kind.PRIMARY)
             .findFirst()
             .flatMap(index -> table.column(index.columns().get(0)))
-            .filter(column -> INTEGER.matcher(column.type()).lookingAt())
+            .filter(
+                column ->
+                    INTEGER.matcher(column.type()).lookingAt()
+                        && !column.is(Column.Trait.UNREADABLE))
             .map(column -> syntax().quote(column.name()));
     if (!spread || key.isEmpty() || table.estimatedRows() <= 2L * rows) {
       return SqlDialect.super.sample(table, list, rows, spread);

@@ -198,15 +198,14 @@ final class Ddl {
         .toList();
   }
 
-  /** The text of an index's key, without its collation and direction. */
+  /** The text of an index's key, without its direction. */
   String key(int position) {
     if (position + 1 >= separators.size()) {
       return "(expression)";
     }
     int last = separators.get(position + 1) - 1;
     int end = tokens.get(last).is("desc") || tokens.get(last).is("asc") ? last - 1 : last;
-    return text(
-        separators.get(position) + 1, Token.at(tokens, end - 1).is("collate") ? end - 2 : end);
+    return text(separators.get(position) + 1, end);
   }
 
   /** Tokens as written, with single spaces in place of line breaks and comments. */

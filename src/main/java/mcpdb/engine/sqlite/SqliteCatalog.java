@@ -156,7 +156,7 @@ final class SqliteCatalog {
           new Index.Key(
               key.column().isEmpty() ? ddl.key(keys.size()) : key.column(),
               key.descending(),
-              key.collation().equals(usual) ? "" : key.collation(),
+              key.column().isEmpty() || key.collation().equals(usual) ? "" : key.collation(),
               "",
               ""));
     }

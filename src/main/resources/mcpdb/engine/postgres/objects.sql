@@ -13,7 +13,7 @@ LEFT JOIN pg_description d ON d.objoid = p.oid AND d.classoid = 1255
 WHERE {folded p.proname} AND {fragments lower(concat(p.proname, ' ', d.description))}
   AND ({chosen true} OR NOT EXISTS (SELECT FROM pg_depend WHERE classid = 1255 AND objid = p.oid AND deptype IN ('e', 'i')))
 UNION ALL
-SELECT n.nspname, c.relname, current_schema(), 'sequence', NULL, {sequence}, NULL, NULL
+SELECT n.nspname, c.relname, current_schema(), 'sequence', NULL, {sequence} || CASE c.relpersistence WHEN 'u' THEN ' unlogged' ELSE '' END, NULL, NULL
 FROM pg_sequence s JOIN pg_class c ON c.oid = s.seqrelid JOIN spaces n ON n.oid = c.relnamespace
 WHERE {names c.relname} AND {fragments lower(c.relname)}
   AND ({chosen true} OR NOT EXISTS (SELECT FROM pg_depend WHERE classid = 1259 AND objid = c.oid AND deptype IN ('a', 'i', 'e')))
