@@ -6,12 +6,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import mcpdb.contract.TestDatabase;
+import mcpdb.domain.call.Call;
+import mcpdb.domain.call.Lease;
+import mcpdb.domain.call.Limits;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.engine.postgres.PostgresDatabase;
+import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
@@ -164,5 +169,24 @@ class PostgresExportIT {
           .contains("masked: t.email", "row security");
       assertThat(folder.resolve("a.csv")).hasContent("n,email\n1,***\n2,***");
     }
+  }
+
+  @Test
+  void theSessionItselfKeepsAStatementInsideCopyAndReadOnly() {
+    Object before = ADMIN.fingerprint();
+    Function<String, String> export =
+        sql ->
+            PastLayerOne.run(
+                new Lease(new Call(Call.Tracer.NONE), Limits.DEFAULT, Lease.Purpose.EXPORT),
+                ADMIN.url(),
+                sql);
+    assertThat(export.apply("select 7 n")).startsWith("n\n7\n");
+    assertThat(export.apply("select 1) to stdout; commit; delete from t; copy (select 1"))
+        .contains("syntax error");
+    assertThat(export.apply("select 1) t, (select 2")).contains("syntax error");
+    assertThat(export.apply("with d as (delete from t returning *) select * from d"))
+        .contains("data-modifying");
+    assertThat(export.apply("select * from t for update")).contains("read-only transaction");
+    assertThat(ADMIN.fingerprint()).isEqualTo(before);
   }
 }
