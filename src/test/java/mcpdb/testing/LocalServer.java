@@ -39,9 +39,9 @@ public final class LocalServer implements AutoCloseable {
     return port;
   }
 
-  /** Stops the server and starts it again on its data. */
-  public void restart() {
-    engine("restart");
+  /** Stops the server and starts it again on its data, with any further arguments. */
+  public void restart(String... more) {
+    engine("restart", more);
   }
 
   @Override
@@ -70,7 +70,7 @@ public final class LocalServer implements AutoCloseable {
     }
   }
 
-  private String engine(String action) {
+  private String engine(String action, String... more) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -80,6 +80,7 @@ public final class LocalServer implements AutoCloseable {
                 name,
                 String.valueOf(port)));
     command.addAll(arguments);
+    command.addAll(List.of(more));
     if (File.separatorChar != '/') {
       throw Unavailable.because(name + " can be installed only on Linux");
     }

@@ -38,7 +38,7 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
   private static final Command CLIENTS = Command.of("CLIENT", "LIST");
   private static final Command LATENCY = Command.of("LATENCY", "LATEST");
   private static final Command CLUSTER = Command.of("CLUSTER", "INFO");
-  private static final long FAR_BEHIND_BYTES = 32 << 20;
+
   private static final long HARMFUL_MILLIS = 100;
   private static final long RECENT_SECONDS = 3600;
 
@@ -104,14 +104,18 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
         all,
         grant("+scan +memory|usage"),
         read -> read.each(node -> new KeySurvey(lease, node, rules, nodes.database()).observe()));
-    checks.add(Topic.REPLICATION, "replicas", all, read -> read.each(RedisDiagnostics::replicas));
+    checks.add(
+        Topic.REPLICATION,
+        "replicas",
+        all,
+        read -> read.each(node -> Replication.replicas(node.info(), node.where())));
     if (nodes.isCluster(lease)) {
       checks.add(
           Topic.REPLICATION,
           "the cluster's state",
           all,
           grant("+cluster|info"),
-          read -> read.each(RedisDiagnostics::cluster));
+          read -> read.each(node -> Replication.cluster(node.answer(CLUSTER).info())));
     }
     checks.add(
         RULES,
@@ -287,82 +291,6 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
                     used,
                     limit > 0 ? limit : (double) info.number("total_system_memory"),
                     "Writes fail when it is full. Remove or expire large keys, or give it more memory.")));
-  }
-
-  private static Observed<?> cluster(Reading node) {
-    Info info = node.answer(CLUSTER).info();
-    String state =
-        "cluster state "
-            + info.text("cluster_state")
-            + ": "
-            + info.number("cluster_slots_ok")
-            + " of 16384 slots served, "
-            + Texts.count(info.number("cluster_known_nodes"), "node");
-    return Observed.only(
-        info.text("cluster_state").equals("ok") && info.number("cluster_slots_ok") == 16_384
-            ? Finding.info(state)
-            : Finding.critical(state, "CLUSTER NODES shows which nodes have failed."));
-  }
-
-  private static Observed<?> replicas(Reading node) {
-    Info info = node.info();
-    List<Gauge> gauges = new ArrayList<>();
-    List<Finding> findings = new ArrayList<>();
-    String remedy = "Check the network between them, and both servers' logs.";
-    if (!info.text("master_host").isEmpty()) {
-      String primary = info.text("master_host") + ":" + info.text("master_port");
-      findings.add(
-          info.text("master_link_status").equals("up")
-              ? Finding.info(
-                  "this is a replica of "
-                      + primary
-                      + ", last heard from "
-                      + info.number("master_last_io_seconds_ago")
-                      + " s ago")
-              : Finding.critical(
-                  "this replica's link to "
-                      + primary
-                      + " is down"
-                      + (info.number("master_sync_in_progress") > 0
-                          ? " while it resynchronises"
-                          : "")
-                      + ", so its data is stale",
-                  remedy));
-    }
-    for (Info replica : info.numbered("slave").values()) {
-      String name = "replica " + replica.text("ip") + ":" + replica.text("port");
-      long behind = Math.max(0, info.number("master_repl_offset") - replica.number("offset"));
-      if (!replica.text("state").equals("online")) {
-        findings.add(
-            Finding.warning(
-                name
-                    + " is still synchronising"
-                    + node.where()
-                    + " ("
-                    + replica.text("state")
-                    + ")",
-                remedy));
-      } else if (behind >= FAR_BEHIND_BYTES && replica.number("lag") > 1) {
-        findings.add(
-            Finding.warning(
-                name
-                    + " is "
-                    + Texts.bytes((double) behind)
-                    + " behind, and has been silent for "
-                    + replica.number("lag")
-                    + " s",
-                remedy));
-      } else {
-        gauges.add(
-            new Gauge(
-                Gauge.Kind.REPLICATION_LAG,
-                name + " (" + Texts.bytes((double) behind) + " behind)",
-                (double) replica.number("lag"),
-                0,
-                remedy));
-      }
-    }
-    return new Observed<>(List.of(), gauges, findings);
   }
 
   @Override

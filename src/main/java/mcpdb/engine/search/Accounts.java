@@ -12,7 +12,7 @@ import mcpdb.domain.text.Glob;
 
 /** What the login may do, from each product's own security API. */
 final class Accounts {
-  private static final String ELASTIC_READER =
+  static final String ELASTIC_READER =
       """
       PUT _security/role/mcp_reader
       {"cluster":["monitor"],"indices":[{"names":["*"],"privileges":["read","view_index_metadata","monitor"]}]}

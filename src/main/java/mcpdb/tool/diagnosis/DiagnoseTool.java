@@ -79,6 +79,9 @@ public final class DiagnoseTool extends DatabaseScopedTool {
             seconds);
     Diagnosis.Verdict verdict = diagnosis.judge(topic);
     List<Finding> findings = new ArrayList<>(verdict.findings());
+    if (topic == Topic.INDEXES) {
+      findings.addAll(WorkloadAdvice.findings(db, diagnosis.statements()));
+    }
     List<String> lines = new ArrayList<>(Findings.lines(findings, MOST_IN_TOPIC));
     if (!verdict.subjects().isEmpty()) {
       lines.add("checked: " + String.join(", ", verdict.subjects()));

@@ -1,0 +1,7 @@
+package mcpdb.engine.mysql;
+
+class MariadbIncidentsIT extends FlavourIncidents {
+  MariadbIncidentsIT() {
+    super(MysqlDatabase.MARIADB);
+  }
+}

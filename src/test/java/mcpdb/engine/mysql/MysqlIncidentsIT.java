@@ -1,0 +1,7 @@
+package mcpdb.engine.mysql;
+
+class MysqlIncidentsIT extends FlavourIncidents {
+  MysqlIncidentsIT() {
+    super(MysqlDatabase.MYSQL);
+  }
+}

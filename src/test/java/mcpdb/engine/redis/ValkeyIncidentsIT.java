@@ -1,0 +1,7 @@
+package mcpdb.engine.redis;
+
+class ValkeyIncidentsIT extends ServerIncidents {
+  ValkeyIncidentsIT() {
+    super("valkey");
+  }
+}
