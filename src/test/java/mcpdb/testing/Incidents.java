@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -48,10 +49,8 @@ public final class Incidents implements AutoCloseable {
     }
 
     @Override
-    public void close() throws Exception {
-      while (!undo.isEmpty()) {
-        undo.pop().close();
-      }
+    public void close() {
+      assertAll(undo.stream().map(step -> step::close));
     }
   }
 

@@ -50,7 +50,7 @@ class ClickhouseIncidentsIT {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void stop() {
     fixture.close();
   }
 

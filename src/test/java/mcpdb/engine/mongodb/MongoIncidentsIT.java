@@ -88,7 +88,7 @@ class MongoIncidentsIT {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void stop() {
     fixture.close();
   }
 

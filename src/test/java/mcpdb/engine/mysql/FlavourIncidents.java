@@ -51,7 +51,7 @@ abstract class FlavourIncidents {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void stop() {
     fixture.close();
   }
 

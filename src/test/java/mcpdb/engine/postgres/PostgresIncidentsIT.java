@@ -63,7 +63,7 @@ class PostgresIncidentsIT {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void stop() {
     fixture.close();
   }
 

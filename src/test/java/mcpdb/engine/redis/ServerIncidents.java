@@ -33,7 +33,7 @@ abstract class ServerIncidents {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void stop() {
     fixture.close();
   }
 

@@ -45,7 +45,7 @@ class SearchIncidentsIT {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void stop() {
     fixture.close();
   }
 
