@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import mcpdb.advice.Suggestion.Kind;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.plan.IndexPlanner;
@@ -177,7 +175,8 @@ final class ScanAdvisor {
               : use.kept() < 0;
       return served
           ? List.of()
-          : suggest(Kind.LIKELY, joins(use, columns), "", design.forJoinAndFilters(columns))
+          : suggest(
+                  Kind.LIKELY, Evidence.joins(use, columns), "", design.forJoinAndFilters(columns))
               .stream()
               .toList();
     }
@@ -190,12 +189,16 @@ final class ScanAdvisor {
     filtering
         .flatMap(
             index ->
-                suggest(Kind.LIKELY, filtering(use, index, design), kept < 0 ? IF_FEW : "", index))
+                suggest(
+                    Kind.LIKELY,
+                    Evidence.filtering(use, index, design),
+                    kept < 0 ? IF_FEW : "",
+                    index))
         .ifPresent(found::add);
     if (filtering.isEmpty() && sortsForFirstRows(use)) {
       design
           .forFirstRows()
-          .flatMap(index -> suggest(Kind.LIKELY, firstRows(use), "", index))
+          .flatMap(index -> suggest(Kind.LIKELY, Evidence.firstRows(use), "", index))
           .ifPresent(found::add);
     }
     if (found.isEmpty() && use.scanned()) {
@@ -212,8 +215,8 @@ final class ScanAdvisor {
     if (found.isEmpty() && selective && filtering.isEmpty()) {
       for (NewIndex.Key key : design.keys(Use.ALTERNATIVE)) {
         String why =
-            keeping(use)
-                + evidence(
+            Evidence.keeping(use)
+                + Evidence.of(
                     use.conditions().stream().filter(each -> each.use() == Use.ALTERNATIVE), " OR ")
                 + ", where "
                 + key.column()
@@ -242,7 +245,7 @@ final class ScanAdvisor {
               step ->
                   found.add(
                       Suggestion.rewrite(
-                          keeping(use)
+                          Evidence.keeping(use)
                               + ", by its "
                               + Texts.brief(
                                   step.detail().substring(step.detail().indexOf("filter ")), 200),
@@ -264,9 +267,13 @@ final class ScanAdvisor {
     found.add(
         design
             .forFilters()
-            .flatMap(index -> suggest(Kind.POSSIBLE, filtering(use, index, design), "", index)));
+            .flatMap(
+                index ->
+                    suggest(Kind.POSSIBLE, Evidence.filtering(use, index, design), "", index)));
     found.add(
-        design.forFirstRows().flatMap(index -> suggest(Kind.POSSIBLE, firstRows(use), "", index)));
+        design
+            .forFirstRows()
+            .flatMap(index -> suggest(Kind.POSSIBLE, Evidence.firstRows(use), "", index)));
     paths
         .all(use)
         .forEach(
@@ -274,7 +281,7 @@ final class ScanAdvisor {
                 found.add(
                     suggest(
                         Kind.POSSIBLE,
-                        joins(use, join.columns()),
+                        Evidence.joins(use, join.columns()),
                         "",
                         design.forJoinAndFilters(join.columns()))));
     return found.stream().flatMap(Optional::stream).toList();
@@ -288,7 +295,7 @@ final class ScanAdvisor {
 
   private Suggestion nearest(TableUse use, NewIndex index) {
     String evidence =
-        reading(use) + " to sort by the distance from " + index.keys().get(0).column();
+        Evidence.reading(use) + " to sort by the distance from " + index.keys().get(0).column();
     Optional<NewIndex> missing = Optional.of(index).filter(wanted -> !Coverage.covers(wanted));
     if (!use.order().limited() || use.order().keys().get(0).descending()) {
       return Suggestion.rewrite(
@@ -335,7 +342,7 @@ final class ScanAdvisor {
       return Optional.empty();
     }
     String evidence =
-        reading(use)
+        Evidence.reading(use)
             + DefeatedIndex.reason(filter, use)
                 .map(reason -> ": " + DefeatedIndex.defeats(reason, filter, use) + ", in ")
                 .orElse(", for ")
@@ -346,61 +353,5 @@ final class ScanAdvisor {
             DefeatedIndex.cure(filter, use),
             Optional.of(design.forPeriod(filter))
                 .filter(index -> DefeatedIndex.isPeriod(filter, use) && !Coverage.covers(index))));
-  }
-
-  private static String reading(TableUse use) {
-    String table = use.table().name().toString();
-    if (use.scanned()) {
-      return "full scan of "
-          + table
-          + (use.table().estimatedRows() < 0 ? "" : " (~" + Texts.number(use.read()) + " rows)");
-    }
-    return use.read() < BUSY_ROWS && use.loops() <= 1
-        ? "the join also needs the rows of " + table
-        : use.index().map(index -> "the index " + index.name()).orElse("an index")
-            + " leaves ~"
-            + Texts.number(use.read())
-            + " rows of "
-            + table
-            + " to fetch";
-  }
-
-  private static String keeping(TableUse use) {
-    return reading(use)
-        + ((use.kept() < 0 || use.isRepeated() || (!use.scanned() && use.read() < BUSY_ROWS))
-            ? ""
-            : (use.scanned() ? "" : ", and the filter")
-                + " keeps ~"
-                + Texts.count(Math.round(use.kept()), "row"));
-  }
-
-  private static String filtering(TableUse use, NewIndex index, IndexDesigner design) {
-    List<Condition> served =
-        use.filters().stream()
-            .filter(filter -> design.key(filter).filter(index.keys()::contains).isPresent())
-            .toList();
-    return keeping(use)
-        + evidence(served.stream(), " AND ")
-        + served.stream()
-            .flatMap(
-                filter ->
-                    DefeatedIndex.reason(filter, use).stream()
-                        .map(reason -> ", where " + DefeatedIndex.defeats(reason, filter, use)))
-            .findFirst()
-            .orElse("");
-  }
-
-  private static String joins(TableUse use, List<String> columns) {
-    return reading(use) + " to join on " + String.join(", ", columns);
-  }
-
-  private static String firstRows(TableUse use) {
-    return reading(use) + " and a sort, for only the first rows";
-  }
-
-  private static String evidence(Stream<Condition> conditions, String between) {
-    return ", for "
-        + Texts.brief(
-            conditions.map(Condition::text).distinct().collect(Collectors.joining(between)), 200);
   }
 }

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -20,20 +19,12 @@ import mcpdb.domain.plan.QueryShape.Nesting;
 import mcpdb.domain.plan.QueryShape.Place;
 import mcpdb.domain.plan.QueryShape.Sorting;
 import mcpdb.domain.plan.QueryShape.Use;
-import net.sf.jsqlparser.expression.BinaryExpression;
-import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
-import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
@@ -50,8 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from a statement's tree what it asks of its tables. */
 public final class QueryShapes {
-
-  private static final Set<String> CONTAINING = Set.of("@>", "&&", "?", "?|", "?&", "@@");
 
   private final Wording wording;
   private final Map<String, TableName> tables = new LinkedHashMap<>();
@@ -97,7 +86,7 @@ public final class QueryShapes {
   }
 
   private QueryShape shape(Select select) {
-    var unused = subquery(select, nesting, null);
+    descend(select, nesting);
     return new QueryShape(tables, conditions, order, Sortings.isLimited(select), nestings);
   }
 
@@ -249,50 +238,19 @@ public final class QueryShapes {
     } else if (expression instanceof InExpression in
         && !in.isNot()
         && in.getRightExpression() instanceof Select select) {
-      joins++;
       var unused =
           subquery(
-              select, nesting, operand(in.getLeftExpression(), Use.JOIN, select, in).orElse(null));
+              select,
+              nesting,
+              predicates().operand(in.getLeftExpression(), Use.JOIN, select, in).orElse(null));
     } else if (expression != null) {
-      test(expression);
+      predicates().read(expression).forEach(conditions::add);
       scalars(expression);
     }
   }
 
-  private void test(Expression test) {
-    if (test instanceof BinaryExpression binary
-        && CONTAINING.contains(binary.getStringExpression())) {
-      filter(binary.getLeftExpression(), Use.CONTAINS, binary.getRightExpression(), test);
-    } else if (test instanceof ComparisonOperator comparison
-        && comparison.getStringExpression().matches("[<>]|[<>]?=|<=>")) {
-      comparison(comparison);
-    } else if (test instanceof Between between && !between.isNot()) {
-      filter(between.getLeftExpression(), Use.RANGE, between.getBetweenExpressionStart(), test);
-    } else if (test instanceof InExpression in && !in.isNot()) {
-      filter(
-          in.getLeftExpression(),
-          Use.EQUALITY,
-          in.getRightExpression() instanceof ExpressionList<?> list && !list.isEmpty()
-              ? list.get(0)
-              : in.getRightExpression(),
-          test);
-    } else if (test instanceof IsNullExpression isNull && !isNull.isNot()) {
-      operand(isNull.getLeftExpression(), Use.EQUALITY, test, test).ifPresent(conditions::add);
-    } else if (test instanceof LikeExpression like
-        && !like.isNot()
-        && like.getLikeKeyWord().name().endsWith("LIKE")) {
-      Token pattern = wording.value(like.getRightExpression());
-      boolean known = pattern.type() == Token.Type.STRING;
-      filter(
-          like.getLeftExpression(),
-          known && pattern.text().matches("(?s)[%_].*")
-              ? Use.LEADING_WILDCARD
-              : known && like.getLikeKeyWord() == LikeExpression.KeyWord.LIKE
-                  ? Use.PATTERN
-                  : Use.ANY_PATTERN,
-          like.getRightExpression(),
-          test);
-    }
+  private Predicates predicates() {
+    return new Predicates(scope, wording, ++joins);
   }
 
   /**
@@ -360,99 +318,10 @@ public final class QueryShapes {
                             && (each.use() == Use.EQUALITY || each.use() == Use.RANGE)));
   }
 
-  private void comparison(ComparisonOperator comparison) {
-    Expression left = comparison.getLeftExpression();
-    Expression right = comparison.getRightExpression();
-    boolean equality = comparison.getStringExpression().matches("=|<=>");
-    if (columns(left).isEmpty() || columns(right).isEmpty()) {
-      Use use = equality ? Use.EQUALITY : Use.RANGE;
-      // Rows are compared by their first columns first, as in paging by key.
-      filter(
-          !equality && left instanceof ExpressionList<?> row && !row.isEmpty() ? row.get(0) : left,
-          use,
-          right,
-          comparison);
-      filter(right, use, left, comparison);
-    } else if (equality) {
-      joins++;
-      operand(left, Use.JOIN, right, comparison).ifPresent(conditions::add);
-      operand(right, Use.JOIN, left, comparison).ifPresent(conditions::add);
-    }
-  }
-
-  private void filter(Expression side, Use use, Expression other, Expression whole) {
-    if (columns(other).isEmpty()) {
-      operand(side, use, other, whole).ifPresent(conditions::add);
-    }
-  }
-
-  private Optional<Condition> operand(
-      Expression side, Use use, Expression other, Expression whole) {
-    if (side instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
-      return operand(list.get(0), use, other, whole);
-    }
-    List<Column> columns = columns(side);
-    if (columns.size() != 1) {
-      return Optional.empty();
-    }
-    Column column = columns.get(0);
-    Use actual =
-        side instanceof Column ? use : side instanceof CastExpression ? Use.CAST : Use.FUNCTION;
-    return Optional.of(
-        new Condition(
-            scope.relation(column),
-            column.getUnquotedColumnName(),
-            actual,
-            wording.value(other).type() == Token.Type.NUMBER,
-            wording.of(whole),
-            new Place(scope.tables(column), use == Use.JOIN ? joins : 0),
-            side instanceof Column
-                ? Optional.empty()
-                : Optional.of(wording.around(column, side, use))));
-  }
-
   /** Reads the subqueries that give an expression a value. */
   private void scalars(@Nullable Expression expression) {
     if (expression != null) {
-      Parts.of(expression).subqueries.forEach(select -> descend(select, deeper(true)));
-    }
-  }
-
-  private static List<Column> columns(Expression expression) {
-    return Parts.of(expression).columns;
-  }
-
-  /** The columns of an expression, and its subqueries. */
-  private static final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
-    private static final Set<String> CONSTANTS =
-        SqlSyntax.wordSet("true false current_user session_user localtimestamp");
-    private final List<Column> columns = new ArrayList<>();
-    private final List<Select> subqueries = new ArrayList<>();
-
-    static Parts of(Expression expression) {
-      Parts parts = new Parts();
-      expression.accept(parts, null);
-      return parts;
-    }
-
-    @Override
-    public <S> @Nullable Void visit(Column column, S context) {
-      if (!CONSTANTS.contains(column.getColumnName())) {
-        columns.add(column);
-      }
-      return null;
-    }
-
-    @Override
-    public <S> @Nullable Void visit(Select select, S context) {
-      subqueries.add(select);
-      return null;
-    }
-
-    @Override
-    public <S> @Nullable Void visit(ParenthesedSelect select, S context) {
-      subqueries.add(select);
-      return null;
+      ExpressionParts.subqueries(expression).forEach(select -> descend(select, deeper(true)));
     }
   }
 
