@@ -127,7 +127,7 @@ public final class ApplicationFactory {
             new RedisCommandTool(drivers),
             new ExplainQueryTool(drivers),
             new DiagnoseTool(drivers));
-    secrets.add(settings.log().token().reveal());
+
     Optional<CallLogger> log =
         settings.log().isOn()
             ? Optional.of(new CallLogger(settings.log(), redactor))

@@ -63,7 +63,13 @@ class DocumentationTest {
   void everySettingThatTheCodeReadsIsInTheExampleAndTheReference() throws IOException {
     Set<String> read =
         new TreeSet<>(List.of(ExportLimits.TIMEOUT_SETTING, ExportLimits.SIZE_SETTING));
-    for (String file : List.of("EnvironmentConfigLoader", "ProfileReader", "MaskReader")) {
+    for (String file :
+        List.of(
+            "EnvironmentConfigLoader",
+            "ProfileReader",
+            "MaskReader",
+            "TargetReader",
+            "OtherVariables")) {
       read.addAll(
           names(
               Path.of("src/main/java/mcpdb/config", file + ".java"), "\"((?:DB|MYSQL)_[A-Z_]+)\""));

@@ -1,11 +1,13 @@
 package mcpdb.cli;
 
 import java.util.List;
+import java.util.Optional;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.text.Texts;
+import mcpdb.driver.OldestVersions;
 
 /** What {@code doctor} says of a connection, and of what its account could do beyond reading. */
 final class AccountCheck {
@@ -20,6 +22,11 @@ final class AccountCheck {
       fastest = Math.min(fastest, System.nanoTime() - start);
     }
     lines.add("reachable: " + version + ", round trip " + Texts.duration(fastest / 1e9));
+    Optional<String> shortfall = OldestVersions.shortfall(db.engine(), version);
+    if (shortfall.isPresent()) {
+      lines.add("ERROR: " + shortfall.get());
+      return Health.FAULTY;
+    }
     Account account = db.driver().account(db.lease());
     ConnectionTarget target = db.destination().target();
     if (target.isFile()) {

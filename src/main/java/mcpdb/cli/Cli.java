@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,8 +63,11 @@ public record Cli(
 
   /** The application stops with the process, on a signal too. */
   private Application start(Optional<Path> envFile) {
+    Map<String, String> variables = new HashMap<>(environment);
+    // The engines' own clients fall back on the account's home folder too.
+    variables.putIfAbsent("HOME", UserPaths.home().toString());
     Application application =
-        wiring.create(environment, envFile, Optional.of(UserPaths.resolve(".env")));
+        wiring.create(variables, envFile, Optional.of(UserPaths.resolve(".env")));
     Runtime.getRuntime().addShutdownHook(new Thread(application::close));
     return application;
   }

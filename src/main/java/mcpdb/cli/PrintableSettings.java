@@ -2,6 +2,7 @@ package mcpdb.cli;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -9,13 +10,19 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import mcpdb.calllog.Redactor;
 import mcpdb.config.EnvironmentConfigLoader;
 import mcpdb.config.MaskReader;
 import mcpdb.config.Settings;
+import mcpdb.connection.PastedForms;
 import mcpdb.connection.Profile;
+import mcpdb.connection.access.SshTunnel;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Secret;
 import mcpdb.domain.target.Secrets;
+import mcpdb.domain.target.Tls;
+import mcpdb.domain.text.UserPaths;
 import mcpdb.json.Json;
 
 /**
@@ -24,6 +31,15 @@ import mcpdb.json.Json;
  */
 final class PrintableSettings {
   static final String PLACEHOLDER = "<fill in>";
+
+  private static final Pattern PATH_VARIABLE =
+      Pattern.compile(
+          "DB_NOTES(_.*)?|MYSQL_SSL_(CA|CERT|KEY)|MYSQL_SOCKET_PATH|PGSSL(ROOTCERT|CERT|KEY)|PG(PASS|SERVICE)FILE|PGSYSCONFDIR");
+  private static final Pattern LIBPQ_VARIABLE =
+      Pattern.compile(
+          "PG(HOST|HOSTADDR|PORT|USER|DATABASE|SERVICE|SSLMODE|SSLNEGOTIATION|OPTIONS|TZ|CHANNELBINDING|TARGETSESSIONATTRS)");
+  private static final Pattern FILE_OPTION =
+      Pattern.compile("(?i)([?&;][\\w-]*(?:cert|certs|key|file|ca)=)([^&;]+)");
 
   private final Settings settings;
   private final Redactor redactor;
@@ -40,8 +56,21 @@ final class PrintableSettings {
   Map<String, String> of(Map<String, String> environment) {
     for (String name : new TreeSet<>(environment.keySet())) {
       String value = environment.getOrDefault(name, "");
-      if (name.matches("(DB|MYSQL)_(PASSWORD.*|LOG_TOKEN)")) {
+      if (name.startsWith("PG") && !usesLibpqVariables()) {
+        continue;
+      }
+      if (name.matches("DB_PASSWORD_COMMAND(_.*)?")) {
+        printed.put(name, command(value));
+      } else if (name.matches("(DB|MYSQL)_(PASSWORD.*|PASS|PWD|LOG_TOKEN)|PGPASSWORD")) {
         printed.put(name, PLACEHOLDER);
+      } else if (PATH_VARIABLE.matcher(name).matches()
+          && !value.isBlank()
+          && !value.equals("system")) {
+        printed.put(name, UserPaths.resolve(value.strip()).toString());
+      } else if (name.equals("DATABASE_URL")) {
+        profile(each -> each.origin().equals(name))
+            .ifPresent(
+                profile -> printed.put("DB_URL", url(Optional.of(profile), value, "DB_PASSWORD")));
       } else if (name.matches("DB_URL(_.*)?")) {
         printed.put(
             name,
@@ -51,7 +80,10 @@ final class PrintableSettings {
                 name.replace("DB_URL", "DB_PASSWORD")));
       } else if (name.equals("DB_PROFILES")) {
         printed.put(name, profiles(value));
-      } else if (EnvironmentConfigLoader.NAMES.contains(name) || MaskReader.holdsRules(name)) {
+      } else if (EnvironmentConfigLoader.NAMES.contains(name)
+          || MaskReader.holdsRules(name)
+          || name.matches("DB_SSH_.*")
+          || LIBPQ_VARIABLE.matcher(name).matches()) {
         printed.put(name, value);
       }
     }
@@ -64,7 +96,50 @@ final class PrintableSettings {
         .forEach(profile -> printed.put(profile.origin(), url(Optional.of(profile), "", "")));
     settings.log().file().ifPresent(file -> printed.put("DB_LOG_FILE", file.toString()));
     settings.log().folder().ifPresent(folder -> printed.put("DB_LOG_DIR", folder.toString()));
+    settings.exportDir().ifPresent(folder -> printed.put("DB_EXPORT_DIR", folder.toString()));
+    for (Profile profile : settings.profiles()) {
+      profile
+          .notes()
+          .map(Path::toString)
+          .filter(path -> !path.equals(printed.get("DB_NOTES")))
+          .ifPresent(
+              path ->
+                  printed.put(
+                      profile.origin().equals(Profile.SAMPLE)
+                          ? "DB_NOTES"
+                          : MaskReader.settingOf("DB_NOTES", profile.name()),
+                      path));
+    }
+    // Desktop clients start the server with a short one.
+    if (environment.containsKey("PATH") && profile(PrintableSettings::startsProgram).isPresent()) {
+      environment.forEach(
+          (name, value) -> {
+            if (name.matches("PATH|AWS_(PROFILE|REGION|DEFAULT_REGION)|VAULT_ADDR|OP_ACCOUNT")) {
+              printed.put(name, value);
+            }
+          });
+    }
     return printed;
+  }
+
+  private static boolean startsProgram(Profile profile) {
+    ConnectionTarget target = profile.target();
+    return target != null
+        && (target.credential().mayBeToken() || target.route() instanceof SshTunnel);
+  }
+
+  private boolean usesLibpqVariables() {
+    return profile(each -> each.target() != null && each.target().scheme().startsWith("postgres"))
+        .isPresent();
+  }
+
+  /** A command may hold a secret of its own, as in {@code TOKEN=… vault read}. */
+  private String command(String text) {
+    return redactor
+        .redact(text)
+        .replaceAll(
+            "(?i)(\\b\\w*(?:token|secret|password|access_key)=)(?!\\$)\\S+", "$1" + Secrets.MASK)
+        .replace(Secrets.MASK, PLACEHOLDER);
   }
 
   private String profiles(String json) {
@@ -80,6 +155,8 @@ final class PrintableSettings {
                   new LinkedHashMap<>(
                       entry instanceof String ? Map.of("url", entry) : Json.map(entry));
               fields.remove("password");
+              fields.computeIfPresent(
+                  "password_command", (field, text) -> command(Json.text(text)));
               fields.put(
                   "url",
                   url(
@@ -102,16 +179,33 @@ final class PrintableSettings {
       return PLACEHOLDER;
     }
     if (target.isFile()) {
-      return target.scheme() + "://" + target.database().replace("%", "%25").replace("?", "%3F");
+      return PastedForms.fromPath(target.database());
     }
-    if (!target.credential().current().isEmpty()) {
+    if (target.credential() instanceof Secret password && !password.isEmpty()) {
       printed.put(passwordName, PLACEHOLDER);
     }
-    String masked = redactor.redact(text.strip()).replace(":" + Secrets.MASK + "@", "@");
-    Path authority = target.tls().rootCertificate();
-    return authority == null
-        ? masked
-        : masked.replaceFirst(
-            "(?i)(sslrootcert=)[^&;]*", "$1" + Matcher.quoteReplacement(authority.toString()));
+    // DB_PASSWORD takes the place of the login's password, but not of a key's or a Sentinel's.
+    String masked =
+        redactor
+            .redact(PastedForms.toUrl(text))
+            .replace(":" + Secrets.MASK + "@", "@")
+            .replaceAll("(?i)(\\wpassword=)\\*{3}", "$1" + PLACEHOLDER);
+    return FILE_OPTION
+        .matcher(masked)
+        .replaceAll(
+            option ->
+                Matcher.quoteReplacement(
+                    option.group(1) + absolute(option.group(2), target.tls())));
+  }
+
+  /** The text as it is, unless it names one of the files of TLS. */
+  private static String absolute(String text, Tls tls) {
+    Tls.Identity identity = tls.identity();
+    Path named = UserPaths.resolve(PastedForms.decode(text.replace("*", "")));
+    boolean used =
+        named.equals(tls.rootCertificate())
+            || (identity != null
+                && List.of(identity.certificate(), identity.key()).contains(named));
+    return used ? named.toString().replace("%", "%25").replace("&", "%26") : text;
   }
 }

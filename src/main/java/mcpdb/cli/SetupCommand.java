@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import mcpdb.config.Settings;
 import mcpdb.connection.Profile;
 import mcpdb.domain.error.ToolException;
@@ -30,7 +31,12 @@ final class SetupCommand {
       PrintStream out) {
     Client client = client(words.isEmpty() ? "claude-desktop" : String.join("-", words));
     Settings settings = application.settings();
+    if (settings.envFileWasFound()) {
+      warnOfFoundFile(settings);
+    }
     Launch launch = new Launch(settings.envFile());
+    // Named, a file that was only found would be trusted before anyone has seen the entry.
+    Launch rehearsal = settings.envFileWasFound() ? new Launch(Optional.empty()) : launch;
     Map<String, String> variables =
         new PrintableSettings(settings, application.redactor()).of(environment);
     Object entry =
@@ -40,7 +46,7 @@ final class SetupCommand {
             "command",
             launch.java(),
             "args",
-            launch.arguments(ClassArchive.prepare(launch, environment)),
+            launch.arguments(ClassArchive.prepare(rehearsal, environment)),
             "env",
             variables);
     out.println(pretty(Map.of(client.section, Map.of("db", entry))));
@@ -56,6 +62,20 @@ final class SetupCommand {
     }
     UnreadRules.warning(settings).ifPresent(System.err::println);
     return 0;
+  }
+
+  /** The entry has to name the file, which then may do all that a named one may. */
+  private static void warnOfFoundFile(Settings settings) {
+    for (Profile profile : settings.profiles()) {
+      if (profile.target() == null) {
+        throw ToolException.invalid(
+            "the connection " + profile.name() + " did not load: " + profile.problem());
+      }
+    }
+    System.err.println(
+        "The entry names "
+            + settings.envFile().orElseThrow()
+            + ", which lets that file run commands and use your password files. Keep it only if the file is your own.");
   }
 
   private static Client client(String name) {

@@ -20,7 +20,8 @@ public final class EnvFile {
           "(?m)^[ \\t]*+(?:(?:export|set)[ \\t]++)?([\\w.-]++)[ \\t]*+=(?:[ \\t]*+(?:'([^']*+)'|\"((?:[^\"\\\\]++|\\\\.)*+)\")[ \\t]*+(?:#.*)?$|(.*))");
 
   private static final Pattern STRAY_SETTING =
-      Pattern.compile("(?m)^[ \\t]*+(?:export[ \\t]++)?((?:DB|MYSQL)_\\w++)(?![ \\t]*+=)");
+      Pattern.compile(
+          "(?m)^[ \\t]*+(?:export[ \\t]++)?((?:DB|MYSQL)_\\w++|DATABASE_URL\\b)(?![ \\t]*+=)");
 
   /** The next line that is not blank or a comment, if it assigns nothing. */
   private static final Pattern RUN_ON = Pattern.compile("(?m)(?:\\s++|#.*+)*+[^=\\r\\n]++$");
@@ -64,7 +65,7 @@ public final class EnvFile {
         values.put(name, line.group(3).replaceAll("\\\\([\"\\\\])", "$1"));
       } else {
         String value = line.group(4).replaceFirst("[ \\t]#.*", "").strip();
-        if (name.matches("(DB|MYSQL)_.*") && value.matches("[\"'“‘].*")) {
+        if (name.matches("(DB|MYSQL)_.*|DATABASE_URL|PG[A-Z]+") && value.matches("[\"'“‘].*")) {
           throw ToolException.invalid(
               "the quotes around "
                   + name

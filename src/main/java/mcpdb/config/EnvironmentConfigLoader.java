@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +38,9 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
               DB_CONNECT_TIMEOUT_MS DB_MAX_ROWS DB_MAX_REPLY_BYTES DB_CONNECT_ALLOW
               DB_ALLOW_FUNCTIONS DB_LOG DB_LOG_FILE DB_LOG_FORMAT DB_LOG_DIR DB_LOG_PORT
               DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE DB_NOTES DB_EXPORT_DIR
-              DB_EXPORT_TIMEOUT_MS DB_EXPORT_MAX_MB"""));
+              DB_EXPORT_TIMEOUT_MS DB_EXPORT_MAX_MB DB_SSH DB_PASSWORD_COMMAND MYSQL_PASS MYSQL_DB
+              MYSQL_SOCKET_PATH MYSQL_SSL MYSQL_SSL_MODE MYSQL_SSL_CA MYSQL_SSL_CERT
+              MYSQL_SSL_KEY"""));
 
   static final int MAX_MILLIS = 86_400_000;
 
@@ -54,13 +57,15 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
     }
     try {
       if (file.isPresent()) {
-        Map<String, String> merged = EnvFile.read(file.get());
-        for (String name : variables.names()) {
-          if (variables.has(name) || !merged.containsKey(name)) {
-            merged.put(name, variables.raw(name));
-          }
+        Map<String, String> written = EnvFile.read(file.get());
+        if (namedFile.isEmpty()
+            && !ProfileReader.namesConnection(new Variables(written))
+            && new OtherVariables(variables).lastResort().isPresent()) {
+          // The connection is the environment's, and a stray file must not loosen its settings.
+          file = Optional.empty();
+        } else {
+          variables = merge(variables, written, namedFile.isEmpty() ? file : Optional.empty());
         }
-        variables = new Variables(merged);
       }
       return settings(variables, file);
     } catch (ToolException e) {
@@ -75,7 +80,62 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
           Optional.empty(),
           ExportLimits.DEFAULT,
           false,
-          file);
+          file,
+          file.isPresent() && namedFile.isEmpty());
+    }
+  }
+
+  private static Variables merge(
+      Variables environment, Map<String, String> written, Optional<Path> found) {
+    Map<String, String> merged = new LinkedHashMap<>(written);
+    Set<String> fromFile = new HashSet<>(written.keySet());
+    for (String name : environment.names()) {
+      if (environment.has(name) || !written.containsKey(name)) {
+        merged.put(name, environment.raw(name));
+        fromFile.remove(name);
+      }
+    }
+    return new Variables(merged, found.map(path -> new FoundFile(path, fromFile)));
+  }
+
+  /**
+   * A misspelt name would send the profile that was meant straight to a host that it should reach
+   * through a bastion.
+   */
+  private static void requireProfilesOfSettings(Variables variables, List<Profile> profiles) {
+    for (Profile profile : profiles) {
+      String password = MaskReader.settingOf("DB_PASSWORD", profile.name());
+      if (password.matches(TargetReader.COMMAND + "(_.*)?") && variables.has(password)) {
+        throw ToolException.invalid(
+            password
+                + " could be a command, or the password of "
+                + profile.name()
+                + ". Rename the profile.");
+      }
+    }
+    for (String setting : List.of(TargetReader.SSH, TargetReader.COMMAND, ProfileReader.NOTES)) {
+      Set<String> used = new HashSet<>(Set.of(ProfileReader.NOTES));
+      profiles.forEach(
+          profile -> {
+            TargetReader.nameFor(variables, setting, profile.name()).ifPresent(used::add);
+            variables.nameFor(setting, profile.name()).ifPresent(used::add);
+          });
+      for (String name : variables.names()) {
+        if (name.matches(setting + "(_.*)?") && variables.has(name) && !used.contains(name)) {
+          throw ToolException.invalid(
+              name
+                  + " belongs to no profile. "
+                  + CloseNames.hintOrAll(
+                      name,
+                      profiles.stream()
+                          .map(
+                              profile ->
+                                  profile.name().equals("default")
+                                      ? setting
+                                      : MaskReader.settingOf(setting, profile.name()))
+                          .toList()));
+        }
+      }
     }
   }
 
@@ -106,9 +166,10 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
                       limits,
                       sample,
                       "")
-                  .withNotes(variables.path("DB_NOTES")));
+                  .withNotes(variables.path(ProfileReader.NOTES)));
     }
     requireProfilesOfRules(variables, profiles);
+    requireProfilesOfSettings(variables, profiles);
     Set<String> functions = new HashSet<>();
     variables
         .list("DB_ALLOW_FUNCTIONS")
@@ -127,7 +188,8 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
             variables.number(
                 ExportLimits.SIZE_SETTING, ExportLimits.DEFAULT.maxMegabytes(), 1, 10_000_000)),
         variables.flag("DB_DEBUG"),
-        file);
+        file,
+        variables.found().isPresent());
   }
 
   /** A misspelt name would leave the profile that was meant without its rules. */

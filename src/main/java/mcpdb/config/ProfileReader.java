@@ -1,10 +1,8 @@
 package mcpdb.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.net.URL;
-import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -21,35 +19,45 @@ import mcpdb.domain.mask.Masks;
 import mcpdb.domain.mask.Rule;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.CloseNames;
-import mcpdb.domain.text.UserPaths;
 import mcpdb.json.Json;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the profiles from the four ways of defining one. A bad profile never stops the others. */
+/** Reads the profiles from each way of defining one. A bad profile never stops the others. */
 final class ProfileReader {
   private static final String URL = "DB_URL";
   private static final String PASSWORD = "DB_PASSWORD";
   private static final String PROFILES = "DB_PROFILES";
-  private static final List<String> MYSQL =
-      List.of("MYSQL_HOST", "MYSQL_PORT", "MYSQL_USER", "MYSQL_DATABASE");
+  static final String NOTES = "DB_NOTES";
   private static final List<String> FIELDS =
-      List.of("url", "password", "description", "timeout_ms", "mask", "hide", "notes");
+      List.of(
+          "url",
+          "password",
+          TargetReader.COMMAND_FIELD,
+          TargetReader.SSH_FIELD,
+          "description",
+          "timeout_ms",
+          "mask",
+          "hide",
+          "notes");
 
   private final Variables variables;
-  private final ConnectionUrlParser parser;
+  private final OtherVariables others;
+  private final TargetReader targets;
   private final Limits limits;
   private final Map<String, Profile> profiles = new LinkedHashMap<>();
 
   ProfileReader(Variables variables, ConnectionUrlParser parser, Limits limits) {
     this.variables = variables;
-    this.parser = parser;
+    this.others = new OtherVariables(variables);
+    this.targets = new TargetReader(variables, parser, limits.connectTimeoutMillis());
     this.limits = limits;
   }
 
   static boolean namesConnection(Variables variables) {
-    return variables.names().stream()
-        .filter(variables::has)
-        .anyMatch(name -> isUrl(name) || name.equals(PROFILES) || MYSQL.contains(name));
+    return new OtherVariables(variables).nameMysql()
+        || variables.names().stream()
+            .filter(variables::has)
+            .anyMatch(name -> isUrl(name) || name.equals(PROFILES));
   }
 
   private static boolean isUrl(String name) {
@@ -58,8 +66,8 @@ final class ProfileReader {
 
   /** Empty only when there is no connection setting at all. */
   List<Profile> read() {
-    if (!variables.has(URL) && MYSQL.stream().anyMatch(variables::has)) {
-      add("default", "MYSQL_HOST", mysqlUrl(), variables.raw("MYSQL_PASSWORD"), Map.of());
+    if (!variables.has(URL) && others.nameMysql()) {
+      add("default", "MYSQL_HOST", others.mysqlUrl(), others.mysqlPassword(), Map.of());
     }
     if (variables.has(PROFILES)) {
       readJson();
@@ -76,39 +84,46 @@ final class ProfileReader {
       }
     }
     if (profiles.isEmpty()) {
-      variables.names().stream()
-          .filter(
-              name ->
-                  isUrl(name)
-                      || name.equals(PROFILES)
-                      || name.startsWith(PASSWORD)
-                      || name.equals("MYSQL_PASSWORD"))
-          .findFirst()
-          .ifPresent(
-              name ->
-                  put(
-                      Profile.broken(
-                          "default",
-                          name,
-                          name + " is set, but no setting gives a URL. Set DB_URL.")));
+      readLastResort();
     }
     return List.copyOf(profiles.values());
   }
 
-  private String mysqlUrl() {
-    String host = variables.has("MYSQL_HOST") ? variables.text("MYSQL_HOST") : "localhost";
-    boolean bareIpv6 = host.indexOf(':') != host.lastIndexOf(':') && !host.startsWith("[");
-    return "mysql://"
-        + encoded("MYSQL_USER")
-        + "@"
-        + (bareIpv6 ? "[" + host + "]" : host)
-        + (variables.has("MYSQL_PORT") ? ":" + encoded("MYSQL_PORT") : "")
-        + "/"
-        + encoded("MYSQL_DATABASE");
-  }
-
-  private String encoded(String name) {
-    return URLEncoder.encode(variables.text(name), UTF_8).replace("+", "%20");
+  /**
+   * Whatever is meant to name a connection gives a profile, if only a broken one, and so keeps the
+   * sample away.
+   */
+  private void readLastResort() {
+    Optional<String> blank =
+        variables.names().stream().filter(name -> isUrl(name) || name.equals(PROFILES)).findFirst();
+    Optional<String> origin = others.lastResort();
+    if (blank.isEmpty() && origin.isPresent()) {
+      String name = origin.get();
+      variables
+          .found()
+          .ifPresentOrElse(
+              file -> put(Profile.broken("default", name, name + " is not used: " + file.reason())),
+              () -> add("default", name, others.url(name), variables.raw(PASSWORD), Map.of()));
+      return;
+    }
+    blank
+        .or(others::lookAlike)
+        .or(
+            () ->
+                variables.names().stream()
+                    .filter(
+                        name ->
+                            name.matches("DB_PASSWORD.*|MYSQL_PASS(WORD)?")
+                                || (name.startsWith(TargetReader.SSH) && variables.has(name)))
+                    .findFirst())
+        .ifPresent(
+            name ->
+                put(
+                    Profile.broken(
+                        "default",
+                        name,
+                        name
+                            + " is set, but no setting that this server reads gives a URL. Set DB_URL.")));
   }
 
   private void readJson() {
@@ -141,7 +156,7 @@ final class ProfileReader {
     ConnectionTarget target = null;
     ToolException badUrl = null;
     try {
-      target = parser.parse(url, password);
+      target = targets.read(name, url, password, fields);
     } catch (ToolException e) {
       badUrl = e;
     }
@@ -161,7 +176,7 @@ final class ProfileReader {
       put(
           new Profile(
                   name, origin, Json.text(fields.get("description")), own.with(masks), target, "")
-              .withNotes(notes(name, fields)));
+              .withNotes(notes(name, origin, fields)));
     } catch (ToolException e) {
       put(
           new Profile(
@@ -171,19 +186,21 @@ final class ProfileReader {
               limits.with(masks),
               null,
               e.getMessage(),
-              Stream.ofNullable(target).toList(),
+              Optional.ofNullable(target).or(() -> targets.place(url)).stream().toList(),
               Optional.empty()));
     }
   }
 
-  private Optional<Path> notes(String name, Map<String, Object> fields) {
-    return Stream.of(
-            Json.text(fields.get("notes")).strip(),
-            suffixed("DB_NOTES", name),
-            variables.text("DB_NOTES"))
-        .filter(path -> !path.isEmpty())
-        .findFirst()
-        .map(UserPaths::resolve);
+  private Optional<Path> notes(String name, String origin, Map<String, Object> fields) {
+    return variables
+        .nameFor(NOTES, name)
+        .flatMap(variables::path)
+        .or(
+            () ->
+                Optional.of(Json.text(fields.get("notes")).strip())
+                    .filter(path -> !path.isEmpty())
+                    .map(path -> variables.path(origin, path)))
+        .or(() -> variables.path(NOTES));
   }
 
   private Masks masks(String name, Map<String, Object> fields) {

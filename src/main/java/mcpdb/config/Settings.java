@@ -15,6 +15,7 @@ import mcpdb.domain.rows.ExportLimits;
  * @param initial the profile that is active at start
  * @param exportDir where results may be saved, if anywhere
  * @param envFile the file that was read, if any
+ * @param envFileWasFound whether it merely lay in the working folder, and so was not trusted
  */
 public record Settings(
     List<Profile> profiles,
@@ -26,4 +27,5 @@ public record Settings(
     Optional<Path> exportDir,
     ExportLimits exportLimits,
     boolean debug,
-    Optional<Path> envFile) {}
+    Optional<Path> envFile,
+    boolean envFileWasFound) {}

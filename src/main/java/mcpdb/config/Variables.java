@@ -2,6 +2,7 @@ package mcpdb.config;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,8 +18,32 @@ import mcpdb.domain.text.UserPaths;
 final class Variables {
   private final Map<String, String> values;
 
+  private final Optional<FoundFile> found;
+
   Variables(Map<String, String> values) {
+    this(values, Optional.empty());
+  }
+
+  Variables(Map<String, String> values, Optional<FoundFile> found) {
     this.values = values;
+    this.found = found;
+  }
+
+  /** The file that some of them came from, if nobody named it. */
+  Optional<FoundFile> found() {
+    return found;
+  }
+
+  Map<String, String> all() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  /** The variable that is set and gives {@code setting} for this profile alone. */
+  Optional<String> nameFor(String setting, String profile) {
+    return names().stream()
+        .filter(this::has)
+        .filter(name -> MaskReader.isSettingOf(name, setting, profile))
+        .findFirst();
   }
 
   Set<String> names() {
@@ -64,7 +89,16 @@ final class Variables {
   }
 
   Optional<Path> path(String name) {
-    return has(name) ? Optional.of(UserPaths.resolve(text(name))) : Optional.empty();
+    return has(name) ? Optional.of(path(name, text(name))) : Optional.empty();
+  }
+
+  /** A path that is the setting's value, or a part of it. */
+  Path path(String name, String text) {
+    Path path = UserPaths.resolve(text);
+    return found
+        .filter(file -> file.names().contains(name))
+        .map(file -> file.confine(name, path))
+        .orElse(path);
   }
 
   /** Split at commas. */

@@ -1,6 +1,5 @@
 package mcpdb.connection;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +20,13 @@ public final class ConnectPolicy {
   /** {@code allowed} holds the entries of {@code DB_CONNECT_ALLOW}. */
   public ConnectPolicy(List<String> allowed, List<Profile> profiles, Path workingFolder) {
     this.allowed = allowed;
-    this.configured = profiles.stream().map(Profile::target).filter(Objects::nonNull).toList();
+    this.configured =
+        profiles.stream()
+            .map(Profile::target)
+            .filter(Objects::nonNull)
+            // Behind a bastion, a name may stand for another host than it does here.
+            .filter(target -> target.route().isDirect())
+            .toList();
     this.workingFolder = workingFolder.toAbsolutePath();
   }
 
@@ -30,10 +35,14 @@ public final class ConnectPolicy {
       throw ToolException.refused(
           "connect is switched off (DB_CONNECT_ALLOW=none). Use a connection from list_connections.");
     }
+    if (!target.route().isDirect() || target.tls().identity() != null) {
+      throw ToolException.refused(
+          "connect never uses a Unix socket, a hostaddr or a client certificate, whatever DB_CONNECT_ALLOW says. The operator can set it up as a profile (DB_URL_<NAME>).");
+    }
     if (allowed.contains("*")) {
       return;
     }
-    if (target.isFile() && !allowsFile(real(Path.of(target.database())))) {
+    if (target.isFile() && !allowsFile(UserPaths.real(Path.of(target.database())))) {
       throw refusal(target.database(), "its folder");
     }
     for (Endpoint endpoint : target.endpoints()) {
@@ -60,26 +69,18 @@ public final class ConnectPolicy {
   }
 
   private boolean allowsFile(Path file) {
-    Path working = real(workingFolder);
+    Path working = UserPaths.real(workingFolder);
     return (file.startsWith(working)
-            && !real(UserPaths.home()).startsWith(working)
+            && !UserPaths.real(UserPaths.home()).startsWith(working)
             && working.getParent() != null)
         || allowed.stream()
             .anyMatch(
-                folder -> isFolder(folder) && file.startsWith(real(UserPaths.resolve(folder))));
+                folder ->
+                    isFolder(folder) && file.startsWith(UserPaths.real(UserPaths.resolve(folder))));
   }
 
   private static boolean isFolder(String entry) {
     return entry.contains("/") || entry.contains("\\") || entry.equals("~") || entry.equals(".");
-  }
-
-  /** With links followed, as far as the path exists. */
-  private static Path real(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException e) {
-      return path.getParent() == null ? path : real(path.getParent()).resolve(path.getFileName());
-    }
   }
 
   private static ToolException refusal(String what, String entry) {

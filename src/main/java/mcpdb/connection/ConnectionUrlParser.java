@@ -3,14 +3,21 @@ package mcpdb.connection;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mcpdb.connection.access.FixedAddress;
+import mcpdb.connection.access.UnixSocket;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.ClientEnvironment;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.Route;
 import mcpdb.domain.target.Secrets;
 import mcpdb.domain.text.Texts;
 import mcpdb.domain.text.UserPaths;
@@ -19,12 +26,9 @@ import mcpdb.driver.EngineCatalog;
 import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 
-/**
- * Reads a connection URL as people write it. It does no I/O, and its errors never quote a password.
- */
+/** Reads a connection URL as people write it. Its errors never quote a password. */
 public final class ConnectionUrlParser {
   public static final int MAX_LENGTH = 8000;
-
   private static final Pattern SCHEME =
       Pattern.compile(
           "(?is)(?:jdbc:)?([a-z][a-z0-9]{0,19}+)(?:\\+([a-z0-9]{1,20}+)|:(https?)(?=://))?:(.*)");
@@ -34,8 +38,8 @@ public final class ConnectionUrlParser {
       Set.of(
           Texts.words(
               """
-              http psycopg psycopg2 asyncpg pg8000 pymysql mysqldb mysqlconnector aiomysql
-              aiosqlite pysqlite pymssql pyodbc"""));
+  http psycopg psycopg2 asyncpg pg8000 pymysql mysqldb mysqlconnector aiomysql asyncmy
+  mariadbconnector aiosqlite pysqlite pymssql pyodbc aioodbc connect"""));
 
   private final EngineCatalog engines;
   private final Secrets secrets;
@@ -45,14 +49,36 @@ public final class ConnectionUrlParser {
     this.secrets = secrets;
   }
 
-  /** {@code password}, unless it is empty, replaces the one in the URL. */
+  /** Where it keeps the passwords that it has seen. */
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  /**
+   * Reads the text alone, without any I/O. {@code password}, unless it is empty, replaces the one
+   * in the URL.
+   */
   public ConnectionTarget parse(String url, String password) {
+    return parse(
+        url,
+        new Access(
+            password,
+            Optional.empty(),
+            Route.DIRECT,
+            new ClientEnvironment(
+                Map.of(),
+                "connect reads no password file or variable. The operator can set it up as a profile (DB_URL_<NAME>).",
+                secrets)));
+  }
+
+  public ConnectionTarget parse(String url, Access access) {
     if (url.length() > MAX_LENGTH) {
       throw ToolException.invalid("the URL is longer than " + MAX_LENGTH + " characters.");
     }
-    Matcher parts = SCHEME.matcher(url.strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2").strip());
-    TargetDraft draft = new TargetDraft(parts.matches() ? scheme(parts) : "");
+    TargetDraft draft = new TargetDraft("", access.client());
     try {
+      Matcher parts = SCHEME.matcher(PastedForms.toUrl(url));
+      draft = new TargetDraft(parts.matches() ? scheme(parts) : "", access.client());
       Engine engine =
           engines
               .forScheme(draft.scheme)
@@ -62,30 +88,62 @@ public final class ConnectionUrlParser {
                           "the URL must start with one of "
                               + String.join(", ", engines.schemes())
                               + ", followed by ://."));
-      UrlOptions allowed = engine.urlOptions();
-      List<Map.Entry<String, String>> options =
-          engine.urlStyle() == Engine.UrlStyle.FILE
-              ? file(parts.group(4), draft)
-              : server(parts.group(4), engine, allowed, draft);
-      for (Map.Entry<String, String> option : options) {
-        if (!allowed.apply(draft, option.getKey(), option.getValue())) {
-          throw ToolException.invalid(
-              "the URL option "
-                  + option.getKey()
-                  + " is not supported on "
-                  + engine.name()
-                  + ". Remove it.");
-        }
-      }
+      read(parts.group(4), engine, draft);
       remember(draft.password, draft);
-      if (!password.isEmpty()) {
-        draft.password = password;
+      if (!access.password().isEmpty()) {
+        draft.password = access.password();
       }
+      draft.credential = access.command().orElse(null);
+      draft.route = access.route();
       engine.complete(draft);
+      settleRoute(draft);
       return draft.build(engine.name());
     } finally {
       remember(draft.password, draft);
-      remember(password, draft);
+      remember(access.password(), draft);
+    }
+  }
+
+  private static void read(String text, Engine engine, TargetDraft draft) {
+    UrlOptions allowed = engine.urlOptions();
+    List<Map.Entry<String, String>> options =
+        new ArrayList<>(
+            engine.urlStyle() == Engine.UrlStyle.FILE
+                ? file(text, draft)
+                : server(text, engine, allowed, draft));
+    // A list of ports is matched to the hosts, wherever those stand.
+    options.sort(Comparator.comparing(option -> option.getKey().equalsIgnoreCase("port")));
+    for (Map.Entry<String, String> option : options) {
+      if (!allowed.apply(draft, option.getKey(), option.getValue())) {
+        throw ToolException.invalid(
+            "the URL option "
+                + option.getKey()
+                + " is not supported on "
+                + engine.name()
+                + ". Remove it.");
+      }
+    }
+  }
+
+  private static void settleRoute(TargetDraft draft) {
+    if (!draft.hasHost()) {
+      throw ServerUrl.malformed("the URL names no host");
+    }
+    if (!draft.route.isDirect()
+        && (draft.endpoints.isEmpty() || !draft.socket.isEmpty() || !draft.address.isEmpty())) {
+      throw ToolException.invalid(
+          "an SSH tunnel leads to a host and a port, not to a file, a socket or a hostaddr.");
+    }
+    if (draft.endpoints.isEmpty() && draft.hasCommand()) {
+      throw ToolException.invalid("a file has no password, so it takes no password command.");
+    }
+    if (!draft.socket.isEmpty()) {
+      draft.requireOneEndpoint();
+      draft.hosts("localhost");
+      draft.route = new UnixSocket(UserPaths.resolve(draft.socket));
+    } else if (!draft.address.isEmpty()) {
+      draft.requireOneEndpoint();
+      draft.route = new FixedAddress(draft.address);
     }
   }
 
@@ -122,11 +180,21 @@ public final class ConnectionUrlParser {
     draft.password = url.password();
     draft.database = url.database();
     draft.endpoints.addAll(url.endpoints());
+    draft.hostInUrl = draft.hasHost();
     if (!url.instance().isEmpty()) {
       if (!semicolons) {
         throw ServerUrl.malformed("the URL's host holds a backslash");
       }
       draft.options.put("instanceName", url.instance());
+    } else if (semicolons
+        && !url.database().isEmpty()
+        && url.options().stream()
+            .anyMatch(
+                option ->
+                    option.getKey().equalsIgnoreCase("database")
+                        && !option.getValue().equalsIgnoreCase(url.database()))) {
+      // Go's driver has the instance as the path, and the database as an option.
+      draft.options.put("instanceName", url.database());
     }
     return url.options();
   }

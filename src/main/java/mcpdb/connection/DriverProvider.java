@@ -15,7 +15,13 @@ import mcpdb.driver.EngineCatalog;
 
 /** Lends the driver for a destination, for the length of a callback. */
 public record DriverProvider(
-    ConnectionRegistry registry, EngineCatalog engines, DriverCache cache) {
+    ConnectionRegistry registry,
+    EngineCatalog engines,
+    DriverCache cache,
+    OutdatedServers outdated) {
+  public DriverProvider(ConnectionRegistry registry, EngineCatalog engines, DriverCache cache) {
+    this(registry, engines, cache, new OutdatedServers());
+  }
 
   /** One snapshot of where these names lead; empty names mean the active ones. */
   public Destination resolve(String connection, String database) {
@@ -82,13 +88,19 @@ public record DriverProvider(
       Function<LeasedDriver, T> borrower) {
     return cache.lend(
         destination.target(),
-        driver ->
-            call.lease(
+        driver -> {
+          try {
+            return call.lease(
                 destination.profile().limits().with(masks),
                 purpose,
                 lease ->
                     borrower.apply(
-                        new LeasedDriver(lease, destination, engine(destination), driver))));
+                        new LeasedDriver(lease, destination, engine(destination), driver)));
+          } catch (ToolException e) {
+            call.checkActive();
+            throw outdated.explain(e, destination.target(), engine(destination), driver);
+          }
+        });
   }
 
   private String closeDatabases(Destination missing, Call call) {

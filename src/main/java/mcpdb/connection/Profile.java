@@ -41,11 +41,22 @@ public record Profile(
         name,
         origin,
         description,
-        limits,
+        within(limits, target),
         target,
         problem,
         Stream.ofNullable(target).toList(),
         Optional.empty());
+  }
+
+  /** A URL's own time limit can only shorten the operator's. */
+  private static Limits within(Limits limits, @Nullable ConnectionTarget target) {
+    int own =
+        target == null
+            ? 0
+            : Integer.parseInt(target.options().getOrDefault(ConnectionTarget.TIME_LIMIT, "0"));
+    return own > 0 && own < limits.queryTimeoutMillis()
+        ? limits.withQueryTimeout(own, "the URL's " + ConnectionTarget.TIME_LIMIT)
+        : limits;
   }
 
   public Profile withNotes(Optional<Path> path) {

@@ -27,8 +27,9 @@ record ServerUrl(
     String database,
     List<Map.Entry<String, String>> options) {
   private static final String HOST =
-      "(?:\\[([0-9a-fA-F:.]++)]|([\\p{L}\\d_.-]++))(?:(?:\\\\|%5[cC])([\\w$#-]++))?(?::(\\d{1,5}))?";
+      "(?:\\[([0-9a-fA-F:.]++)]|([\\p{L}\\d_.-]*+))(?:(?:\\\\|%5[cC])([\\w$#-]++))?(?::(\\d{1,5}))?";
   private static final Pattern ONE_HOST = Pattern.compile(HOST);
+  private static final Pattern SOCKET_FOLDER = Pattern.compile("^%2[fF][^:@]*+");
   private static final Pattern PROPERTY =
       Pattern.compile(
           "\\G;[\\s;]*+(?:$|([\\w ]++)=\\s*+(?:\\{((?:[^}]|}})*+)}\\s*+(?=;|$)|([^;]*+)))");
@@ -48,11 +49,21 @@ record ServerUrl(
       throw malformed(
           "the URL is not of the form scheme://login@host:port/database?name=value (the login is user or user:password; an IPv6 host goes in brackets; a port is a number up to 65535)");
     }
+    // In a password, @ before / or ? would otherwise start a reading without a host.
+    if (readings.size() > 1
+        && readings.get(0).lacksHost()
+        && readings.get(0).options.stream().noneMatch(option -> isOption.test(option.getKey()))) {
+      readings.remove(0);
+    }
     if (readings.size() > 1
         && !readings.get(0).options.stream().map(Map.Entry::getKey).allMatch(isOption)) {
       throw malformed("it is unclear which @ in the URL ends the password");
     }
     return readings.get(0);
+  }
+
+  private boolean lacksHost() {
+    return endpoints.get(0).host().isEmpty();
   }
 
   private static Optional<ServerUrl> reading(String login, String rest) {
@@ -68,7 +79,12 @@ record ServerUrl(
         || options.isEmpty()) {
       return Optional.empty();
     }
-    return hosts(hostsAndDatabase[0])
+    // libpq takes the folder of a socket as the host, with its slashes encoded.
+    Matcher folder = SOCKET_FOLDER.matcher(hostsAndDatabase[0]);
+    if (folder.lookingAt()) {
+      options.get().add(0, Map.entry("host", decode(folder.group())));
+    }
+    return hosts(folder.replaceFirst(""))
         .map(
             url ->
                 new ServerUrl(
@@ -86,7 +102,7 @@ record ServerUrl(
    */
   static boolean hasProperties(String text) {
     int semicolon = text.indexOf(';');
-    return semicolon >= 0 && (semicolon == 0 || hosts(text.substring(0, semicolon)).isPresent());
+    return semicolon >= 0 && hosts(text.substring(0, semicolon)).isPresent();
   }
 
   static ServerUrl withProperties(String text) {
@@ -118,8 +134,8 @@ record ServerUrl(
     List<Map.Entry<String, String>> options = new ArrayList<>();
     for (String option : text.split("&(amp;)?", -1)) {
       String[] parts = option.strip().split("=", 2);
-      if (parts.length == 2 && parts[0].strip().matches("[\\w.-]+")) {
-        options.add(Map.entry(parts[0].strip(), decode(parts[1].strip())));
+      if (parts.length == 2 && parts[0].strip().matches("(?:[\\w.+ -]|%20)++")) {
+        options.add(Map.entry(decode(parts[0].strip()), decode(parts[1].strip())));
       } else if (!option.isBlank()) {
         return Optional.empty();
       }

@@ -9,6 +9,7 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -42,6 +43,13 @@ public final class Connecting {
       return withMessage(
           what
               + " It worked earlier, so the server may be restarting. Try again shortly; if it recurs, check that the server is running.");
+    }
+  }
+
+  /** The server did not accept the password, which may have been replaced since it was read. */
+  static final class Rejection extends ToolException {
+    private Rejection(String message) {
+      super(ErrorKind.CANNOT_CONNECT, message);
     }
   }
 
@@ -97,6 +105,15 @@ public final class Connecting {
 
   /** Words a failure of name, port or TLS, by the causes that the JDK gives for them. */
   public static ToolException network(ConnectionTarget target, Throwable failure) {
+    Optional<String> fault =
+        target.endpoints().stream()
+            .flatMap(server -> target.route().fault(server).stream())
+            .findFirst();
+    if (fault.isPresent()
+        && !hasCause(failure, SocketTimeoutException.class)
+        && !hasCause(failure, CertificateException.class)) {
+      return cannotConnect(fault.get());
+    }
     Throwable root = failure;
     boolean tls = false;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -138,16 +155,20 @@ public final class Connecting {
             + target.address()
             + " failed: "
             + sentence(detail)
-            + " Check sslmode, sslrootcert and the host name.");
+            + (detail.matches(
+                    "(?is).*alert: (certificate_(required|unknown)|bad_certificate|unknown_ca).*")
+                ? " The server wants a client certificate that it trusts: check sslcert and sslkey."
+                : " Check sslmode, sslrootcert and the host name."));
   }
 
   public static ToolException login(ConnectionTarget target, String detail) {
-    return cannotConnect(
+    return new Rejection(
         "the login to "
             + target.address()
             + " was rejected: "
             + sentence(detail)
-            + " Check the user and password (DB_PASSWORD, or DB_PASSWORD_<NAME> for a named profile).");
+            + " "
+            + target.credential().advice());
   }
 
   /** The server was reached, and said no for a reason of its own. */
@@ -181,11 +202,18 @@ public final class Connecting {
   }
 
   public static ToolException noAnswer(ConnectionTarget target, String within) {
+    String through = target.route().label().isEmpty() ? "" : " via " + target.route().label();
     return cannotConnect(
-        "no answer from "
-            + target.address()
-            + within
-            + ". Check the host and port, the firewall and the VPN (DB_CONNECT_TIMEOUT_MS).");
+        target
+            .credential()
+            .delay()
+            .or(target.route()::delay)
+            .orElse(
+                "no answer from "
+                    + target.address()
+                    + through
+                    + within
+                    + ". Check the host and port, the firewall and the VPN (DB_CONNECT_TIMEOUT_MS)."));
   }
 
   private static String sentence(String text) {

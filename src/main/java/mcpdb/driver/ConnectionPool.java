@@ -47,7 +47,22 @@ public final class ConnectionPool<C extends EngineConnection> implements AutoClo
   }
 
   public <T> T use(Lease lease, Exchange<? super C, T> exchange) {
-    return limit.within(share, lease, () -> attempt(lease, exchange, true));
+    return limit.within(
+        share,
+        lease,
+        () -> {
+          long start = System.nanoTime();
+          try {
+            return attempt(lease, exchange, true);
+          } catch (Connecting.Rejection e) {
+            if (!lease.offTheClock(() -> target.credential().renew(start))) {
+              throw e;
+            }
+            // Over HTTP an idle connection would send the old password again.
+            source.dropIdle();
+            return attempt(lease, exchange, true);
+          }
+        });
   }
 
   /** Uses a further connection, for which there is always room, to stop what runs on another. */

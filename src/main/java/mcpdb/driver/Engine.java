@@ -1,6 +1,7 @@
 package mcpdb.driver;
 
 import java.util.List;
+import java.util.Map;
 import mcpdb.domain.target.ConnectionTarget;
 
 /**
@@ -41,4 +42,12 @@ public interface Engine {
 
   /** Makes a driver without any I/O. It connects on its first use. */
   DatabaseDriver open(ConnectionTarget target, DriverSettings settings);
+
+  /**
+   * The oldest version that is supported, by the product's name as {@link DatabaseDriver#version}
+   * gives it.
+   */
+  default Map<String, String> oldestVersions() {
+    return Map.of();
+  }
 }

@@ -50,7 +50,10 @@ public final class TlsContexts {
   private static SSLContext context(Tls tls, TrustManager trust) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, new TrustManager[] {trust}, null);
+      context.init(
+          tls.identity() == null ? null : ClientKeys.of(tls.identity()).getKeyManagers(),
+          new TrustManager[] {trust},
+          null);
       return context;
     } catch (GeneralSecurityException e) {
       throw unusable(tls, e);

@@ -1,15 +1,19 @@
 package mcpdb.driver;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.target.Secret;
 import mcpdb.domain.target.Tls;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,9 @@ public final class TlsRequest {
   private final NavigableSet<String> on = new TreeSet<>();
   private final NavigableSet<String> off = new TreeSet<>();
   private @Nullable Path authority;
+  private @Nullable Path certificate;
+  private @Nullable Path key;
+  private String passphrase = "";
   private String encryptedScheme = "";
   private Tls.Mode usual = Tls.Mode.DISABLE;
   private boolean negotiable;
@@ -79,6 +86,43 @@ public final class TlsRequest {
     authority = pem;
   }
 
+  public void certificate(Path pem) {
+    certificate = pem;
+  }
+
+  public void key(Path pem) {
+    key = pem;
+  }
+
+  public void passphrase(String text) {
+    passphrase = text;
+  }
+
+  public String passphrase() {
+    return passphrase;
+  }
+
+  public boolean hasAuthority() {
+    return authority != null;
+  }
+
+  public boolean hasCertificate() {
+    return certificate != null;
+  }
+
+  public boolean hasKey() {
+    return key != null;
+  }
+
+  /** Whether anything has said if TLS is wanted, or how much it should verify. */
+  public boolean hasMode() {
+    return !Stream.of(modes, levels, on, off, ceilings.keySet()).allMatch(Set::isEmpty);
+  }
+
+  public boolean isSwitchedOff() {
+    return !off.isEmpty();
+  }
+
   public void alwaysEncrypted(String scheme) {
     encryptedScheme = scheme;
     on.add(scheme);
@@ -113,7 +157,16 @@ public final class TlsRequest {
               + ceilings.firstEntry().getValue()
               + ". Remove one of them.");
     }
-    return new Tls(mode(), authority);
+    if (key != null && certificate == null) {
+      throw ToolException.invalid("sslkey needs its certificate, as sslcert.");
+    }
+    return new Tls(
+        mode(),
+        authority,
+        certificate == null
+            ? null
+            : new Tls.Identity(
+                certificate, requireNonNullElse(key, certificate), new Secret(passphrase)));
   }
 
   private Tls.Mode mode() {
@@ -134,7 +187,9 @@ public final class TlsRequest {
       throw contradiction("Remove " + on.first() + " or " + off.first() + ".");
     }
     boolean implied =
-        authority != null || (checksImplyTls && !(levels.isEmpty() && ceilings.isEmpty()));
+        authority != null
+            || (certificate != null && !negotiable)
+            || (checksImplyTls && !(levels.isEmpty() && ceilings.isEmpty()));
     if (off.isEmpty() && (implied || !on.isEmpty())) {
       return lowered(
           withAuthority(

@@ -14,17 +14,14 @@ import mcpdb.domain.target.Tls;
 import mcpdb.domain.text.UserPaths;
 
 /**
- * An engine's allowlist of URL options. Names match in any letter case, with or without {@code _}
- * and {@code -}.
+ * An engine's allowlist of URL options. Names match in any letter case, with or without spaces,
+ * {@code _} and {@code -}.
  */
 public final class UrlOptions {
   private final Map<String, BiConsumer<TargetDraft, String>> rules = new HashMap<>();
   private final Set<String> ignored = new HashSet<>();
 
-  /**
-   * The options that mean the same on every server: login, database, {@code sslmode} and {@code
-   * sslrootcert}.
-   */
+  /** The options that mean the same on every server: host, login, database and TLS. */
   public static UrlOptions forServer() {
     return new UrlOptions()
         .rule("user", (draft, value) -> draft.user = value)
@@ -35,7 +32,54 @@ public final class UrlOptions {
             "sslrootcert",
             (draft, value) ->
                 draft.tls.authority(value.equals("system") ? null : UserPaths.resolve(value)))
+        .rule("sslcert", (draft, value) -> draft.tls.certificate(UserPaths.resolve(value)))
+        .rule("sslkey", (draft, value) -> draft.tls.key(UserPaths.resolve(value)))
+        .rule("sslpassword", (draft, value) -> draft.tls.passphrase(draft.secret(value)))
+        .rule("host", TargetDraft::hosts)
+        .rule("port", TargetDraft::ports)
         .alias("user", "username");
+  }
+
+  /** The path of a Unix socket. */
+  public UrlOptions socket(String... names) {
+    for (String name : names) {
+      rule(name, (draft, value) -> draft.socket = value);
+    }
+    return this;
+  }
+
+  /**
+   * Applies an option from a client's variable or file, unless the draft has that setting already.
+   *
+   * @param source names the variable or file in an error
+   */
+  public void inherit(TargetDraft draft, String name, String value, String source) {
+    boolean settled =
+        switch (key(name)) {
+          case "host", "hostaddr", "socket" -> draft.hasHost();
+          case "port" -> draft.endpoints.stream().anyMatch(endpoint -> endpoint.port() != 0);
+          case "user" -> !draft.user.isEmpty();
+          case "database", "dbname" -> !draft.database.isEmpty();
+          case "ssl", "sslmode" -> draft.tls.hasMode();
+          case "sslrootcert", "sslca" -> draft.tls.hasAuthority();
+          case "sslcert" -> draft.tls.hasCertificate();
+          case "sslkey" -> draft.tls.hasKey();
+          case "sslpassword" -> !draft.tls.passphrase().isEmpty();
+          default -> false;
+        };
+    if (name.equals("password")) {
+      draft.inheritPassword(value, source);
+    } else if (!settled && !value.isBlank()) {
+      Map<String, String> own = Map.copyOf(draft.options);
+      try {
+        if (!apply(draft, name, value)) {
+          throw ToolException.invalid("the option " + name + " is not supported. Remove it.");
+        }
+      } catch (ToolException e) {
+        throw e.withMessage("in " + source + ", " + e.getMessage());
+      }
+      draft.options.putAll(own);
+    }
   }
 
   public UrlOptions rule(String name, BiConsumer<TargetDraft, String> rule) {
@@ -123,7 +167,10 @@ public final class UrlOptions {
     return this;
   }
 
-  /** Options that change nothing for a read-only client with its own pool and limits. */
+  /**
+   * Options that change nothing for a read-only client with its own pool and limits. {@code a.*}
+   * stands for all that start so.
+   */
   public UrlOptions ignore(String... names) {
     for (String name : names) {
       ignored.add(key(name));
@@ -132,7 +179,9 @@ public final class UrlOptions {
   }
 
   public boolean knows(String name) {
-    return rules.containsKey(key(name)) || ignored.contains(key(name));
+    return rules.containsKey(key(name))
+        || ignored.contains(key(name))
+        || ignored.contains(key(name).replaceFirst("\\..*", ".*"));
   }
 
   /** Returns false if the option is not on the list. */
@@ -166,6 +215,6 @@ public final class UrlOptions {
   }
 
   private static String key(String name) {
-    return name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+    return name.toLowerCase(Locale.ROOT).replaceAll("[_+ -]", "");
   }
 }

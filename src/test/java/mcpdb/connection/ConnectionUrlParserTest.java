@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import mcpdb.ApplicationFactory;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
@@ -61,7 +62,7 @@ class ConnectionUrlParserTest {
         "postgres://::1/db|IPv6",
         "postgres://host:99999/db|port",
         "postgres://host/db?socketFactory=x|socketFactory is not supported",
-        "postgres://host/db?sslkey=k.pem|sslkey is not supported",
+        "postgres://host/db?sslkey=k.pem|sslkey needs its certificate",
         "postgres://host/db?sslmode=yes-please|sslmode takes",
         "postgres://host/db?options=-c%20role%3Dadmin|takes only",
         "postgres://u:p@host/db?note=a@b|which @",
@@ -107,12 +108,15 @@ class ConnectionUrlParserTest {
     List<String> pieces =
         List.of(
             "@", ":", "/", "?", "&", "=", ";", "{", "}", "[", "]", "\\", "%", "%00", ",", "a", "1",
-            " ", "sslmode", "user", "\0");
-    for (String scheme : ApplicationFactory.engines().schemes()) {
+            " ", "sslmode", "user", "host=", "port=", "'", "\"", "(", ")", "#", "\0");
+    for (String start :
+        Stream.concat(
+                ApplicationFactory.engines().schemes().stream().map(scheme -> scheme + "://"),
+                UrlFuzzer.STARTS.stream())
+            .toList()) {
       for (int i = 0; i < 1000; i++) {
         UrlFuzzer.check(
-            scheme
-                + "://"
+            start
                 + random
                     .ints(random.nextInt(12), 0, pieces.size())
                     .mapToObj(pieces::get)

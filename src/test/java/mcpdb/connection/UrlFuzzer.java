@@ -1,6 +1,7 @@
 package mcpdb.connection;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import java.util.List;
 import mcpdb.ApplicationFactory;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -12,11 +13,36 @@ import mcpdb.driver.EngineCatalog;
 public final class UrlFuzzer {
   private static final EngineCatalog ENGINES = ApplicationFactory.engines();
 
+  /** How the forms that are no URL begin. */
+  static final List<String> STARTS =
+      List.of(
+          "",
+          "host=",
+          "host=h ",
+          "Server=",
+          "Server=h;",
+          "Host=h;Port=5432;",
+          "Data Source=",
+          "u:p@tcp(",
+          "u@tcp(h)/",
+          "h:6379,",
+          "psql ",
+          "file:",
+          "/",
+          "http://",
+          "unix://",
+          "redis-sentinel://",
+          "jdbc:jtds:sqlserver://",
+          "pgsql:host=",
+          "postgres://%2F",
+          "postgres://?host=",
+          "mysql://?port=");
+
   private UrlFuzzer() {}
 
   public static void fuzzerTestOneInput(FuzzedDataProvider data) {
     check(
-        (data.consumeBoolean() ? data.pickValue(ENGINES.schemes()) + "://" : "")
+        (data.consumeBoolean() ? data.pickValue(ENGINES.schemes()) + "://" : data.pickValue(STARTS))
             + data.consumeRemainingAsString());
   }
 

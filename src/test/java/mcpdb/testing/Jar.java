@@ -31,7 +31,12 @@ public final class Jar {
                 "-jar",
                 PATH.toString()));
     command.addAll(List.of(arguments));
-    return with(settings, command).directory(PATH.getParent().toFile());
+    ProcessBuilder builder = with(settings, command).directory(PATH.getParent().toFile());
+    // The developer's own password files are in the real one.
+    builder
+        .environment()
+        .put("HOME", settings.getOrDefault("HOME", PATH.resolveSibling("home").toString()));
+    return builder;
   }
 
   /** Any command, with these settings in place of the developer's own. */
@@ -40,7 +45,10 @@ public final class Jar {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.startsWith("DB_") || name.startsWith("MYSQL_"));
+        .removeIf(
+            name ->
+                name.matches(
+                    "(DB_|MYSQL_|PG).*|.*_(URL|URI|DSN)|(POSTGRES|MSSQL|CLICKHOUSE|REDIS)_HOST"));
     builder.environment().put("LC_ALL", "C.UTF-8");
     builder.environment().putAll(settings);
     return builder;

@@ -24,9 +24,17 @@ public record ConnectionTarget(
     Tls tls,
     Map<String, String> options) {
 
+  /** The option that holds the URL's own limit on a call, in milliseconds. */
+  public static final String TIME_LIMIT = "statement_timeout";
+
   public ConnectionTarget withDatabase(String other) {
     return new ConnectionTarget(
         engine, scheme, endpoints, route, user, credential, other, tls, options);
+  }
+
+  public ConnectionTarget withCredential(Credential other) {
+    return new ConnectionTarget(
+        engine, scheme, endpoints, route, user, other, database, tls, options);
   }
 
   /** The same target on one of a cluster's nodes. */
@@ -60,6 +68,7 @@ public record ConnectionTarget(
     }
     return (user.isEmpty() ? "" : user + "@")
         + address()
-        + (database.isEmpty() ? "" : "/" + database);
+        + (database.isEmpty() ? "" : "/" + database)
+        + (route.label().isEmpty() ? "" : " via " + route.label());
   }
 }

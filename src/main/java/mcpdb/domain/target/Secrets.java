@@ -23,13 +23,14 @@ public final class Secrets {
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
-  /** Remembers a secret, as it is and as JSON and URLs would spell it. */
+  /** Remembers a secret, as it is and as JSON, SQL and URLs would spell it. */
   public void add(String secret) {
     if (!secret.isBlank()) {
       known.addAll(
           List.of(
               secret,
               URLEncoder.encode(secret, UTF_8),
+              secret.replace("'", "''"),
               secret.replace("\\", "\\\\").replace("\"", "\\\"")));
     }
   }

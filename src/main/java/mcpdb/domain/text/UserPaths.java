@@ -1,5 +1,6 @@
 package mcpdb.domain.text;
 
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import mcpdb.domain.error.ToolException;
@@ -21,6 +22,15 @@ public final class UserPaths {
           .normalize();
     } catch (InvalidPathException e) {
       throw ToolException.invalid("not a valid path: " + e.getReason() + ".");
+    }
+  }
+
+  /** With links followed, as far as the path exists. */
+  public static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      return path.getParent() == null ? path : real(path.getParent()).resolve(path.getFileName());
     }
   }
 }

@@ -47,7 +47,7 @@ final class ClickhouseConnector {
     Optional<Endpoint> via =
         target
             .route()
-            .via(server)
+            .lastingVia(server)
             .map(address -> new Endpoint(address.getAddress().getHostAddress(), address.getPort()));
     boolean tls = target.tls().mode().isRequired();
     Client.Builder client =

@@ -34,6 +34,8 @@ public final class ClickhouseEngine extends SqlEngine {
         .tlsCheck("skip_verify", true, Tls.Mode.REQUIRE)
         .tlsCheck("verify", false, Tls.Mode.REQUIRE)
         .alias("sslrootcert", "ca_cert", "ca_certs")
+        .alias("sslcert", "client_cert")
+        .alias("sslkey", "client_cert_key")
         .ignore(
             Texts.words(
                 """

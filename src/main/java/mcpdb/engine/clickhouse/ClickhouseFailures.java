@@ -56,6 +56,12 @@ final class ClickhouseFailures {
     return BROKEN.equals(failure.getSQLState());
   }
 
+  /** Each request carries the password, so one that was replaced fails a session that is open. */
+  static boolean isOwnLogin(SQLException failure) {
+    return LOGIN.contains(failure.getErrorCode())
+        && !String.valueOf(failure.getMessage()).contains("Received from");
+  }
+
   static boolean isError(String text) {
     return ERROR.matcher(text).find();
   }

@@ -99,7 +99,7 @@ final class ClickhouseSession implements SqlSession {
       }
     } catch (UncheckedSqlException e) {
       lease.checkActive();
-      if (ClickhouseFailures.isBroken(e.failure())) {
+      if (ClickhouseFailures.isBroken(e.failure()) || ClickhouseFailures.isOwnLogin(e.failure())) {
         throw new IOException(e);
       }
       if (ClickhouseFailures.mayFollowAccountChange(e.failure())) {

@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import javax.net.SocketFactory;
 import mcpdb.domain.target.ConnectionTarget;
@@ -32,6 +33,9 @@ public final class Sockets extends SocketFactory {
     @Nullable Connection open(String key) throws SQLException;
   }
 
+  /** On a route, the host to give to a driver that insists on looking the server's name up here. */
+  public static final String STAND_IN = "127.0.0.1";
+
   private static final Map<String, Sockets> OPENING = new ConcurrentHashMap<>();
 
   private final ConnectionTarget target;
@@ -39,6 +43,8 @@ public final class Sockets extends SocketFactory {
 
   /** Several where the driver tries more than one address, or is redirected. */
   private final Queue<Socket> made;
+
+  private final AtomicBoolean encrypted;
 
   public Sockets(ConnectionTarget target) {
     this(target, UnaryOperator.identity());
@@ -49,6 +55,7 @@ public final class Sockets extends SocketFactory {
     this.target = target;
     this.filter = filter;
     this.made = new ConcurrentLinkedQueue<>();
+    this.encrypted = new AtomicBoolean();
   }
 
   /** For the drivers. */
@@ -57,6 +64,7 @@ public final class Sockets extends SocketFactory {
     this.target = real.target;
     this.filter = real.filter;
     this.made = real.made;
+    this.encrypted = real.encrypted;
   }
 
   public Connection connect(Opener opener) throws SQLException {
@@ -71,6 +79,15 @@ public final class Sockets extends SocketFactory {
 
   public ConnectionTarget target() {
     return target;
+  }
+
+  public void markEncrypted() {
+    encrypted.set(true);
+  }
+
+  /** Whether TLS was started on the socket that was made last. */
+  public boolean isEncrypted() {
+    return encrypted.get();
   }
 
   /** For a layer above these sockets, such as TLS. */
@@ -97,10 +114,10 @@ public final class Sockets extends SocketFactory {
           public void connect(SocketAddress address, int timeout) throws IOException {
             InetSocketAddress named = (InetSocketAddress) address;
             Endpoint server = new Endpoint(named.getHostString(), named.getPort());
+            boolean standsIn =
+                server.host().equals(STAND_IN) && !target.endpoints().contains(server);
             super.connect(
-                target.endpoints().contains(server)
-                    ? target.route().via(server).orElse(named)
-                    : named,
+                target.route().via(standsIn ? target.endpoints().get(0) : server).orElse(named),
                 timeout);
           }
 
@@ -110,6 +127,7 @@ public final class Sockets extends SocketFactory {
           }
         };
     made.add(socket);
+    encrypted.set(false);
     return socket;
   }
 

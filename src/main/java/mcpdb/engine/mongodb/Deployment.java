@@ -20,12 +20,12 @@ import com.mongodb.spi.dns.DnsClient;
 import com.mongodb.spi.dns.InetAddressResolver;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,9 +55,9 @@ final class Deployment implements AutoCloseable {
      * Each address keeps the name that was asked for. For a bare address the library would check
      * the certificate against whatever reverse DNS says.
      */
-    List<InetAddress> resolve(String host, String dialled) throws UnknownHostException {
+    List<InetAddress> resolve(String host) throws UnknownHostException {
       List<InetAddress> named = new ArrayList<>();
-      for (InetAddress address : addresses.lookupByName(dialled)) {
+      for (InetAddress address : addresses.lookupByName(host)) {
         named.add(InetAddress.getByAddress(host, address.getAddress()));
       }
       return named;
@@ -71,14 +71,27 @@ final class Deployment implements AutoCloseable {
   private static final class Dropped implements ServerListener {
     private final Set<ServerAddress> addresses = ConcurrentHashMap.newKeySet();
 
+    private final Set<ServerAddress> opened = ConcurrentHashMap.newKeySet();
+
     @Override
     public void serverOpening(ServerOpeningEvent event) {
+      opened.add(event.getServerId().getAddress());
       addresses.remove(event.getServerId().getAddress());
     }
 
     @Override
     public void serverClosed(ServerClosedEvent event) {
       addresses.add(event.getServerId().getAddress());
+    }
+
+    /**
+     * A seed that goes by another name is dropped before the description shows the member that
+     * replaces it.
+     */
+    boolean areAllIn(ClusterDescription cluster) {
+      Set<ServerAddress> known = new HashSet<>(addresses);
+      cluster.getServerDescriptions().forEach(server -> known.add(server.getAddress()));
+      return known.containsAll(opened);
     }
 
     List<ServerDescription> without(ClusterDescription cluster) {
@@ -97,16 +110,16 @@ final class Deployment implements AutoCloseable {
   private final Dropped dropped = new Dropped();
   private volatile @Nullable ServerAddress chosen;
 
-  private Deployment(
-      ConnectionTarget target, int connectMillis, Names names, Optional<InetSocketAddress> via) {
+  private final @Nullable RouteProxy proxy;
+
+  private Deployment(ConnectionTarget target, int connectMillis, Names names) throws IOException {
     this.connectMillis = connectMillis;
     MongoClientSettings.Builder settings =
         MongoClientSettings.builder()
             .applicationName(DriverSettings.CLIENT_NAME)
-            .applyConnectionString(new ConnectionString(url(target, via), names.records()))
+            .applyConnectionString(new ConnectionString(url(target), names.records()))
             .dnsClient(names.records())
-            .inetAddressResolver(
-                host -> names.resolve(host, via.map(InetSocketAddress::getHostString).orElse(host)))
+            .inetAddressResolver(names::resolve)
             // Under a time limit the library would retry until it is up.
             .retryReads(false)
             .applyToClusterSettings(
@@ -132,15 +145,19 @@ final class Deployment implements AutoCloseable {
               ssl.context(TlsContexts.context(target.tls()))
                   .invalidHostNameAllowed(target.tls().mode() != Tls.Mode.VERIFY_FULL));
     }
+    RouteProxy routed = target.route().isDirect() ? null : new RouteProxy(target.route());
+    if (routed != null) {
+      settings.applyToSocketSettings(socket -> socket.applyToProxySettings(routed::configure));
+    }
+    proxy = routed;
     client = MongoClients.create(settings.build());
   }
 
   /** Blocks until a server has accepted the login, or every server has failed. */
   static Deployment open(ConnectionTarget target, int connectMillis, Names names) throws Exception {
-    Optional<InetSocketAddress> via = via(target);
-    Deployment link = new Deployment(target, connectMillis, names, via);
+    Deployment link = new Deployment(target, connectMillis, names);
     try {
-      link.awaitServer(target, via.isPresent());
+      link.awaitServer(target);
       link.ping(connectMillis);
       return link;
     } catch (Exception e) {
@@ -153,7 +170,7 @@ final class Deployment implements AutoCloseable {
    * The library would go on trying a refused port or a bad certificate until its selection timed
    * out.
    */
-  private void awaitServer(ConnectionTarget target, boolean routed) throws Exception {
+  private void awaitServer(ConnectionTarget target) throws Exception {
     boolean srv = target.scheme().equals(MongoEngine.SRV);
     Threads.await(
         connectMillis * 9L / 10,
@@ -166,6 +183,7 @@ final class Deployment implements AutoCloseable {
           return isUsable()
               || cluster.getSrvResolutionException() != null
               || (!(srv && cluster.getServerDescriptions().isEmpty())
+                  && dropped.areAllIn(cluster)
                   && servers.stream().allMatch(server -> server.getException() != null));
         });
     ClusterDescription cluster = client.getClusterDescription();
@@ -199,12 +217,15 @@ final class Deployment implements AutoCloseable {
       if (server.getException() instanceof Exception failure) {
         Endpoint member =
             new Endpoint(server.getAddress().getHost(), server.getAddress().getPort());
-        throw srv || target.endpoints().contains(member) || routed
+        if (proxy != null) {
+          throw MongoFailures.ofConnecting(failure, target.at(member));
+        }
+        throw srv || target.endpoints().contains(member)
             ? failure
             : Connecting.cannotConnect(
                 "the replica set names its member "
                     + member
-                    + ", which cannot be reached from here. Through a tunnel or a container's port, use directConnection=true.");
+                    + ", which cannot be reached from here. Set DB_SSH, or through a forwarded port use directConnection=true.");
       }
     }
     throw new SocketTimeoutException();
@@ -235,41 +256,16 @@ final class Deployment implements AutoCloseable {
     return server.map(List::of).orElse(List.of());
   }
 
-  /**
-   * The library lets its user choose a host's address, but not the port of a member that it finds.
-   */
-  private static Optional<InetSocketAddress> via(ConnectionTarget target) throws IOException {
-    Optional<InetSocketAddress> via = target.route().via(target.endpoints().get(0));
-    boolean discovers =
-        target.endpoints().size() > 1
-            || target.scheme().equals(MongoEngine.SRV)
-            || !Boolean.parseBoolean(
-                target
-                    .options()
-                    .getOrDefault(
-                        "directConnection",
-                        String.valueOf(!target.options().containsKey("replicaSet"))));
-    if (via.isPresent() && discovers) {
-      throw Connecting.cannotConnect(
-          "a tunnel reaches one host, not the members that "
-              + target.address()
-              + " leads to. Name one host in a mongodb:// URL, with directConnection=true.");
-    }
-    return via;
-  }
-
-  /** On a route the host keeps its name, which TLS verifies, and takes the route's port. */
-  private static String url(ConnectionTarget target, Optional<InetSocketAddress> via) {
+  private static String url(ConnectionTarget target) {
     StringBuilder url = new StringBuilder(target.scheme()).append("://");
     if (!target.user().isEmpty()) {
-      url.append(encode(target.user()))
-          .append(':')
-          .append(encode(target.credential().current().reveal()))
-          .append('@');
+      url.append(encode(target.user()));
+      if (!target.options().containsValue(MongoEngine.X509)) {
+        url.append(':').append(encode(target.credential().current().reveal()));
+      }
+      url.append('@');
     }
-    url.append(
-            via.map(hop -> new Endpoint(target.endpoints().get(0).host(), hop.getPort()).toString())
-                .orElse(target.address()))
+    url.append(target.address())
         .append('/')
         .append(encode(target.options().getOrDefault(MongoEngine.LOGIN_DATABASE, "")))
         .append("?tls=")
@@ -315,6 +311,7 @@ final class Deployment implements AutoCloseable {
   public void close() {
     if (holders.decrementAndGet() == 0) {
       Threads.await(GOODBYE_MILLIS, Threads.WORKERS.submit(client::close)::isDone);
+      Optional.ofNullable(proxy).ifPresent(RouteProxy::close);
     }
   }
 }

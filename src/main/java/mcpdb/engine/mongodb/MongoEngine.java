@@ -2,6 +2,7 @@ package mcpdb.engine.mongodb;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
@@ -15,12 +16,19 @@ import mcpdb.driver.UrlOptions;
 /** MongoDB's descriptor. */
 public final class MongoEngine implements Engine {
   static final String SRV = "mongodb+srv";
+  static final String OLDEST = "4.4";
 
   /** The URL's own database, where the account lives unless authSource or DNS says otherwise. */
   static final String LOGIN_DATABASE = "loginDatabase";
 
   /** Holds each tag set of the URL on a line. */
   static final String TAGS = "readPreferenceTags";
+
+  static final String X509 = "MONGODB-X509";
+  private static final String MECHANISM = "authMechanism";
+
+  /** Studio 3T says here that the host is as its own tunnel sees it. */
+  private static final String STUDIO_TUNNEL = "3t.ssh";
 
   private final Logins logins = new Logins();
 
@@ -59,12 +67,17 @@ public final class MongoEngine implements Engine {
         .tlsCheck("tlsAllowInvalidHostnames", true, Tls.Mode.VERIFY_CA)
         .alias("tlsAllowInvalidHostnames", "sslInvalidHostNameAllowed")
         .alias("sslrootcert", "tlsCAFile", "sslCAFile", "ssl_ca_certs")
+        .alias("sslcert", "tlsCertificateKeyFile", "sslPEMKeyFile", "ssl_certfile")
+        .alias("sslkey", "ssl_keyfile")
+        .alias("sslpassword", "tlsCertificateKeyFilePassword")
+        .rule(STUDIO_TUNNEL, (draft, value) -> draft.options.put(STUDIO_TUNNEL, value))
         .rule(
             TAGS,
             (draft, value) ->
                 draft.options.merge(TAGS, value, (earlier, later) -> earlier + "\n" + later))
-        .rule("authMechanism", MongoEngine::mechanism)
+        .rule(MECHANISM, MongoEngine::mechanism)
         .ignore(
+            "3t.*",
             "retryWrites",
             "retryReads",
             "w",
@@ -96,14 +109,14 @@ public final class MongoEngine implements Engine {
             "tlsDisableOCSPEndpointCheck");
   }
 
-  /** The others read key files or ask a cloud's metadata service for credentials. */
+  /** The others need Kerberos, or ask a cloud's metadata service for credentials. */
   private static void mechanism(TargetDraft draft, String value) {
     String name = value.toUpperCase(Locale.ROOT);
-    if (List.of("SCRAM-SHA-256", "SCRAM-SHA-1", "PLAIN").contains(name)) {
-      draft.options.put("authMechanism", name);
+    if (List.of("SCRAM-SHA-256", "SCRAM-SHA-1", "PLAIN", X509).contains(name)) {
+      draft.options.put(MECHANISM, name);
     } else if (!name.equals("DEFAULT")) {
       throw ToolException.invalid(
-          "the URL option authMechanism takes SCRAM-SHA-256, SCRAM-SHA-1 or PLAIN. Use an account with a password.");
+          "the URL option authMechanism takes SCRAM-SHA-256, SCRAM-SHA-1, PLAIN or MONGODB-X509. Use an account with a password.");
     }
   }
 
@@ -116,9 +129,29 @@ public final class MongoEngine implements Engine {
       throw ToolException.invalid("a " + SRV + " URL takes one host name and no port.");
     }
     draft.tls.byDefault(srv ? Tls.Mode.VERIFY_FULL : Tls.Mode.DISABLE);
-    if (!draft.user.isEmpty() && !draft.database.isEmpty()) {
+    if ("true".equals(draft.options.remove(STUDIO_TUNNEL)) && draft.route.isDirect()) {
+      throw ToolException.invalid(
+          "the URL option 3t.ssh says that this host is behind a bastion. Name the bastion in DB_SSH.");
+    }
+    String mechanism = draft.options.getOrDefault(MECHANISM, "");
+    draft.hidesPassword = !mechanism.equals("PLAIN");
+    if (mechanism.equals(X509)) {
+      if (!draft.tls.hasCertificate()) {
+        throw ToolException.invalid(
+            "the URL option authMechanism="
+                + X509
+                + " needs the certificate, as sslcert or tlsCertificateKeyFile.");
+      }
+    } else if (draft.user.isEmpty() && draft.hasCommand()) {
+      throw ToolException.invalid("the password command needs a user in the URL.");
+    } else if (!draft.user.isEmpty() && !draft.database.isEmpty()) {
       draft.options.put(LOGIN_DATABASE, draft.database);
     }
+  }
+
+  @Override
+  public Map<String, String> oldestVersions() {
+    return Map.of("MongoDB", OLDEST);
   }
 
   @Override

@@ -84,9 +84,17 @@ final class MongoFailures {
               + failure.getMessage()
               + ". Check its spelling, or use the mongodb:// form.");
     }
+    if (failure instanceof MongoIncompatibleDriverException) {
+      return Connecting.cannotConnect(
+          "the server at "
+              + target.address()
+              + " is not a version that the tools speak to. They need MongoDB "
+              + MongoEngine.OLDEST
+              + " or later. "
+              + failure.getMessage());
+    }
     if (failure instanceof IllegalArgumentException
-        || failure instanceof MongoConfigurationException
-        || failure instanceof MongoIncompatibleDriverException) {
+        || failure instanceof MongoConfigurationException) {
       return Connecting.cannotConnect(
           "the URL does not work for " + target.address() + ": " + failure.getMessage());
     }

@@ -1,6 +1,7 @@
 package mcpdb.engine.mysql;
 
 import java.util.List;
+import java.util.Map;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
@@ -25,6 +26,14 @@ public final class MysqlEngine extends SqlEngine {
   public UrlOptions urlOptions() {
     return UrlOptions.forServer()
         .alias("sslrootcert", "ssl-ca", "serverSslCert")
+        .socket("socket", "unix_socket", "socketPath")
+        .rule(
+            "ssl_disabled",
+            (draft, value) -> {
+              if (UrlOptions.flag("ssl_disabled", value)) {
+                draft.tls.turn("ssl_disabled", false);
+              }
+            })
         .tlsSetting("ssl")
         .tlsSetting("tls")
         .rule(
@@ -76,7 +85,11 @@ public final class MysqlEngine extends SqlEngine {
                 elideSetAutoCommits maintainTimeStats useCursorFetch defaultFetchSize
                 useCompression tcpKeepAlive connectTimeout socketTimeout timeout readTimeout
                 writeTimeout connection_limit pool pool_timeout statement_cache_size
-                permitMysqlScheme serverVersion autocommit"""));
+                permitMysqlScheme serverVersion autocommit auth_plugin
+                allowCleartextPasswords allowNativePasswords pooling minPoolSize maxPoolSize
+                minimumPoolSize maximumPoolSize connectionTimeout defaultCommandTimeout
+                allowUserVariables convertZeroDateTime allowZeroDateTime treatTinyAsBoolean
+                persistSecurityInfo"""));
   }
 
   /** Connector/J's own switches verify nothing. */
@@ -87,12 +100,18 @@ public final class MysqlEngine extends SqlEngine {
 
   @Override
   public void complete(TargetDraft draft) {
+    OptionFile.complete(draft, urlOptions());
     draft.requireOneEndpoint();
     draft.defaultPort(3306);
     if (draft.user.isEmpty()) {
       draft.user = System.getProperty("user.name");
     }
     draft.tls.negotiable(Tls.Mode.PREFER);
+  }
+
+  @Override
+  public Map<String, String> oldestVersions() {
+    return Map.of("MySQL", "5.7", "MariaDB", "10.6");
   }
 
   @Override

@@ -36,7 +36,7 @@ public final class TlsSockets extends StandardSocketFactory {
           case VERIFY_FULL -> "VERIFY_IDENTITY";
         });
     // An unreadable file is named here, and not from inside the driver's handshake.
-    TlsContexts.trustManager(tls);
+    TlsContexts.context(tls);
   }
 
   private static ConnectionTarget target(PropertySet properties) {

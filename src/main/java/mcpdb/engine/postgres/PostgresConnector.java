@@ -59,12 +59,17 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
   }
 
   private BaseConnection connect(boolean anyBytes) throws SQLException {
+    String database = target.database().isEmpty() ? "postgres" : target.database();
     Properties properties = new Properties();
     properties.setProperty("ApplicationName", DriverSettings.CLIENT_NAME);
     properties.putAll(target.options());
     properties.setProperty("user", target.user());
     // Set even when empty, or the driver would take a password from ~/.pgpass.
-    properties.setProperty("password", target.credential().current().reveal());
+    properties.setProperty(
+        "password", target.credential().current(target.withDatabase(database)).reveal());
+    if (target.credential().mayBeToken()) {
+      properties.setProperty("authenticationPluginClassName", TokenGuard.class.getName());
+    }
     properties.setProperty("assumeMinServerVersion", "12");
     properties.setProperty("prepareThreshold", "0");
     properties.setProperty("binaryTransfer", "false");
@@ -77,8 +82,7 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
     properties.setProperty("allowEncodingChanges", String.valueOf(anyBytes));
     properties.setProperty("socketFactory", Sockets.class.getName());
     TlsSockets.configure(properties, target.tls());
-    String database =
-        URLEncoder.encode(target.database().isEmpty() ? "postgres" : target.database(), UTF_8);
+
     StartupMessage startup = new StartupMessage(anyBytes ? ANY_BYTES : "UTF8");
     BaseConnection connection =
         (BaseConnection)
@@ -89,7 +93,11 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
                       properties.setProperty("sslfactoryarg", key);
                       return new Driver()
                           .connect(
-                              "jdbc:postgresql://" + target.address() + "/" + database, properties);
+                              "jdbc:postgresql://"
+                                  + target.address()
+                                  + "/"
+                                  + URLEncoder.encode(database, UTF_8),
+                              properties);
                     });
     if (!startup.wasCorrected()) {
       connection.close();
@@ -111,6 +119,8 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
 
   @Override
   public ToolException failure(SQLException cause) {
-    return PostgresFailures.connecting(cause, target);
+    return cause.getCause() instanceof ToolException worded
+        ? worded
+        : PostgresFailures.connecting(cause, target);
   }
 }

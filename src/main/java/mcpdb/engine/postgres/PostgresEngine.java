@@ -1,6 +1,10 @@
 package mcpdb.engine.postgres;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
@@ -19,6 +23,15 @@ import mcpdb.engine.sql.SqlReader;
 /** PostgreSQL's descriptor. */
 public final class PostgresEngine extends SqlEngine {
   static final String SEARCH_PATH = "search_path";
+  static final String TIME_ZONE = "TimeZone";
+
+  /** Present when the URL says that a pooler shares the session with others. */
+  static final String POOLED = "pgbouncer";
+
+  private static final Pattern SERVER_OPTION =
+      Pattern.compile(
+          "\\G[ +]*+(?:(?:-c[ +]*+|--)([\\w-]++)=((?:(?!\\+-[c-])\\S)++)|((?:endpoint|project|reference)=[\\w-]++))");
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9})\\s*(ms|s|min|h|)");
 
   public PostgresEngine() {
     super("postgresql", List.of("postgres", "postgresql"));
@@ -30,6 +43,9 @@ public final class PostgresEngine extends SqlEngine {
         .alias("database", "dbname")
         .honour(
             SEARCH_PATH,
+            TIME_ZONE,
+            LibpqDefaults.SERVICE,
+            LibpqDefaults.PASSFILE,
             "ApplicationName",
             "channelBinding",
             "sslNegotiation",
@@ -46,16 +62,37 @@ public final class PostgresEngine extends SqlEngine {
             })
         .rule("target_session_attrs", PostgresEngine::sessionAttributes)
         .rule("options", PostgresEngine::serverOptions)
+        .rule("host", PostgresEngine::host)
+        .rule("hostaddr", PostgresEngine::address)
+        .rule(ConnectionTarget.TIME_LIMIT, PostgresEngine::timeLimit)
+        .rule(
+            POOLED,
+            (draft, value) ->
+                draft.options.compute(
+                    POOLED, (name, earlier) -> UrlOptions.flag(POOLED, value) ? "" : null))
+        .rule(
+            "gssencmode",
+            (draft, value) -> {
+              if (!value.matches("disable|allow|prefer")) {
+                throw ToolException.invalid(
+                    "the URL option gssencmode asks for Kerberos, which is not supported. Use sslmode.");
+              }
+            })
+        .tlsCheck("trustServerCertificate", true, Tls.Mode.REQUIRE)
+        .alias("sslrootcert", "rootCertificate")
         .ignore(
             Texts.words(
                 """
-                pgbouncer supa pool_mode connection_limit pool_timeout connect_timeout
+                supa pool_mode connection_limit pool_timeout connect_timeout
                 socket_timeout loginTimeout statement_cache_size prepareThreshold
                 preparedStatementCacheQueries reWriteBatchedInserts stringtype tcpKeepAlive
                 keepalives keepalives_idle keepalives_interval keepalives_count
                 client_encoding characterEncoding useUnicode readOnly defaultRowFetchSize
                 uselibpqcompat workaround pool_max_conns max_idle_connection_lifetime
-                max_connection_lifetime"""));
+                max_connection_lifetime serverVersion charset
+                encoding pool pooling pool_size minPoolSize maxPoolSize minimumPoolSize maximumPoolSize
+                timeout commandTimeout includeErrorDetail fallback_application_name tcp_user_timeout
+                sslcompression prepared_statements"""));
   }
 
   private static void sessionAttributes(TargetDraft draft, String value) {
@@ -69,32 +106,72 @@ public final class PostgresEngine extends SqlEngine {
         });
   }
 
+  /** A host that is a path is the folder of a socket. */
+  private static void host(TargetDraft draft, String value) {
+    if (value.startsWith("/")) {
+      draft.socket = value;
+    } else {
+      draft.hosts(value);
+    }
+  }
+
+  private static void address(TargetDraft draft, String value) {
+    if (!value.matches("[\\d.]{7,15}|[\\da-fA-F]*:[\\da-fA-F:.]+")) {
+      throw ToolException.invalid("the URL option hostaddr takes one IP address.");
+    }
+    draft.address = value;
+  }
+
+  private static void timeLimit(TargetDraft draft, String value) {
+    Matcher time = DURATION.matcher(value);
+    if (!time.matches()) {
+      throw ToolException.invalid(
+          "the URL option statement_timeout takes milliseconds, or a time such as 30s.");
+    }
+    long unit = Map.of("s", 1000L, "min", 60_000L, "h", 3_600_000L).getOrDefault(time.group(2), 1L);
+    draft.options.put(
+        ConnectionTarget.TIME_LIMIT,
+        String.valueOf(Math.min(Integer.MAX_VALUE, Long.parseLong(time.group(1)) * unit)));
+  }
+
   /**
-   * Of the server's settings only the search path is taken, beside the endpoint by which hosted
-   * services route.
+   * A few of the server's settings are taken, beside the endpoint by which hosted services route.
    */
   private static void serverOptions(TargetDraft draft, String value) {
-    Matcher path = Pattern.compile("(?:-c[ +]*|--)search_path=(\\S+)").matcher(value);
-    if (path.matches()) {
-      draft.options.put(SEARCH_PATH, path.group(1));
-    } else if (value.matches("(endpoint|project|reference)=[\\w-]+")) {
-      draft.options.put("options", value);
-    } else {
-      throw ToolException.invalid(
-          "the URL option options takes only -c search_path=… or endpoint=….");
+    Matcher option = SERVER_OPTION.matcher(value);
+    int read = 0;
+    while (option.find()) {
+      read = option.end();
+      switch (requireNonNullElse(option.group(1), "").toLowerCase(Locale.ROOT).replace('-', '_')) {
+        case "" -> draft.options.put("options", option.group(3));
+        case SEARCH_PATH -> draft.options.put(SEARCH_PATH, option.group(2));
+        case "timezone" -> draft.options.put(TIME_ZONE, option.group(2));
+        case ConnectionTarget.TIME_LIMIT -> timeLimit(draft, option.group(2));
+        case "client_min_messages",
+            "default_transaction_read_only",
+            "idle_in_transaction_session_timeout" -> {}
+        default -> throw unsupportedSetting();
+      }
     }
+    if (!value.substring(read).isBlank()) {
+      throw unsupportedSetting();
+    }
+  }
+
+  private static ToolException unsupportedSetting() {
+    return ToolException.invalid(
+        "the URL option options takes only endpoint=…, or -c with search_path, TimeZone or statement_timeout.");
   }
 
   @Override
   public void complete(TargetDraft draft) {
-    draft.defaultPort(5432);
+    LibpqDefaults.complete(draft, urlOptions());
     draft.tls.negotiable(Tls.Mode.PREFER);
-    if (draft.user.isEmpty()) {
-      draft.user = System.getProperty("user.name");
-    }
-    if (draft.database.isEmpty()) {
-      draft.database = "postgres";
-    }
+  }
+
+  @Override
+  public Map<String, String> oldestVersions() {
+    return Map.of("PostgreSQL", "12");
   }
 
   @Override

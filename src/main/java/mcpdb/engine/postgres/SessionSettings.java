@@ -31,11 +31,17 @@ record SessionSettings(boolean direct, List<String> local) {
                   .map(schema -> PostgresSyntax.literal(schema.strip().replace("\"", "")))
                   .collect(joining(",")));
     }
+    String zone = target.options().get(PostgresEngine.TIME_ZONE);
+    if (zone != null) {
+      settings.add("TimeZone=" + PostgresSyntax.literal(zone));
+    }
     try (Statement statement = connection.createStatement()) {
       ResultSet server = statement.executeQuery(PostgresDialect.RESOURCES.get("server"));
       server.next();
       // A pooler makes up the process id that it gives at login.
-      boolean direct = server.getInt("pid") == driver.getBackendPID();
+      boolean direct =
+          server.getInt("pid") == driver.getBackendPID()
+              && !target.options().containsKey(PostgresEngine.POOLED);
       String style = "ISO, " + dateOrder(server.getString("date_styles"));
       // Behind a pooler, the order is otherwise the one that the last client left.
       if (!direct || !style.equals(driver.getParameterStatus("DateStyle"))) {

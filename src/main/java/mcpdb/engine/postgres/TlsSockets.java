@@ -24,12 +24,13 @@ public final class TlsSockets extends WrappedFactory {
     properties.setProperty("sslmode", tls.mode().name().toLowerCase(Locale.ROOT).replace('_', '-'));
     properties.setProperty("sslfactory", TlsSockets.class.getName());
     // An unreadable file is named here, and not from inside the driver's handshake.
-    TlsContexts.trustManager(tls);
+    TlsContexts.context(tls);
   }
 
   @Override
   public Socket createSocket(Socket plain, String host, int port, boolean autoClose)
       throws IOException {
+    sockets.markEncrypted();
     return new FilteredTlsSocket(
         (SSLSocket) super.createSocket(plain, host, port, autoClose), sockets);
   }

@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManager;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
@@ -41,6 +42,7 @@ import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.target.Secret;
 import mcpdb.domain.target.Tls;
+import mcpdb.driver.ClientKeys;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
 import mcpdb.driver.TlsContexts;
@@ -55,17 +57,24 @@ import org.jspecify.annotations.Nullable;
 final class Connector implements AutoCloseable {
   private final ConnectionTarget target;
 
-  /** The address that the route last gave for each node. Other nodes are dialled directly. */
+  /**
+   * The address that the route gave for each node's name and the port that it gave. Others are
+   * dialled directly.
+   */
   private final Map<Endpoint, InetSocketAddress> routed = new ConcurrentHashMap<>();
 
-  /** Why each {@link #peer} last turned a connection away. */
+  /** Why each such name and port last turned a connection away. */
   private final Map<Endpoint, Throwable> rejections = new ConcurrentHashMap<>();
 
   private @Nullable RedisClient client;
   private boolean closed;
 
+  private final @Nullable Sentinels sentinels;
+
   Connector(ConnectionTarget target) {
     this.target = target;
+    sentinels =
+        target.options().containsKey(Sentinels.MASTER) ? new Sentinels(target, this::dial) : null;
   }
 
   NodeConnection open(Lease lease, Endpoint node) {
@@ -75,43 +84,60 @@ final class Connector implements AutoCloseable {
     }
     Duration limit = Duration.ofMillis(lease.limits().connectTimeoutMillis());
     return Connecting.open(
-        lease, here, () -> connect(here, node, limit), failure -> worded(node, failure));
+        lease,
+        here,
+        () -> connect(sentinels == null ? node : sentinels.primary(limit), limit),
+        failure -> Connecting.network(here, failure));
   }
 
-  private NodeConnection connect(ConnectionTarget here, Endpoint node, Duration limit)
-      throws IOException, TimeoutException {
-    Secret password = here.credential().current();
-    Optional<InetSocketAddress> via = here.route().via(node);
-    if (via.isPresent()) {
-      // TLS verifies the name that the address carries, which must stay the node's own.
-      InetAddress named =
-          InetAddress.getByAddress(node.host(), via.get().getAddress().getAddress());
-      routed.put(node, new InetSocketAddress(named, via.get().getPort()));
-    } else {
-      routed.remove(node);
-    }
-    rejections.remove(peer(node));
-    NodeConnection connection =
-        new NodeConnection(client(limit).connect(ByteArrayCodec.INSTANCE, uri(node, limit)));
+  private NodeConnection connect(Endpoint node, Duration limit) {
+    Secret password = target.credential().current();
+    return over(node, limit, connection -> logIn(connection, target.at(node), password, limit));
+  }
+
+  private NodeConnection dial(Endpoint node, Duration limit) {
+    return over(node, limit, connection -> {});
+  }
+
+  /** The first exchange on a connection. */
+  private interface Greeting {
+    void send(NodeConnection connection) throws IOException, TimeoutException;
+  }
+
+  private NodeConnection over(Endpoint node, Duration limit, Greeting greeting) {
+    Endpoint peer = node;
+    NodeConnection connection = null;
     try {
-      logIn(connection, here, password, limit);
+      Optional<InetSocketAddress> via = target.route().via(node);
+      if (via.isPresent()) {
+        peer = new Endpoint(node.host(), via.get().getPort());
+        // TLS verifies the name that the address carries, which must stay the node's own.
+        routed.put(
+            peer,
+            new InetSocketAddress(
+                InetAddress.getByAddress(node.host(), via.get().getAddress().getAddress()),
+                peer.port()));
+      }
+      rejections.remove(peer);
+      // An unusable key is named here, and not from inside the handshake.
+      keys();
+      connection =
+          new NodeConnection(client(limit).connect(ByteArrayCodec.INSTANCE, uri(peer, limit)));
+      greeting.send(connection);
       return connection;
     } catch (IOException | TimeoutException | RuntimeException e) {
-      connection.close();
-      throw e;
+      Optional.ofNullable(connection).ifPresent(NodeConnection::close);
+      throw e instanceof ToolException worded
+          ? worded
+          : worded(node, rejections.getOrDefault(peer, e));
     }
   }
 
-  /** A node as its socket knows it: by its own name, and the port that was dialled. */
-  private Endpoint peer(Endpoint node) {
-    InetSocketAddress address = routed.get(node);
-    return address == null ? node : new Endpoint(node.host(), address.getPort());
-  }
-
-  private ToolException worded(Endpoint node, Throwable failure) {
-    Throwable reason = rejections.getOrDefault(peer(node), failure);
-    if (reason instanceof NotSslRecordException) {
-      // Netty's own message for a plain port is a hex dump of whatever came back.
+  private ToolException worded(Endpoint node, Throwable reason) {
+    if (reason
+        instanceof
+        NotSslRecordException) { // Netty's own message for a plain port is a hex dump of whatever
+                                 // came back.
       return Connecting.tls(target.at(node), "the port does not speak TLS");
     }
     return reason instanceof ToolException worded
@@ -125,8 +151,7 @@ final class Connector implements AutoCloseable {
       throws IOException, TimeoutException {
     List<Command> commands = new ArrayList<>();
     if (!password.isEmpty()) {
-      Command auth = Command.of("AUTH", argument(password.reveal()));
-      commands.add(here.user().isEmpty() ? auth : auth.insert(1, argument(here.user())));
+      commands.add(auth(here.user(), password));
     }
     if (!here.database().matches("0*")) {
       commands.add(Command.of("SELECT", Integer.valueOf(here.database())));
@@ -147,7 +172,12 @@ final class Connector implements AutoCloseable {
     }
   }
 
-  private static String argument(String text) {
+  static Command auth(String user, Secret password) {
+    Command auth = Command.of("AUTH", argument(password.reveal()));
+    return user.isEmpty() ? auth : auth.insert(1, argument(user));
+  }
+
+  static String argument(String text) {
     return BinaryText.of(text.getBytes(UTF_8));
   }
 
@@ -177,6 +207,7 @@ final class Connector implements AutoCloseable {
         tls.sslContext(
             context ->
                 context
+                    .keyManager(keys())
                     .trustManager(trust)
                     .endpointIdentificationAlgorithm(
                         target.tls().mode() == Tls.Mode.VERIFY_FULL ? "HTTPS" : null));
@@ -199,6 +230,11 @@ final class Connector implements AutoCloseable {
               .build());
     }
     return client;
+  }
+
+  private @Nullable KeyManagerFactory keys() {
+    Tls.Identity identity = target.tls().identity();
+    return identity == null ? null : ClientKeys.of(identity);
   }
 
   private ClientResources resources() {

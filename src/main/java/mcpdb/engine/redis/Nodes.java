@@ -143,7 +143,9 @@ final class Nodes implements AutoCloseable {
     if (mode.equals("sentinel")) {
       throw Connecting.cannotConnect(
           home
-              + " is a Sentinel, which holds no data. Give the address of the primary or of a replica.");
+              + " is a Sentinel, which holds no data. Write redis+sentinel://"
+              + home
+              + "/NAME, with the name of the primary that it watches.");
     }
     NavigableMap<Integer, Node> owners = new TreeMap<>();
     if (!mode.equals("standalone")) {

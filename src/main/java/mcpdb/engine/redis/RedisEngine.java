@@ -2,6 +2,7 @@ package mcpdb.engine.redis;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
@@ -27,7 +28,7 @@ public final class RedisEngine implements Engine {
 
   @Override
   public List<String> schemes() {
-    return List.of("redis", "rediss", "valkey", "valkeys");
+    return List.of("redis", "rediss", "valkey", "valkeys", "redis+sentinel", "rediss+sentinel");
   }
 
   @Override
@@ -35,6 +36,15 @@ public final class RedisEngine implements Engine {
     return UrlOptions.forServer()
         .alias("database", "db")
         .alias("sslrootcert", "ssl_ca_certs", "cacert")
+        .alias("sslcert", "ssl_certfile", "cert")
+        .alias("sslkey", "ssl_keyfile", "key")
+        .alias("sslpassword", "ssl_password")
+        .socket("socket")
+        .honour(Sentinels.MASTER, Sentinels.USER)
+        .alias(Sentinels.MASTER, "master_name", "service_name")
+        .rule(
+            Sentinels.PASSWORD,
+            (draft, value) -> draft.options.put(Sentinels.PASSWORD, draft.secret(value)))
         .tlsSwitch("ssl", "tls")
         .rule("ssl_cert_reqs", (draft, value) -> verification(draft, "ssl_cert_reqs", value))
         .rule("verifyPeer", (draft, value) -> verification(draft, "verifyPeer", value))
@@ -71,7 +81,12 @@ public final class RedisEngine implements Engine {
             "abortConnect",
             "enableReadyCheck",
             "lazyConnect",
-            "cluster");
+            "cluster",
+            "connectRetry",
+            "asyncTimeout",
+            "keepAlive",
+            "allowAdmin",
+            "name");
   }
 
   private static void verification(TargetDraft draft, String name, String value) {
@@ -96,9 +111,10 @@ public final class RedisEngine implements Engine {
 
   @Override
   public void complete(TargetDraft draft) {
+    Sentinels.complete(draft);
     draft.defaultPort(6379);
     // As redis-cli reads it, a login without a colon is a password.
-    if (draft.password.isEmpty() && !draft.user.equals("default")) {
+    if (!draft.hasPassword() && !draft.user.equals("default")) {
       draft.password = draft.user;
       draft.user = "";
     }
@@ -109,9 +125,14 @@ public final class RedisEngine implements Engine {
       throw ToolException.invalid(
           "a " + draft.scheme + " database is a number, as in " + draft.scheme + "://host:6379/0.");
     }
-    if (Set.of("rediss", "valkeys").contains(draft.scheme)) {
+    if (Set.of("rediss", "valkeys", "rediss+sentinel").contains(draft.scheme)) {
       draft.tls.alwaysEncrypted(draft.scheme);
     }
+  }
+
+  @Override
+  public Map<String, String> oldestVersions() {
+    return Map.of("Redis", "6.2");
   }
 
   static boolean isDatabase(String name) {

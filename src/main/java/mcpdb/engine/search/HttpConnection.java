@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLSession;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Threads;
@@ -57,6 +58,9 @@ import org.jspecify.annotations.Nullable;
 abstract class HttpConnection implements EngineConnection {
   /** Load balancers forget an idle connection after about a minute, some without a word. */
   private static final TimeValue KEEP_ALIVE = TimeValue.ofSeconds(50);
+
+  private static final Pattern UNSUPPORTED_PATH =
+      Pattern.compile("Your request: '[^']*+' is not allowed");
 
   private final ConnectionTarget target;
   private final AsyncClientConnectionManager sockets;
@@ -208,7 +212,8 @@ abstract class HttpConnection implements EngineConnection {
   }
 
   private Response admitted(Response response) {
-    if (response.status() == 401) {
+    // Amazon answers so for a path that its service leaves out, whatever the login.
+    if (response.status() == 401 && !UNSUPPORTED_PATH.matcher(response.body().toString()).find()) {
       // The next connection asks for the credential again.
       close();
       // A proxy may repeat the header, whose encoded form is not among the known secrets.
@@ -260,7 +265,7 @@ abstract class HttpConnection implements EngineConnection {
       try {
         address = route.via(new Endpoint(host, port));
       } catch (IOException e) {
-        throw Connecting.cannotConnect("the route to " + host + " failed: " + e.getMessage());
+        throw Connecting.cannotConnect(String.valueOf(e.getMessage()));
       }
       return address.isPresent() ? List.of(address.get()) : super.resolve(host, port);
     }

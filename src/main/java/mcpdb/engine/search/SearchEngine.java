@@ -2,6 +2,7 @@ package mcpdb.engine.search;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
@@ -45,6 +46,8 @@ public record SearchEngine(String name) implements Engine {
         .tlsSwitch("ssl", "use_ssl", "tls")
         .tlsCheck("verify_certs", false, Tls.Mode.REQUIRE)
         .alias("sslrootcert", "ca_certs")
+        .alias("sslcert", "client_cert")
+        .alias("sslkey", "client_key")
         .honour(PATH_PREFIX)
         .alias(PATH_PREFIX, "url_prefix")
         .ignore(
@@ -87,6 +90,11 @@ public record SearchEngine(String name) implements Engine {
           PATH_PREFIX + " takes the path under which a proxy serves the cluster, as /search.");
     }
     return "/" + prefix;
+  }
+
+  @Override
+  public Map<String, String> oldestVersions() {
+    return Map.of("Elasticsearch", "7.9");
   }
 
   @Override

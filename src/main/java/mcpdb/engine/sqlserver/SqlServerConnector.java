@@ -4,7 +4,7 @@ import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -12,7 +12,6 @@ import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.logging.Level;
@@ -82,15 +81,12 @@ final class SqlServerConnector implements SessionFactory<SqlServerSession> {
     Properties properties = new Properties();
     properties.setProperty("applicationName", DriverSettings.CLIENT_NAME);
     properties.putAll(target.options());
-    // The driver looks the name up itself, so it is given the route's address.
-    Optional<InetSocketAddress> via = target.route().via(server);
-    if (via.isPresent()) {
+    if (!target.route().isDirect()) {
       properties.putIfAbsent("hostNameInCertificate", server.host());
-      server = new Endpoint(via.get().getAddress().getHostAddress(), via.get().getPort());
+      // With this the driver would make sockets of its own.
+      properties.remove("multiSubnetFailover");
     }
-    // It reports an unknown host as a failed connection, without its cause.
-    InetAddress.getAllByName(server.host());
-    properties.setProperty("serverName", server.host());
+    properties.setProperty("serverName", serverName(server.host()));
     if (server.port() != 0) {
       properties.setProperty("portNumber", String.valueOf(server.port()));
       properties.remove(SqlServerEngine.INSTANCE);
@@ -100,7 +96,9 @@ final class SqlServerConnector implements SessionFactory<SqlServerSession> {
     // The server then sends a vector as its JSON text.
     properties.setProperty("vectorTypeSupport", "off");
     properties.setProperty("user", target.user());
-    properties.setProperty("password", target.credential().current().reveal());
+    properties.setProperty(
+        target.user().isEmpty() ? "accessToken" : "password",
+        target.credential().current().reveal());
     // The driver would try a refused port again until its time is up, and reconnect in the middle
     // of a call.
     properties.setProperty("connectRetryCount", "0");
@@ -121,6 +119,22 @@ final class SqlServerConnector implements SessionFactory<SqlServerSession> {
           "trustManagerConstructorArg", Objects.toString(tls.rootCertificate(), ""));
     }
     return properties;
+  }
+
+  /**
+   * The driver looks the name up here, even on a route, and reports a failure without its cause.
+   * Azure's gateway needs the real name, which is public.
+   */
+  private String serverName(String host) throws UnknownHostException {
+    try {
+      InetAddress.getAllByName(host);
+      return host;
+    } catch (UnknownHostException e) {
+      if (target.route().isDirect()) {
+        throw e;
+      }
+      return Sockets.STAND_IN;
+    }
   }
 
   /** The driver checks the host name only against a trust store in a file. */

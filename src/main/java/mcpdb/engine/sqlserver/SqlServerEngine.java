@@ -2,6 +2,7 @@ package mcpdb.engine.sqlserver;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
@@ -25,6 +26,7 @@ public final class SqlServerEngine extends SqlEngine {
   /** Present when TLS starts before the protocol does, as {@code encrypt=strict} asks. */
   static final String STRICT = "strict";
 
+  private static final String ENTRA = "entra";
   private static final String TRUST = "trustServerCertificate";
 
   public SqlServerEngine() {
@@ -56,11 +58,14 @@ public final class SqlServerEngine extends SqlEngine {
                 draft.tls.verify(
                     UrlOptions.flag(TRUST, value) ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL))
         .rule("serverName", SqlServerEngine::serverName)
-        .rule("portNumber", SqlServerEngine::port)
-        .alias("portNumber", "port")
+        .alias("port", "portNumber")
+        .alias("applicationName", "appName", "app")
+        .rule("ssl", SqlServerEngine::jtdsSsl)
+        .rule("sslProtocol", SqlServerEngine::protocol)
         .rule("integratedSecurity", (draft, value) -> requireSqlLogin("integratedSecurity", value))
         .rule("trustedConnection", (draft, value) -> requireSqlLogin("trusted_connection", value))
-        .rule("authentication", (draft, value) -> requireSqlLogin("authentication", value))
+        .rule("authentication", SqlServerEngine::authentication)
+        .alias("authentication", "fedauth")
         .rule("schema", SqlServerEngine::schema)
         .ignore(
             Texts.words(
@@ -71,7 +76,8 @@ public final class SqlServerEngine extends SqlEngine {
                 maxPoolSize persistSecurityInfo multipleActiveResultSets
                 sendStringParametersAsUnicode sendTimeAsDatetime selectMethod
                 responseBuffering packetSize useBulkCopyForBatchInsert disableStatementPooling
-                statementPoolingCacheSize lastUpdateCount xopenStates workstationId"""));
+                statementPoolingCacheSize lastUpdateCount xopenStates workstationId
+                useCursors useLOBs keepAlive dialTimeout mars_connection"""));
   }
 
   private static void serverName(TargetDraft draft, String value) {
@@ -86,11 +92,33 @@ public final class SqlServerEngine extends SqlEngine {
     }
   }
 
-  private static void port(TargetDraft draft, String value) {
-    if (!value.matches("\\d{1,5}") || Integer.parseInt(value) > 65_535) {
-      throw ToolException.invalid("the URL's port is a number up to 65535.");
+  private static void jtdsSsl(TargetDraft draft, String value) {
+    draft.tls.sslmode(
+        switch (value.toLowerCase(Locale.ROOT)) {
+          case "off" -> Tls.Mode.DISABLE;
+          case "request" -> Tls.Mode.PREFER;
+          case "require" -> Tls.Mode.REQUIRE;
+          case "authenticate" -> Tls.Mode.VERIFY_FULL;
+          default ->
+              throw ToolException.invalid(
+                  "the URL option ssl takes off, request, require or authenticate.");
+        });
+  }
+
+  private static void protocol(TargetDraft draft, String value) {
+    if (!value.matches("TLS(v1\\.[23])?")) {
+      throw ToolException.invalid("the URL option sslProtocol takes TLS, TLSv1.2 or TLSv1.3.");
     }
-    draft.endpoints.replaceAll(old -> new Endpoint(old.host(), Integer.parseInt(value)));
+    draft.options.put("sslProtocol", value);
+  }
+
+  /** Every Entra login but those with a password of their own comes down to a token. */
+  private static void authentication(TargetDraft draft, String value) {
+    if (value.matches("(?i)active ?directory ?(?!.*(password|principal)).*")) {
+      draft.options.put(ENTRA, "");
+    } else {
+      requireSqlLogin("authentication", value);
+    }
   }
 
   private static void requireSqlLogin(String option, String value) {
@@ -113,18 +141,48 @@ public final class SqlServerEngine extends SqlEngine {
   public void complete(TargetDraft draft) {
     // Microsoft's tools write host,port.
     if (draft.endpoints.size() == 2 && draft.endpoints.get(1).host().matches("\\d+")) {
-      port(draft, draft.endpoints.remove(1).host());
+      draft.ports(draft.endpoints.remove(1).host());
     }
     draft.requireOneEndpoint();
     if (!draft.options.containsKey(INSTANCE)) {
       draft.defaultPort(1433);
     }
-    if (draft.user.isEmpty()) {
-      throw ToolException.invalid("the URL names no user. Give a SQL login's user and password.");
+    if (!draft.route.isDirect() && draft.endpoints.get(0).port() == 0) {
+      throw ToolException.invalid(
+          "a tunnel cannot ask SQL Server Browser (UDP) for the instance's port. Put the port in the URL.");
+    }
+    if (draft.tls.hasCertificate()) {
+      throw ToolException.invalid(
+          "SQL Server has no login by client certificate. Remove sslcert and sslkey.");
     }
     // As in Microsoft's drivers the certificate is checked, except on a loopback address.
     draft.tls.negotiable(
         draft.endpoints.get(0).isLoopback() ? Tls.Mode.REQUIRE : Tls.Mode.VERIFY_FULL);
+    completeLogin(draft);
+  }
+
+  /** A target without a user logs in with the password command's access token. */
+  private static void completeLogin(TargetDraft draft) {
+    boolean entra = draft.options.remove(ENTRA) != null;
+    if (!entra && !draft.user.isEmpty()) {
+      return;
+    }
+    if (!draft.hasCommand()) {
+      throw ToolException.invalid(
+          (entra
+                  ? "the URL option authentication asks for an Entra login."
+                  : "the URL names no user.")
+              + " Give a SQL login's user and password, or set DB_PASSWORD_COMMAND to print an Entra access token.");
+    }
+    if (!draft.tls.resolve().mode().isRequired()) {
+      throw ToolException.invalid("an access token is sent only over TLS. Set encrypt=true.");
+    }
+    draft.user = "";
+  }
+
+  @Override
+  public Map<String, String> oldestVersions() {
+    return Map.of("SQL Server", "13 (2016)");
   }
 
   private static void encrypt(TargetDraft draft, String value) {

@@ -43,6 +43,11 @@ final class SqlServerFailures {
       return switch (failure.getErrorCode()) {
         case 911, 916, 4060, 4063 -> Connecting.unknownDatabase(target);
         case 18452, 18456, 18470, 18486, 18487, 18488 -> Connecting.login(target, message);
+        case 40613 ->
+            Connecting.cannotConnect(
+                "the database on "
+                    + target.address()
+                    + " is not available yet [40613]. A serverless database that was paused is started by this attempt: try again in about a minute.");
         default -> Connecting.turnedDown(target, message, failure.getErrorCode());
       };
     }

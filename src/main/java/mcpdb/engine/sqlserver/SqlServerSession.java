@@ -44,6 +44,10 @@ final class SqlServerSession extends JdbcSession {
   private static final Pattern LASTING =
       Pattern.compile("(?i)^set\\b(?!\\s*+(@|nocount\\s++on|transaction\\b))");
 
+  private static final Pattern THREE_PART_NAME =
+      Pattern.compile(
+          "\\.\\s*+(?:[\\p{L}_][\\p{L}\\d_$#@]*+|\\[[^]]{1,128}+]|\"[^\"]{1,128}+\")?\\s*+\\.");
+
   private static final String LEVEL = "SET TRANSACTION ISOLATION LEVEL ";
   private static final String BEGIN = "IF @@TRANCOUNT = 0 BEGIN TRAN;";
   private static final String END = "IF @@TRANCOUNT > 0 ROLLBACK";
@@ -166,7 +170,9 @@ final class SqlServerSession extends JdbcSession {
                 SqlServerDialect.RESOURCES.get("snapshot_allowed"),
                 snapshots)),
         true);
-    String shared = snapshots.isEmpty() ? level : LEVEL + "SNAPSHOT;";
+    // Another database may not allow snapshots, and would then fail the read.
+    boolean crosses = reads.stream().anyMatch(read -> THREE_PART_NAME.matcher(read.sql()).find());
+    String shared = snapshots.isEmpty() || crosses ? level : LEVEL + "SNAPSHOT;";
     for (int i = 0; i < reads.size(); i++) {
       batch(i == 0 ? shared : "", List.of(reads.get(i)), i == reads.size() - 1);
     }

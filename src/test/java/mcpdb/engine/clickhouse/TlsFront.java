@@ -10,7 +10,7 @@ import mcpdb.domain.target.Endpoint;
 import mcpdb.testing.TestAuthority;
 
 /** Serves TLS on loopback in front of the test build, which has no HTTPS port. */
-final class TlsFront implements AutoCloseable {
+public final class TlsFront implements AutoCloseable {
   private final ServerSocket listener;
 
   TlsFront(TestAuthority authority, Endpoint server) throws IOException, GeneralSecurityException {
@@ -19,14 +19,14 @@ final class TlsFront implements AutoCloseable {
             .serverContext()
             .getServerSocketFactory()
             .createServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    Threads.run(() -> accept(server));
+    Threads.run(() -> forward(listener, server));
   }
 
   String address() {
     return "127.0.0.1:" + listener.getLocalPort();
   }
 
-  private void accept(Endpoint server) {
+  public static void forward(ServerSocket listener, Endpoint server) {
     try {
       while (true) {
         Socket client = listener.accept();

@@ -104,8 +104,6 @@ class MongoDeploymentIT {
       assertThat(version("mongodb://localhost:1" + options, route)).startsWith("MongoDB ");
       assertThatThrownBy(() -> version("mongodb://other.db.test:1" + options, route))
           .hasMessageContaining("TLS");
-      assertThatThrownBy(() -> version("mongodb://localhost:1" + options + "&replicaSet=rs", route))
-          .hasMessageContaining("directConnection=true");
 
       client.call("list_databases").ok();
       server.restart();

@@ -31,7 +31,7 @@ class MongoEngineTest {
   @ParameterizedTest
   @CsvSource({
     "mongodb://h/?authMechanism=MONGODB-AWS,authMechanism",
-    "mongodb://h/?tlsCertificateKeyFile=a.pem,tlsCertificateKeyFile",
+    "mongodb://h/?tlsCRLFile=a.pem,tlsCRLFile",
     "mongodb://h/?proxyHost=p,proxyHost",
     "mongodb://h/?tls=maybe,tls",
     "mongodb://h/?tls=true&sslmode=disable,turns TLS off",

@@ -33,8 +33,8 @@ class RedisEngineTest {
   @CsvSource({
     "redis://h/shop,is a number",
     "rediss://h?sslmode=prefer,asks for TLS",
-    "redis://h?sentinelMasterId=m,sentinelMasterId",
-    "rediss://h?ssl_keyfile=k,ssl_keyfile"
+    "redis+sentinel://h,names the primary",
+    "rediss://h?ssl_ciphers=k,ssl_ciphers"
   })
   void whatCannotBeHonouredIsRefusedByName(String url, String cause) {
     assertThatThrownBy(() -> Urls.target(url)).hasMessageContaining(cause);

@@ -56,6 +56,10 @@ final class TdsStandIn implements AutoCloseable {
   }
 
   final List<Login> logins = new CopyOnWriteArrayList<>();
+
+  /** Each login message whole, as text. */
+  final List<String> loginTexts = new CopyOnWriteArrayList<>();
+
   final List<String> received = new CopyOnWriteArrayList<>();
 
   /** Whether cancellations go unanswered too, as on a stalled link. */
@@ -123,6 +127,7 @@ final class TdsStandIn implements AutoCloseable {
       while (true) {
         Message message = read(link.getInputStream());
         if (message.type() == LOGIN) {
+          loginTexts.add(new String(message.body(), ISO_8859_1).replace("\0", ""));
           logins.add(login(message.body(), link instanceof SSLSocket));
           write(link.getOutputStream(), RESPONSE, loginAnswer.get().finish());
         } else if (message.type() == CANCEL) {
