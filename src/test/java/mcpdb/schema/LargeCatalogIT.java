@@ -29,11 +29,28 @@ class LargeCatalogIT {
           .mapToObj(i -> ", field_" + i + " int")
           .collect(Collectors.joining());
 
+  /** More rows than PostgreSQL's driver is allowed to buffer. */
+  @Test
+  void aCatalogThatMustBeStreamedArrivesWhole() {
+    String columns =
+        IntStream.range(0, 1000).mapToObj(i -> "1 as field_" + i).collect(Collectors.joining(", "));
+    try (McpClient client =
+        McpClient.on(
+            Engines.named("postgres")
+                .fresh(
+                    IntStream.range(0, 105)
+                        .mapToObj(i -> "create table t" + i + " as select " + columns)
+                        .toArray(String[]::new)))) {
+      assertThat(client.call("search_schema", "text", "field").status()).contains("105000 match");
+    }
+  }
+
   /**
    * SQLite takes longer for each table that it creates, so their statements are written straight
    * into its catalog.
    */
   @Test
+  @Tag("soak")
   void sqlite() {
     SqlDatabase engine = Engines.named("sqlite");
     check(
@@ -57,7 +74,15 @@ class LargeCatalogIT {
     try (McpClient client =
         McpClient.start(
             McpClient.Mode.JAR,
-            Map.of("DB_URL", url, "DB_URL_SAME", url, "DB_QUERY_TIMEOUT_MS", "110000"))) {
+            Map.of(
+                "DB_URL",
+                url,
+                "DB_URL_SAME",
+                url,
+                "DB_QUERY_TIMEOUT_MS",
+                "110000",
+                "DB_CONNECT_TIMEOUT_MS",
+                "60000"))) {
       assertThat(client.call("list_tables").ok()).startsWith(TABLES + " in all");
       assertThat(client.call("search_schema", "text", "field").status())
           .containsPattern("(900000|899982) match");

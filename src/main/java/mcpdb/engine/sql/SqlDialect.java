@@ -43,10 +43,6 @@ public interface SqlDialect {
     return "SELECT " + list + " FROM " + table.name().render(syntax()::quote) + " LIMIT " + rows;
   }
 
-  default String sample(Table table, int rows, boolean spread) {
-    return sample(table, "*", rows, spread);
-  }
-
   /** An expression that shows the column's values to a reader, where they would come as hex. */
   default Optional<String> legible(Column column) {
     return Optional.empty();
