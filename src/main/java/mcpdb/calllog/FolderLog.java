@@ -68,7 +68,9 @@ public final class FolderLog implements LogSink, LogSource {
 
   @Override
   public String scope() {
-    return folder.toString();
+    Path home = Path.of(System.getProperty("user.home"));
+    return (folder.startsWith(home) ? Path.of("~").resolve(home.relativize(folder)) : folder)
+        .toString();
   }
 
   @Override

@@ -8,6 +8,7 @@ const PAGE = 100;
 let shown;
 let asking = false;
 let timer;
+let typingTimer;
 
 /** One request at a time. Whatever the reader asks for in the meantime follows at once. */
 async function refresh() {
@@ -83,13 +84,13 @@ function showView(saved) {
 }
 
 function changeView(changes, step = true) {
+  clearTimeout(typingTimer);
   Object.assign(view, { text: $("text").value, open: "" }, changes);
   if (view.period !== "chosen") view.from = view.to = "";
   writeAddress(step);
   showView();
 }
 
-let typingTimer;
 $("text").addEventListener("input", () => {
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => changeView({}, !view.text), TYPING_MS);

@@ -81,7 +81,8 @@ class LongLogIT {
     browser.awaitTexts("#count", "41");
     browser.awaitTexts("details[open] .gist", "select * from Category where id = 205");
     assertThat(browser.find("#text").getDomProperty("value")).isEqualTo("category");
-    browser.find("#text").sendKeys(Keys.chord(Keys.CONTROL, "a"), "DELETE");
+    browser.find("#text").clear();
+    browser.find("#text").sendKeys("DELETE");
     browser.awaitTexts("#count", "134");
   }
 
