@@ -8,10 +8,8 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.Table;
@@ -23,14 +21,9 @@ import mcpdb.domain.text.Texts;
  * The answer in words: any warning first, then the joins, why they were chosen, and their rivals.
  */
 public final class JoinReply {
-  /** A rival within this cost of the lead is about as likely. */
-  private static final double CLOSE = 0.25;
-
   /** A path that costs this much more than a direct key may mean anything. */
   private static final double FAR = 2.0;
 
-  private static final double WORTH_NAMING = 2.0;
-  private static final int MOST_RIVALS = 12;
   private static final int MOST_NEIGHBOURS = 40;
   private final Weights weights;
   private final JoinSyntax syntax;
@@ -70,7 +63,10 @@ public final class JoinReply {
   }
 
   JoinReply ofTrees(
-      List<JoinSearch.Rated> trees, List<Table> wanted, Map<TableName, List<Link>> selfLinks) {
+      List<JoinSearch.Rated> trees,
+      List<Table> wanted,
+      Map<TableName, List<Link>> selfLinks,
+      String leads) {
     JoinTree lead = trees.get(0).tree();
     for (int i = 0; i < lead.links().size(); i++) {
       join(lead.links().get(i).other(lead.added(i)), lead.links().get(i));
@@ -81,7 +77,12 @@ public final class JoinReply {
       warnings.add(
           "A long way round: no close link was found, so check that this path means what the question does.");
     }
-    rivals(trees);
+    if (!warnings.isEmpty()
+        && !leads.isEmpty()
+        && lead.tables().stream().anyMatch(table -> !weights.isWanted(table))) {
+      remarks.add(leads);
+    }
+    Rivals.word(trees, warnings, remarks);
     wanted.stream()
         .collect(groupingBy(Table::name, LinkedHashMap::new, toList()))
         .values()
@@ -133,68 +134,6 @@ public final class JoinReply {
               + " share only their row of "
               + table.name()
               + ", so each row of one pairs with every row of the other. Aggregate each of them first.");
-    }
-  }
-
-  private void rivals(List<JoinSearch.Rated> trees) {
-    JoinTree lead = trees.get(0).tree();
-    Set<Link.Id> used = lead.id();
-    double best = trees.get(0).cost();
-    Set<String> close = new LinkedHashSet<>();
-    Set<String> bridges = new LinkedHashSet<>();
-    Set<String> keys = new LinkedHashSet<>();
-    for (JoinSearch.Rated rival : trees.subList(1, trees.size())) {
-      List<Link> own =
-          rival.tree().links().stream().filter(link -> !used.contains(link.id())).toList();
-      List<String> through =
-          rival.tree().tables().stream()
-              .filter(table -> !lead.has(table))
-              .map(table -> table.name().toString())
-              .toList();
-      List<String> conditions =
-          own.stream()
-              .map(
-                  link ->
-                      link
-                          + " = "
-                          + link.parent().name()
-                          + "."
-                          + String.join("+", link.parentColumns())
-                          + (link.isVouchedFor() ? "" : " (inferred)"))
-              .toList();
-      // A key and a bridge between the same tables seldom mean the same.
-      boolean isClose =
-          rival.cost() - best
-              < (Math.abs(rival.tree().links().size() - lead.links().size()) == 1
-                          && Math.min(rival.tree().links().size(), lead.links().size()) == 1
-                      ? 1.6
-                      : 1)
-                  * CLOSE;
-      if (isClose) {
-        close.add(
-            through.isEmpty()
-                ? String.join(" and ", conditions)
-                : "through " + String.join(" + ", through));
-      } else if (through.isEmpty() && own.size() == 1) {
-        keys.addAll(conditions);
-      } else if (!through.isEmpty()
-          && rival.cost() - best < WORTH_NAMING + (through.size() == 1 ? 1 : -1)
-          && (through.size() == 1 || bridges.size() < 3)) {
-        bridges.add(String.join(" + ", through));
-      }
-    }
-    if (!close.isEmpty()) {
-      warnings.add(
-          "A close call. About as likely, with another meaning: "
-              + Texts.some(close, 3)
-              + ". Choose by the question.");
-    }
-    if (!keys.isEmpty()) {
-      remarks.add("Alternative keys: " + Texts.some(keys, 6) + ".");
-    }
-    if (!bridges.isEmpty()) {
-      remarks.add(
-          "Other bridges (add one to tables to use it): " + Texts.some(bridges, MOST_RIVALS) + ".");
     }
   }
 

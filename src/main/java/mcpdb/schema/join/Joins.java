@@ -57,6 +57,12 @@ public final class Joins {
     JoinTree lead = trees.get(0).tree();
     Optional<Table> stray = wanted.stream().filter(table -> !lead.has(table)).findFirst();
     JoinReply reply = new JoinReply(weights, syntax, ruledOut());
+    List<String> loose =
+        distinct().stream().flatMap(table -> graph.unexplained(table).stream()).toList();
+    String leads =
+        loose.isEmpty()
+            ? ""
+            : "These look like keys, but no name says to what: " + Texts.some(loose, 8) + ".";
     if (stray.isPresent()) {
       throw ToolException.notFound(
           "no chain of keys, declared or inferred, connects "
@@ -64,6 +70,7 @@ public final class Joins {
               + " with "
               + stray.get().name()
               + ". Compare their columns with describe_table."
+              + Texts.part(" ", leads)
               + Texts.part(" ", reply.ruledOut()));
     }
     Map<TableName, List<Link>> selfLinks = new HashMap<>();
@@ -73,7 +80,7 @@ public final class Joins {
                 selfLinks.put(
                     table.name(),
                     ranked(graph.links(table).stream().filter(Link::isSelfReference))));
-    return reply.ofTrees(trees, wanted, selfLinks);
+    return reply.ofTrees(trees, wanted, selfLinks, leads);
   }
 
   private List<JoinSearch.Rated> search() {

@@ -1,5 +1,6 @@
 package mcpdb.schema.join;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -190,5 +191,21 @@ final class LinkGraph {
         words.size() > 1 && words.get(0).equals(keys.convention.prefix(table))
             ? words.subList(1, words.size())
             : words);
+  }
+
+  /** Columns that are marked as references, but lead to no table. */
+  List<String> unexplained(Table table) {
+    SchemaKeys keys = requireNonNull(schemas.get(table.name().schema()));
+    List<String> key = Keys.primary(table, names);
+    return table.columns().stream()
+        .map(Column::name)
+        .filter(
+            name ->
+                !key.equals(List.of(name))
+                    && !keys.convention.read(name).marker().isEmpty()
+                    && links(table).stream()
+                        .noneMatch(link -> link.startsAt(table) && link.columns().contains(name)))
+        .map(name -> table.name() + "." + name)
+        .toList();
   }
 }

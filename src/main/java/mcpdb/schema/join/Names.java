@@ -1,10 +1,12 @@
 package mcpdb.schema.join;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
@@ -16,6 +18,7 @@ final class Names {
       Map.of("people", "person", "children", "child", "statuses", "status", "indices", "index");
   private static final int SHORTEST_PART = 4;
   private static final int SHORTEST_HEAD = 3;
+  private static final Pattern VOWELS = Pattern.compile("[aeiou]");
   private static final int SAME_ROOT = 7;
   private final Map<String, List<String>> words = new HashMap<>();
   private final Map<String, List<String>> tableWords = new HashMap<>();
@@ -106,5 +109,24 @@ final class Names {
 
   static String last(List<String> words) {
     return words.isEmpty() ? "" : words.get(words.size() - 1);
+  }
+
+  /** Whether a table is named after another and more, as {@code order_status} is. */
+  boolean isDetail(Table table, Table of) {
+    return of(table).size() > of(of).size()
+        && Collections.indexOfSubList(stems(of(table)), stems(of(of))) == 0;
+  }
+
+  /**
+   * Whether two stems are equal but for dropped vowels or a spelling, as {@code usr} and {@code
+   * user} or {@code projekt} and {@code project} are.
+   */
+  static boolean soundsLike(String a, String b) {
+    String x = a.replace('k', 'c');
+    String y = b.replace('k', 'c');
+    return x.equals(y)
+        || (x.length() >= SHORTEST_HEAD
+            && x.charAt(0) == y.charAt(0)
+            && x.substring(1).equals(VOWELS.matcher(y.substring(1)).replaceAll("")));
   }
 }

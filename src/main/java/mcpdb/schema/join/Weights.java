@@ -38,7 +38,6 @@ final class Weights {
   private final boolean populated;
   private final Map<TableName, Long> counted = new HashMap<>();
   private final IdentityHashMap<Link, Double> costs = new IdentityHashMap<>();
-  private final IdentityHashMap<Table, Double> widths = new IdentityHashMap<>();
 
   Weights(LinkGraph graph, List<Table> wanted, Map<Link.Id, Sample> samples) {
     this.graph = graph;
@@ -106,7 +105,7 @@ final class Weights {
         - use
         + optional
         + owning
-        + role(link) * (1 - use)
+        + new Shapes(graph).role(link) * (1 - use)
         + (Keys.isIndexed(link.child(), link.column()) ? 0 : 0.04);
   }
 
@@ -147,51 +146,6 @@ final class Weights {
         .findFirst();
   }
 
-  /**
-   * A key that is plainly named after its parent is what the row belongs to; any further word
-   * narrows that.
-   */
-  private double role(Link link) {
-    if (link.isPolymorphic()) {
-      return 0;
-    }
-    List<String> subject = graph.subject(link.child(), link.column());
-    List<String> parent =
-        Stream.concat(
-                graph.core(link.parent()).stream(),
-                graph.subject(link.parent(), link.parentColumn()).stream())
-            .toList();
-    List<String> child = graph.core(link.child());
-    List<String> extra =
-        subject.stream()
-            .filter(
-                word ->
-                    parent.stream()
-                            .noneMatch(
-                                own ->
-                                    Names.resembles(own, word)
-                                        && word.length() <= String.join("", parent).length() + 2)
-                        && child.stream().noneMatch(own -> Names.resembles(own, word)))
-            .toList();
-    if (extra.isEmpty() || extra.equals(List.of("by"))) {
-      return 0.05 * extra.size();
-    }
-    boolean creates =
-        extra.stream()
-            .anyMatch(
-                word ->
-                    word.startsWith("creat") || word.startsWith("insert") || word.equals("added"));
-    return creates
-        ? (link.isNullable() ? 0.4 : 0.2)
-        : Vocabulary.any(extra, Vocabulary.INCIDENTAL)
-            ? 0.85
-            : Vocabulary.any(extra, Vocabulary.OWNERS)
-                ? 0.1
-                : extra.size() == subject.size()
-                    ? 0.15 + 0.05 * extra.size()
-                    : link.isNullable() ? 0.45 : 0.3;
-  }
-
   /** What it costs that these links meet at a table. */
   double at(Table table, List<Link> links) {
     List<Link> up = links.stream().filter(link -> link.startsAt(table)).toList();
@@ -214,7 +168,7 @@ final class Weights {
             + emptiness(table)
             + (Vocabulary.any(graph.core(table), Vocabulary.TRACES) ? 0.8 : 0);
     if (up.size() >= 2) {
-      cost += bridge(table, up) + 0.12 * hub;
+      cost += new Shapes(graph).bridge(table, up) + 0.12 * hub;
     }
     return cost
         + (children > 1 ? 0.1 * hub : 0)
@@ -249,58 +203,6 @@ final class Weights {
         ? 0.25
             * Math.min(2, Math.max(0, Math.log10((double) Math.max(1, fewestRows) / (double) rows)))
         : counted.containsKey(table.name()) ? 1.8 : fewestRows > 0 ? 1.2 : 0;
-  }
-
-  /**
-   * A table that exists to relate its parents is narrow, unique on them, and named after them
-   * alone.
-   */
-  private double bridge(Table table, List<Link> up) {
-    List<String> own = graph.core(table);
-    List<List<String>> sides =
-        up.stream()
-            .map(
-                link ->
-                    Stream.concat(
-                            graph.core(link.parent()).stream(),
-                            (link.isPolymorphic()
-                                    ? List.<String>of()
-                                    : graph.subject(table, link.column()))
-                                .stream())
-                        .toList())
-            .toList();
-    long named =
-        sides.stream()
-            .filter(
-                side ->
-                    side.stream()
-                        .anyMatch(
-                            word -> own.stream().anyMatch(part -> Names.resembles(part, word))))
-            .count();
-    List<String> other =
-        own.stream()
-            .filter(
-                part ->
-                    sides.stream()
-                        .flatMap(List::stream)
-                        .noneMatch(word -> Names.resembles(part, word)))
-            .toList();
-    long foreign = other.stream().filter(word -> !Vocabulary.RELATIONS.contains(word)).count();
-    boolean unique =
-        table.isUnique(
-            up.stream()
-                .flatMap(
-                    link -> Stream.concat(link.columns().stream(), Stream.of(link.typeColumn())))
-                .toList());
-    double width =
-        widths.computeIfAbsent(
-            table, each -> 0.1 * Math.log(Math.max(1, each.columns().size() / 4.0)));
-    return (foreign > 0
-            ? 0.1 * (double) foreign
-            : named > 1 && table.columns().size() <= 5 ? -0.7 : -0.45)
-        - 0.1 * (double) Math.min(2, named)
-        - (unique ? 0.15 : 0)
-        + width;
   }
 
   /** Whether only a loose likeness of names speaks for a link. */

@@ -1,0 +1,206 @@
+package mcpdb.schema.join;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import mcpdb.domain.catalog.Column;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.text.Words;
+
+/**
+ * Hints that are too weak to search a whole schema by, but still tell something about the tables
+ * asked for.
+ */
+final class WeakHints {
+  private static final double NONE = 1;
+  private final Map<String, SchemaKeys> schemas;
+  private final Names names;
+  private final List<Table> wanted;
+
+  WeakHints(Map<String, SchemaKeys> schemas, Names names, List<Table> wanted) {
+    this.schemas = schemas;
+    this.names = names;
+    this.wanted = wanted;
+  }
+
+  boolean isWanted(Table table) {
+    return wanted.stream().anyMatch(each -> each.name().equals(table.name()));
+  }
+
+  private SchemaKeys keysOf(Table table) {
+    return requireNonNull(schemas.get(table.name().schema()));
+  }
+
+  /** {@code found} are the links that the column's name gave by itself. */
+  List<Link> links(Reference from, List<Link> found) {
+    List<String> subject = Names.stems(from.subject());
+    String role = from.reading().head() == 0 ? subject.get(0) : Names.last(subject);
+    boolean person = Vocabulary.isPerson(role) && from.reading().subject().size() <= 3;
+    boolean isOwnKey =
+        from.keys()
+            .primary(from.table())
+            .filter(own -> own.key().equals(from.column()) && own.scope().isEmpty())
+            .isPresent();
+    Optional<Column> kind =
+        from.isMarked() && found.stream().allMatch(link -> link.doubt() > 0.25)
+            ? kindColumn(from)
+            : Optional.empty();
+    List<Link> links = new ArrayList<>();
+    for (Table parent :
+        Stream.concat(
+                wanted.stream(),
+                from.keys().people().filter(people -> person && !isWanted(people)).stream())
+            .toList()) {
+      SchemaKeys.Target target =
+          from.sameName(parent, 0)
+              .or(() -> keysOf(parent).fitting(parent, from.column(), person))
+              .orElse(null);
+      if (target == null
+          || parent.name().equals(from.table().name())
+          || found.stream()
+              .anyMatch(link -> link.parent().name().equals(parent.name()) && link.doubt() < 0.5)) {
+        continue;
+      }
+      if (isOwnKey) {
+        if (found.isEmpty() && sharesKey(from, target)) {
+          links.add(from.to(target.plus(0.55), Link.Origin.NAME));
+        }
+        continue;
+      }
+      double elsewhere =
+          found.stream()
+              .filter(link -> !link.parent().name().equals(parent.name()))
+              .mapToDouble(link -> Math.max(0, 1 - 2 * link.doubt()))
+              .max()
+              .orElse(0);
+      double doubt =
+          DoubleStream.of(
+                      person ? asPerson(role, parent) : byLikeness(from, parent),
+                      byKeyName(from, target, found.isEmpty()),
+                      asAnything(from))
+                  .min()
+                  .orElseThrow()
+              + from.unmarked() / 2
+              + 0.4 * elsewhere;
+      if (kind.isPresent()) {
+        links.add(
+            new Link(
+                from.table(),
+                List.of(from.column().name()),
+                parent,
+                List.of(target.key().name()),
+                Link.Origin.NAME,
+                Math.min(doubt, 0.45),
+                "",
+                kind.get().name(),
+                List.of()));
+      } else if (doubt + target.doubt() < KeyInference.MOST_DOUBT) {
+        links.add(from.to(target.plus(doubt), Link.Origin.NAME));
+      } else if (KeyType.of(from.column()).isUniversal()
+          && found.isEmpty()
+          && isWanted(from.table())) {
+        links.add(from.to(target.plus(NONE), Link.Origin.TYPE));
+      }
+    }
+    return links;
+  }
+
+  /** Whether a table's own key may be its parent's too, because it only adds columns to it. */
+  private boolean sharesKey(Reference from, SchemaKeys.Target target) {
+    SchemaKeys keys = from.keys();
+    return !Keys.isGenerated(from.column())
+        && (target.key().name().equalsIgnoreCase(from.column().name())
+            || (names.isDetail(from.table(), target.table())
+                && from.table().columns().stream()
+                    .map(column -> keys.convention.read(column.name()).subject())
+                    .noneMatch(
+                        subject -> !subject.isEmpty() && keys.isAlike(subject, target.table()))));
+  }
+
+  private double asPerson(String role, Table parent) {
+    List<String> table = keysOf(parent).aliases.core(parent);
+    return Vocabulary.PEOPLE.contains(Names.last(table))
+        ? (Vocabulary.PARTICIPANTS.contains(role) ? 0.25 : 0.15) + 0.1 * (table.size() - 1)
+        : NONE;
+  }
+
+  private double byLikeness(Reference from, Table parent) {
+    List<String> subject = Names.stems(from.subject());
+    List<String> table = keysOf(parent).aliases.core(parent);
+    String head = Names.last(table);
+    String word = Names.last(subject);
+    if (isWanted(from.table())
+        && !names.isDetail(from.table(), parent)
+        && subject.size() == table.size()
+        && IntStream.range(0, table.size())
+            .allMatch(i -> Names.soundsLike(subject.get(i), table.get(i)))) {
+      return subject.equals(table) ? 0.1 : 0.3;
+    }
+    if (!from.isMarked() && !from.isIndexed()) {
+      return NONE;
+    }
+    if (subject.stream()
+        .anyMatch(each -> Names.resembles(each, head) || Names.soundsLike(each, head))) {
+      return (Names.resembles(word, head) || subject.size() == 1 ? 0.4 : 0.6)
+          + 0.05 * (subject.size() + table.size() - 2);
+    }
+    return table.stream().anyMatch(each -> Names.resembles(word, each)) ? 0.8 : NONE;
+  }
+
+  /** The column is named as the parent's key is, or by the parent's initials. */
+  private double byKeyName(Reference from, SchemaKeys.Target target, boolean unexplained) {
+    boolean alike = keysOf(target.table()).isAlike(from.subject(), target.table());
+    if (target.key().name().equalsIgnoreCase(from.column().name())) {
+      return alike
+          ? 0.15
+          : from.isMarked()
+              ? 0.4
+              : Vocabulary.LABELS.containsAll(Names.stems(from.subject())) ? NONE : 0.5;
+    }
+    return alike
+            && unexplained
+            && from.isMarked()
+            && Names.last(from.subject()).length() <= 2
+            && !Keys.isGenerated(from.column())
+        ? 0.55
+        : NONE;
+  }
+
+  /**
+   * A name such as {@code object_id} may mean any table, most of all in a narrow one that exists to
+   * link.
+   */
+  private double asAnything(Reference from) {
+    boolean inKey = Keys.primary(from.table(), names).contains(from.column().name());
+    if (!Vocabulary.ANYTHING.contains(Words.stem(from.subject().get(0)))
+        || !from.isIndexed()
+        || !(from.isMarked() || (inKey && from.subject().size() == 1))) {
+      return NONE;
+    }
+    return inKey || from.table().columns().size() <= 4 ? 0.55 : isWanted(from.table()) ? 0.7 : NONE;
+  }
+
+  /**
+   * The text column beside {@code target_id} that says which table is meant, such as {@code
+   * target_type}.
+   */
+  private Optional<Column> kindColumn(Reference from) {
+    List<String> subject = from.reading().subject();
+    return from.table().columns().stream()
+        .filter(
+            other -> {
+              List<String> words = names.of(other.name());
+              return words.size() == subject.size() + 1
+                  && words.subList(0, subject.size()).equals(subject)
+                  && Vocabulary.KINDS.contains(Words.stem(Names.last(words)))
+                  && (KeyType.of(other) == KeyType.TEXT || !other.enumLabels().isEmpty());
+            })
+        .findFirst();
+  }
+}
