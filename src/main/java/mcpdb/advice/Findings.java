@@ -74,7 +74,7 @@ public final class Findings {
   }
 
   private static boolean isStatement(String step) {
-    return step.matches("(?s)[A-Z]{3,} .*;|db\\..*");
+    return step.matches("(?s)[A-Z]{3,}( .*)?;|db\\..*");
   }
 
   private static String prefix(Finding.Severity severity) {

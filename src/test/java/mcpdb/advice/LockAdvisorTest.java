@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Session;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +45,16 @@ class LockAdvisorTest {
           2 waits 20 s for t: select
             3 waits 30 s for t: select""",
             "Next: Have its owner commit or roll back, or end it, which undoes its work:\nKILL 1;");
+  }
+
+  @Test
+  void aWaitOfAMomentIsShownButIsNoProblem() {
+    Session holder =
+        new Session("1", "", Session.State.RUNNING, 0.01, 0.02, "commit", List.of(), "", "");
+    assertThat(LockAdvisor.advise(List.of(holder, waiter(2, 0.01, "1"))))
+        .singleElement()
+        .extracting(Finding::severity)
+        .isEqualTo(Finding.Severity.NOTICE);
   }
 
   @Test

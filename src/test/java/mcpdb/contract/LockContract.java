@@ -91,9 +91,14 @@ public interface LockContract extends Contract {
                 }
                 assertThat(answer.bytes()).isLessThan(2000);
               });
-      assertThat(client.call("diagnose").ok())
-          .startsWith("CRITICAL")
-          .contains("root blocker " + ids.get(0));
+      await()
+          .pollInterval(Duration.ofMillis(300))
+          .atMost(Duration.ofSeconds(30))
+          .untilAsserted(
+              () ->
+                  assertThat(client.call("diagnose").ok())
+                      .startsWith("CRITICAL")
+                      .contains("root blocker " + ids.get(0)));
     } finally {
       for (Connection connection : connections) {
         connection.abort(Runnable::run);

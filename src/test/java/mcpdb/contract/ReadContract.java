@@ -103,10 +103,18 @@ public interface ReadContract extends Contract {
 
   private static void assertEveryTopicRuns(McpClient client) {
     for (String topic :
-        List.of("overview", "activity", "locks", "slow_queries", "indexes", "storage")) {
+        List.of(
+            "overview",
+            "activity",
+            "locks",
+            "slow_queries",
+            "indexes",
+            "storage",
+            "replication",
+            "settings")) {
       Answer answer = client.call("diagnose", "topic", topic);
       assertThat(answer.status()).startsWith(topic + ": ");
-      assertThat(answer.text().contains("NOT CHECKED") && answer.status().contains("healthy"))
+      assertThat(answer.text().contains("NOT CHECKED") && answer.status().contains("nothing found"))
           .as(answer.text())
           .isFalse();
     }

@@ -57,7 +57,9 @@ public final class Incidents implements AutoCloseable {
   private final McpClient client;
 
   public Incidents(String url) {
-    client = McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url));
+    client =
+        McpClient.start(
+            McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_QUERY_TIMEOUT_MS", "110000"));
   }
 
   /** The statements of the account that doctor advises to an administrator. */

@@ -29,16 +29,15 @@ import mcpdb.validation.keyvalue.Command;
 
 /**
  * Weighs one node's keys. A first page of them is the sample. The rest are weighed only while INFO
- * tells of more than the sample explains, and are otherwise searched for streams alone.
+ * tells of more than the sample explains, and are otherwise searched only for streams and lists, in
+ * which backlogs build up.
  */
 final class KeySurvey {
   private static final int PAGE = 5000;
   private static final int STREAM_PAGE = 20_000;
   static final Command SIZE = Command.of("DBSIZE");
   static final Command FIRST_PAGE = Command.of("SCAN", 0, "COUNT", PAGE);
-  private static final int MOST_WEIGHED = 1_000_000;
-  private static final int MOST_SEARCHED = 200_000;
-  private static final long MOST_MILLIS = 3000;
+  private static final int MOST_KEYS = 250_000;
   private static final long BIG_BYTES = 10 << 20;
   private static final long MANY_ELEMENTS = 100_000;
   private static final long BACKLOG = 10_000;
@@ -58,7 +57,6 @@ final class KeySurvey {
   private final Set<String> streams = new LinkedHashSet<>();
   private List<Key> heaviest = List.of();
   private long weighed;
-  private long searched;
 
   KeySurvey(Lease lease, RedisDiagnostics.Reading node, KeyRules rules, String database) {
     this.lease = lease;
@@ -69,30 +67,31 @@ final class KeySurvey {
 
   Observed<StoredObject> observe() {
     long total = node.answer(SIZE).number();
-    long end = lease.remainingMillis() - Math.min(MOST_MILLIS, lease.remainingMillis() / 4);
+    long end = lease.remainingMillis() * 3 / 4;
     Response page = node.answer(FIRST_PAGE).orThrow();
-    weigh(page, true);
+    sample(page);
     double scale = isLast(page) ? 1 : (double) total / (double) Math.max(1, weighed);
     boolean hunts = isUnexplained(total);
-    while (!isLast(page)
-        && searched < (hunts ? MOST_WEIGHED : MOST_SEARCHED)
-        && lease.remainingMillis() > end) {
-      page =
-          node.node()
-              .send(
-                  lease,
-                  hunts
-                      ? Command.of("SCAN", page.at(0).text(), "COUNT", 2 * PAGE)
-                      : Command.of(
-                          "SCAN", page.at(0).text(), "COUNT", STREAM_PAGE, "TYPE", "stream"))
-              .orThrow();
+    long searched = weighed;
+    List<String> lists = new ArrayList<>();
+    while (!isLast(page) && searched < MOST_KEYS && lease.remainingMillis() > end) {
+      Command next = Command.of("SCAN", page.at(0).text(), "COUNT", hunts ? 2 * PAGE : STREAM_PAGE);
+      Iterator<Response> pages =
+          ask(
+              Stream.of(
+                  next.append("TYPE").append("stream"),
+                  hunts ? next : next.append("TYPE").append("list")));
+      streams.addAll(keys(pages.next().orThrow()));
+      page = pages.next().orThrow();
       if (hunts) {
-        weigh(page, false);
+        weighed += page.at(1).list().size();
+        weigh(keys(page));
       } else {
-        searched += STREAM_PAGE;
-        streams.addAll(keys(page));
+        keys(page).stream().limit(PAGE - lists.size()).forEach(lists::add);
       }
+      searched = hunts ? weighed : searched + STREAM_PAGE;
     }
+    weigh(lists);
     List<Finding> notes = new ArrayList<>(groups(scale));
     if (scale > 1 && !(hunts && isLast(page))) {
       String text =
@@ -102,7 +101,7 @@ final class KeySurvey {
               + Texts.percent((double) weighed / (double) total)
               + " of "
               + total
-              + (isLast(page) ? "" : ", and streams were sought among " + searched);
+              + (isLast(page) ? "" : ", and streams and lists were sought among " + searched);
       notes.add(
           hunts
               ? Finding.notice(
@@ -126,46 +125,51 @@ final class KeySurvey {
     return all.isEmpty() ? Collections.emptyIterator() : node.node().send(lease, all).iterator();
   }
 
-  private void weigh(Response page, boolean isSample) {
+  private void sample(Response page) {
     List<String> keys = keys(page);
     weighed += page.at(1).list().size();
-    searched = weighed;
     Iterator<Response> answers =
         ask(
             keys.stream()
                 .flatMap(
                     key ->
                         Stream.of(
-                                Command.of("MEMORY", "USAGE", key),
-                                Command.of("TYPE", key),
-                                Command.of("PTTL", key))
-                            .limit(isSample ? 3 : 2)));
-    List<Key> weights = new ArrayList<>(heaviest);
+                            Command.of("MEMORY", "USAGE", key),
+                            Command.of("TYPE", key),
+                            Command.of("PTTL", key))));
     for (String key : keys) {
-      Response usage = answers.next();
-      // A key may be forbidden or have moved, but without the command nothing can be weighed.
-      if (usage.failed() && usage.error().contains("command")) {
-        usage.orThrow();
-      }
+      long bytes = bytes(answers.next());
       String type = answers.next().text();
-      weights.add(new Key(key, type, -1, usage.number(), -1, 0));
+      sample.put(key, bytes);
+      rank(key, type, bytes);
       if (type.equals("stream")) {
         streams.add(key);
       }
-      if (isSample) {
-        sample.put(key, Math.max(0, usage.number()));
-        if (answers.next().value() instanceof Long ttl && ttl == -1) {
-          lasting.add(key);
-        }
+      if (answers.next().value() instanceof Long ttl && ttl == -1) {
+        lasting.add(key);
       }
     }
-    heaviest =
-        weights.stream()
-            .filter(weight -> weight.bytes() > 0)
-            .distinct()
-            .sorted(Comparator.comparingLong(Key::bytes).reversed())
-            .limit(LARGEST)
-            .toList();
+  }
+
+  private void weigh(List<String> keys) {
+    Iterator<Response> answers = ask(keys.stream().map(key -> Command.of("MEMORY", "USAGE", key)));
+    keys.forEach(key -> rank(key, "", bytes(answers.next())));
+  }
+
+  /** A key may be forbidden or have moved, but without the command nothing can be weighed. */
+  private static long bytes(Response usage) {
+    return Math.max(0, (usage.error().contains("command") ? usage.orThrow() : usage).number());
+  }
+
+  private void rank(String key, String type, long bytes) {
+    if (bytes > (heaviest.size() < LARGEST ? 0 : heaviest.get(LARGEST - 1).bytes())
+        && heaviest.stream().noneMatch(known -> known.name().equals(key))) {
+      heaviest =
+          Stream.concat(heaviest.stream(), Stream.of(new Key(key, type, -1, bytes, -1, 0)))
+              .sorted(Comparator.comparingLong(Key::bytes).reversed())
+              .limit(LARGEST)
+              .toList();
+    }
   }
 
   private boolean isUnexplained(long total) {
@@ -237,6 +241,19 @@ final class KeySurvey {
   }
 
   private Observed<StoredObject> details() {
+    Iterator<Response> types =
+        ask(
+            heaviest.stream()
+                .filter(key -> key.type().isEmpty())
+                .map(key -> Command.of("TYPE", key.name())));
+    heaviest =
+        heaviest.stream()
+            .map(
+                key ->
+                    key.type().isEmpty()
+                        ? new Key(key.name(), types.next().text(), -1, key.bytes(), -1, 0)
+                        : key)
+            .toList();
     List<String> asked = streams.stream().limit(MOST_STREAMS).toList();
     Iterator<Response> answers =
         ask(

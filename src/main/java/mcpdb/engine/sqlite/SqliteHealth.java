@@ -34,7 +34,9 @@ record SqliteHealth(SqlReader reader) implements SqlHealth {
 
   @Override
   public String remedy(String right, String failure) {
-    return "";
+    return failure.contains("SQLITE_CORRUPT")
+        ? "The file is corrupt. Restore a backup, or copy it and run .recover in the sqlite3 shell."
+        : "";
   }
 
   @Override

@@ -91,6 +91,18 @@ class ClickhouseIncidentsIT {
                 "system stop merges piled",
                 "insert into piled select number from numbers(4)" + ONE_PART_A_ROW)),
         incidents.incident(
+            "delayed inserts",
+            "WARNING: \\d+ inserts slowed down",
+            scene -> {
+              admin
+                  .until(
+                      "drop table slowed",
+                      "create table slowed" + TABLE + " settings parts_to_delay_insert = 1",
+                      "system stop merges slowed")
+                  .stage(scene);
+              admin.repeat(14, "insert into slowed select 1");
+            }),
+        incidents.incident(
             "too many partitions",
             "WARNING: daily has 30 parts in 30 partitions",
             admin.until(

@@ -167,12 +167,12 @@ class MongoIncidentsIT {
               }
             }),
         incidents.incident(
-            "documents near the limit",
-            "WARNING: the documents of feeds take 12 MB",
+            "very large documents",
+            "WARNING: the documents of feeds take 3 MB",
             scene -> {
               until(shop, "{drop: 'feeds'}").stage(scene);
               shop.getCollection("feeds", BsonDocument.class)
-                  .insertOne(Documents.doc("text", "x".repeat(12 << 20)));
+                  .insertOne(Documents.doc("text", "x".repeat(3 << 20)));
             }),
         incidents.incident(
             "too many indexes",

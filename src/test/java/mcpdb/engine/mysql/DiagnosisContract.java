@@ -133,12 +133,12 @@ interface DiagnosisContract extends Contract {
                 "create table a (id tinyint auto_increment primary key, x int, y int, z int, key narrow (x), key wide (x, y), key idle (z))",
                 "insert into a (id) values (1)");
     try (McpClient client = McpClient.on(url)) {
-      assertThat(client.call("diagnose", "topic", "storage").status()).contains("healthy");
+      assertThat(client.call("diagnose", "topic", "storage").status()).contains("nothing found");
       database().execute(url, "insert into a (id) values (120)");
       assertThat(client.call("diagnose", "topic", "storage").ok())
           .contains("a.id is near its end: 120 of 127");
       assertThat(client.call("diagnose", "topic", "indexes").ok())
-          .contains("DROP INDEX narrow ON a;", "is unused since", "DROP INDEX idle ON a;");
+          .contains("DROP INDEX narrow ON a;", "is unused in", "DROP INDEX idle ON a;");
       assertThat(client.call("diagnose", "topic", "slow_queries").ok()).contains("INSERT INTO a");
     }
   }

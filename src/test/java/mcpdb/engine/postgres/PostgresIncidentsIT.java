@@ -270,6 +270,16 @@ class PostgresIncidentsIT {
                 "create table keyless (n int)",
                 "create publication feed for table keyless")),
         incidents.incident(
+            "forced checkpoints",
+            "WARNING: \\d+ checkpoints were forced",
+            scene -> admin.repeat(25, "checkpoint")),
+        incidents.incident(
+            "a full lock table",
+            "entries in the lock table",
+            scene ->
+                admin.session(
+                    scene, "select count(pg_advisory_lock(n)) from generate_series(1, 3200) n")),
+        incidents.incident(
             "autovacuum off", "WARNING: autovacuum is off", setting("autovacuum", "off")),
         incidents.incident(
             "index scans off",

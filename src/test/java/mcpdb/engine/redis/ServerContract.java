@@ -287,7 +287,9 @@ interface ServerContract extends RedisContract {
             assertThat(answer.bytes()).isLessThan(2000);
             return answer.ok();
           };
-      assertThat(diagnose.apply("overview")).contains("overview: healthy");
+      assertThat(diagnose.apply("overview"))
+          .contains("storage: nothing found; checked memory")
+          .doesNotContain("WARNING", "healthy");
 
       admin.script("CLIENT SETNAME billing");
       admin.run("EVAL", "local s=os.clock() while os.clock()-s<0.2 do end", 0);

@@ -7,11 +7,11 @@ FROM system.processes WHERE query_id != queryID() AND is_initial_query AND inter
 
 /* check recent errors; needs errors */
 -- Their messages can hold values, so only the names are read.
-SELECT if(name IN ('TIMEOUT_EXCEEDED', 'AUTHENTICATION_FAILED') AND value < 10, 'notice', 'warning') AS severity,
+SELECT if(name IN ('TIMEOUT_EXCEEDED', 'AUTHENTICATION_FAILED') AND value < 10 OR name = 'ACCESS_DENIED', 'notice', 'warning') AS severity,
   concat(name, ' was last raised ', toString(dateDiff('second', last_error_time, now())), ' s ago, and ', toString(value), ' times since the start') AS finding,
   'system.errors has the message, and system.query_log the queries.' AS next_step
 FROM system.errors
 WHERE last_error_time > now() - INTERVAL 10 MINUTE AND name IN ('MEMORY_LIMIT_EXCEEDED', 'TOO_MANY_PARTS', 'TOO_MANY_SIMULTANEOUS_QUERIES', 'NOT_ENOUGH_SPACE', 'TABLE_IS_READ_ONLY',
   'KEEPER_EXCEPTION', 'NO_ZOOKEEPER', 'CHECKSUM_DOESNT_MATCH', 'CORRUPTED_DATA', 'ALL_CONNECTION_TRIES_FAILED', 'CANNOT_SCHEDULE_TASK', 'QUOTA_EXCEEDED', 'TOO_MANY_MUTATIONS',
-  'DEADLOCK_AVOIDED', 'TOO_FEW_LIVE_REPLICAS', 'CANNOT_ALLOCATE_MEMORY', 'TIMEOUT_EXCEEDED', 'AUTHENTICATION_FAILED')
+  'DEADLOCK_AVOIDED', 'TOO_FEW_LIVE_REPLICAS', 'CANNOT_ALLOCATE_MEMORY', 'TIMEOUT_EXCEEDED', 'AUTHENTICATION_FAILED', 'ACCESS_DENIED')
 ORDER BY last_error_time DESC LIMIT 5

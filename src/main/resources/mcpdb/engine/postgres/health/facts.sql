@@ -2,6 +2,7 @@
 SELECT pg_is_in_recovery() AS replica, to_regproc('aurora_version') IS NOT NULL AS aurora,
   pg_has_role('pg_read_all_stats', 'USAGE') AS sees_all,
   current_setting('server_version_num')::int >= 150000 AS v15,
+  coalesce(to_regclass('pg_catalog.pg_stat_checkpointer')::text, 'pg_stat_bgwriter') AS checkpoints,
   -- Unlike shared_preload_libraries, every account can read this setting.
   EXISTS (SELECT FROM pg_settings WHERE name = 'pg_stat_statements.max') AS loaded,
   s.view IS NOT NULL AS created, s.view::text AS statements,

@@ -2,6 +2,8 @@
 -- What is set for this account or by this program is not what the applications get.
 SELECT name, reset_val AS value FROM pg_settings WHERE name IN (${figures}) AND source NOT IN ('user', 'database user', 'client')
 UNION ALL SELECT 'replica', pg_is_in_recovery()::text
+-- After a crash the main process stays, and the checkpointer is new.
+UNION ALL SELECT 'started', round(extract(epoch FROM now() - coalesce((SELECT min(backend_start) FROM pg_stat_activity WHERE backend_type = 'checkpointer'), pg_postmaster_start_time())))::text
 UNION ALL SELECT 'notify_queue', round(100 * pg_notification_queue_usage())::text
 UNION ALL SELECT 'planner_off', string_agg(name, ', ') FROM pg_settings
   WHERE name LIKE 'enable\_%' AND boot_val = 'on' AND reset_val = 'off' AND source NOT IN ('user', 'database user', 'client')

@@ -115,3 +115,11 @@ SELECT 'warning' AS severity,
   'this database was sorted by version ' || datcollversion || ' of its collation, and the system now has ' || pg_database_collation_actual_version(oid) || ', so indexes on text can miss rows' AS finding,
   'Rebuild those indexes, then run ALTER DATABASE … REFRESH COLLATION VERSION.' AS next_step
 FROM pg_database WHERE datname = current_database() AND datcollversion <> pg_database_collation_actual_version(oid)
+
+/* check checkpoints; if !replica, !aurora */
+SELECT 'warning' AS severity,
+  requested || ' checkpoints were forced, and ' || timed || ' ran on schedule, since ' || date_trunc('second', stats_reset) AS finding,
+  'Each rewrites whole pages into the WAL. Unless a job runs CHECKPOINT, raise max_wal_size.' AS next_step
+FROM ${checkpoints} c, LATERAL (SELECT coalesce(to_jsonb(c) ->> 'num_requested', to_jsonb(c) ->> 'checkpoints_req')::bigint,
+  coalesce(to_jsonb(c) ->> 'num_timed', to_jsonb(c) ->> 'checkpoints_timed')::bigint) n (requested, timed)
+WHERE requested >= greatest(20, 2 * timed)

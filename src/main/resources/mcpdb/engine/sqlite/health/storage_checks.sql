@@ -6,7 +6,7 @@ GROUP BY 1 ORDER BY 2 DESC LIMIT 20
 /* check corruption; if small */
 SELECT 'critical' AS severity, 'the file is corrupt: ' || substr(replace(quick_check, char(10), ' '), 1, 200) AS finding,
   'Restore a backup, or copy the file and run .recover in the sqlite3 shell.' AS next_step
-FROM pragma_quick_check(1) WHERE quick_check <> 'ok'
+FROM pragma_quick_check WHERE quick_check <> 'ok' LIMIT 1
 
 /* check foreign keys; if small */
 SELECT 'warning' AS severity, count(*) || ' rows of ' || "table" || ' break their foreign key to ' || parent AS finding,
