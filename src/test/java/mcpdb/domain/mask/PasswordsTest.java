@@ -12,6 +12,8 @@ class PasswordsTest {
         "host=h password=SECRET dbname=d",
         "select 'host=h password=SECRET', a.token=b.token from a, b",
         "host = h password = SECRET port = 1",
+        "indices[big], source[{\"terms\":{\"k\":[\"zq1\",\"postgres://app:SECRET@db/x\"]}}]",
+        "source[{\"k\":[\"postgres://app:SECRET@db/x\"],\"cut",
         "{\"apiKey\":{\"$eq\":\"SECRET\"},\"key\":\"a\"}",
         "{host=h,password=SECRET,port=1}",
         "can't log in with password 'SECRET', it's expired",
