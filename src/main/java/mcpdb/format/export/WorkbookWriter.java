@@ -138,19 +138,35 @@ final class WorkbookWriter implements TableWriter {
               + row);
     }
     String text =
-        UNWRITABLE
-            .matcher(cell)
-            .replaceAll(
-                found ->
-                    "_x"
-                        + HexFormat.of().withUpperCase().toHexDigits(found.group().charAt(0))
-                        + "_");
+        isPlain(cell)
+            ? cell
+            : UNWRITABLE
+                .matcher(cell)
+                .replaceAll(
+                    found ->
+                        "_x"
+                            + HexFormat.of().withUpperCase().toHexDigits(found.group().charAt(0))
+                            + "_");
     if (text.trim().length() == text.length() && text.indexOf('\n') < 0) {
       into.inlineString(row, column, text);
     } else {
       // Only in this form does the library tell Excel to keep the white space.
       into.inlineString(row, column, RichText.builder().run(text).end().build());
     }
+  }
+
+  /** Spares most texts the pattern, which takes several times as long. */
+  private static boolean isPlain(String cell) {
+    for (int i = 0; i < cell.length(); ) {
+      int c = cell.codePointAt(i);
+      if (c < ' '
+          ? c != '\n' && c != '\t'
+          : c >= Character.MIN_SURROGATE && c <= Character.MAX_VALUE) {
+        return false;
+      }
+      i += Character.charCount(c);
+    }
+    return !cell.contains("_x");
   }
 
   private static ToolException beyondExcel(String limit) {

@@ -14,6 +14,7 @@ import mcpdb.contract.SqlDatabase;
 import mcpdb.contract.TestDatabase;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.rows.ExportLimits;
 import mcpdb.engine.clickhouse.ClickhouseDatabase;
 import mcpdb.engine.mongodb.MongoTestDatabase;
 import mcpdb.engine.sqlite.SqliteDatabase;
@@ -59,6 +60,7 @@ class ExportEnginesIT {
   private void readsBackEqual(int count, String padding, int heapMegabytes, List<String> names)
       throws IOException {
     ProcessBuilder server = Jar.process(Saved.settings(fill(count, padding), folder));
+    server.command().remove("-XX:TieredStopAtLevel=1");
     server
         .command()
         .replaceAll(word -> word.startsWith("-Xmx") ? "-Xmx" + heapMegabytes + "m" : word);
@@ -68,8 +70,10 @@ class ExportEnginesIT {
             database instanceof SqlDatabase
                 ? Request.query("select * from source")
                 : Request.of("find_documents", "collection", "source", "projection", "{_id: 0}");
-        assertThat(client.call(all.with("save_as", name)).status())
-            .startsWith(count + " rows saved");
+        long id = client.send(all.with("save_as", name));
+        // On a busy machine a million rows outlast the client's own patience.
+        Threads.await(ExportLimits.DEFAULT.timeoutMillis(), () -> client.isAnswered(id));
+        assertThat(client.answer(id).status()).startsWith(count + " rows saved");
         BitSet seen = new BitSet();
         AtomicInteger lines = new AtomicInteger();
         Saved.read(
