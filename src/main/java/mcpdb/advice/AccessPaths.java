@@ -42,12 +42,14 @@ final class AccessPaths {
         uses.stream().collect(Collectors.toMap(TableUse::key, AccessPaths::ownShare));
     ToDoubleFunction<TableUse> left =
         use -> own.getOrDefault(use.key(), 1.0) * best(use).map(Join::share).orElse(1.0);
+    // Like a planner, it goes on with the narrowed table that has the fewest rows left.
     while (!open.isEmpty()) {
       TableUse next =
           Collections.min(
               open,
               Comparator.comparingInt((TableUse use) -> use.nesting().level())
-                  .thenComparingDouble(left));
+                  .thenComparing(use -> left.applyAsDouble(use) >= 1)
+                  .thenComparingDouble(use -> left.applyAsDouble(use) * use.rows()));
       open.removeIf(use -> use.key().equals(next.key()));
       wanted.put(next.key(), left.applyAsDouble(next));
       open.forEach(
@@ -126,7 +128,7 @@ final class AccessPaths {
               ? 1 / values
               : hasFewValues(use.type(filter.column())) || filter.text().endsWith(" IS NULL")
                   ? BROAD_SHARE
-                  : Math.max(EQUALITY_SHARE, 1 / Math.sqrt(use.rows()));
+                  : Math.max(EQUALITY_SHARE, 1 / use.rows());
       case RANGE -> filter.text().contains(" BETWEEN ") ? BROAD_SHARE * BROAD_SHARE : BROAD_SHARE;
       default -> PATTERN_SHARE;
     };

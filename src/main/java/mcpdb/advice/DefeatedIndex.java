@@ -1,10 +1,14 @@
 package mcpdb.advice;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
 import mcpdb.domain.plan.QueryShape.Use;
+import mcpdb.domain.text.Texts;
 
 /** Conditions that are written so that no index on their bare column can serve them. */
 final class DefeatedIndex {
@@ -50,7 +54,7 @@ final class DefeatedIndex {
   }
 
   /** Whether it asks for a stretch of time, which a range on the bare column can say too. */
-  static boolean isPeriod(Condition condition, TableUse use) {
+  private static boolean isPeriod(Condition condition, TableUse use) {
     String template = template(condition);
     return !template.isEmpty()
         && !isJson(condition, use)
@@ -81,7 +85,7 @@ final class DefeatedIndex {
   }
 
   /** What to do about a condition for which no index can be created as it stands. */
-  static String cure(Condition condition, TableUse use) {
+  private static String cure(Condition condition, TableUse use) {
     String column = condition.column();
     if (quotesAreMissing(condition, use)) {
       return "Put the value in quotes.";
@@ -104,5 +108,41 @@ final class DefeatedIndex {
       case FUNCTION -> "Compare the bare column, or index a stored column that holds the result.";
       default -> "Index what the filter tests: an array or JSON operator needs an inverted index.";
     };
+  }
+
+  /** The cure for a filter that no index can serve as it is written. */
+  static Optional<Suggestion> suggestion(TableUse use, Condition filter, IndexDesigner design) {
+    if (filter
+            .wrapping()
+            .filter(
+                wrapping ->
+                    Coverage.covers(
+                        new NewIndex(
+                            use.table(),
+                            List.of(
+                                new NewIndex.Key(
+                                    filter.column(),
+                                    wrapping.template(),
+                                    NewIndex.Lookup.ORDER,
+                                    false)),
+                            0)))
+            .isPresent()
+        || (filter.wrapping().isEmpty()
+            && reason(filter, use).isEmpty()
+            && Set.of(Use.EQUALITY, Use.RANGE, Use.ALTERNATIVE).contains(filter.use()))) {
+      return Optional.empty();
+    }
+    String evidence =
+        Evidence.reading(use)
+            + reason(filter, use)
+                .map(reason -> ": " + defeats(reason, filter, use) + ", in ")
+                .orElse(", for ")
+            + Texts.brief(filter.text(), 200);
+    return Optional.of(
+        Suggestion.rewrite(
+            evidence,
+            cure(filter, use),
+            Optional.of(design.forPeriod(filter))
+                .filter(index -> isPeriod(filter, use) && !Coverage.covers(index))));
   }
 }

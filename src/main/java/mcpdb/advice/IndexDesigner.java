@@ -135,7 +135,18 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
         .toList();
   }
 
-  boolean isBounded(NewIndex.Key key) {
+  /** What must be so for an index on the filters to help, where no figure shows it. */
+  String proviso(NewIndex index) {
+    NewIndex.Key first = index.keys().get(0);
+    return index.equalities() == 0
+            && first.lookup() == Lookup.ORDER
+            && !isBounded(first)
+            && !use.type(first.column()).matches(".*(date|time).*")
+        ? Suggestion.IF_NARROW
+        : Suggestion.IF_FEW;
+  }
+
+  private boolean isBounded(NewIndex.Key key) {
     List<Condition> own =
         use.filters().stream().filter(filter -> filter.column().equals(key.column())).toList();
     return key.lookup() == Lookup.PREFIX

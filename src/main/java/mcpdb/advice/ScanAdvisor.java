@@ -13,7 +13,6 @@ import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.domain.plan.QueryShape;
-import mcpdb.domain.plan.QueryShape.Condition;
 import mcpdb.domain.plan.QueryShape.Use;
 import mcpdb.domain.text.Texts;
 
@@ -36,8 +35,6 @@ final class ScanAdvisor {
 
   /** The same for a join, whose rows lie scattered. */
   private static final double JOIN_SELECTIVE = 0.05;
-
-  private static final String IF_FEW = "one helps only if few rows match";
 
   private final Plan plan;
   private final IndexPlanner planner;
@@ -149,13 +146,17 @@ final class ScanAdvisor {
                 || AccessPaths.ownShare(use) > JOIN_SELECTIVE))) {
       return best.or(() -> paths.all(use).stream().findFirst());
     }
-    boolean filtersAreBetter =
-        new IndexDesigner(use, planner).forFilters().isPresent() || use.order().limited();
+    // A guess at a filter does not outweigh a join, whose index can hold the filter's columns too.
+    boolean filtersAreKnown =
+        new IndexDesigner(use, planner)
+            .forFilters()
+            .filter(index -> use.kept() >= 0 || Coverage.covers(index))
+            .isPresent();
     return best.filter(
         join ->
             join.share() <= JOIN_SELECTIVE
                 && (use.joined() <= SELECTIVE * use.rows() || plan.values() != Plan.Values.GIVEN)
-                && !(filtersAreBetter
+                && !(filtersAreKnown
                     && AccessPaths.ownShare(use) < join.share()
                     && !use.order().limited()));
   }
@@ -165,20 +166,8 @@ final class ScanAdvisor {
     Optional<AccessPaths.Join> entry = entry(use);
     if (entry.isPresent()) {
       List<String> columns = entry.get().columns();
-      NewIndex bare = design.forJoin(columns);
-      // An index on one of several join columns already leads to few rows.
-      boolean served =
-          (use.scanned() || !readsMuch(use))
-              ? Coverage.covers(bare)
-                  || columns.stream()
-                      .anyMatch(column -> Coverage.covers(design.forJoin(List.of(column))))
-              : use.kept() < 0;
-      return served
-          ? List.of()
-          : suggest(
-                  Kind.LIKELY, Evidence.joins(use, columns), "", design.forJoinAndFilters(columns))
-              .stream()
-              .toList();
+
+      return forJoin(Kind.LIKELY, use, columns).stream().toList();
     }
     double kept = use.isRepeated() ? -1 : use.kept();
     double read = readsMuch(use) ? use.read() : use.rows();
@@ -192,7 +181,7 @@ final class ScanAdvisor {
                 suggest(
                     Kind.LIKELY,
                     Evidence.filtering(use, index, design),
-                    kept < 0 ? IF_FEW : "",
+                    kept < 0 ? design.proviso(index) : "",
                     index))
         .ifPresent(found::add);
     if (filtering.isEmpty() && sortsForFirstRows(use)) {
@@ -224,14 +213,14 @@ final class ScanAdvisor {
         suggest(
                 Kind.LIKELY,
                 why,
-                kept < 0 ? IF_FEW : "",
+                kept < 0 ? Suggestion.IF_FEW : "",
                 new NewIndex(use.table(), List.of(key), 1))
             .ifPresent(found::add);
       }
     }
     use.filters().stream()
         .filter(filter -> design.key(filter).isEmpty() && (use.scanned() || found.isEmpty()))
-        .flatMap(filter -> defeated(use, filter, design).stream())
+        .flatMap(filter -> DefeatedIndex.suggestion(use, filter, design).stream())
         .forEach(found::add);
     if (found.isEmpty()
         && filtering.isEmpty()
@@ -269,22 +258,32 @@ final class ScanAdvisor {
             .forFilters()
             .flatMap(
                 index ->
-                    suggest(Kind.POSSIBLE, Evidence.filtering(use, index, design), "", index)));
+                    suggest(
+                        Kind.POSSIBLE,
+                        Evidence.filtering(use, index, design),
+                        use.kept() < 0 ? design.proviso(index) : "",
+                        index)));
     found.add(
         design
             .forFirstRows()
             .flatMap(index -> suggest(Kind.POSSIBLE, Evidence.firstRows(use), "", index)));
-    paths
-        .all(use)
-        .forEach(
-            join ->
-                found.add(
-                    suggest(
-                        Kind.POSSIBLE,
-                        Evidence.joins(use, join.columns()),
-                        "",
-                        design.forJoinAndFilters(join.columns()))));
+    paths.all(use).forEach(join -> found.add(forJoin(Kind.POSSIBLE, use, join.columns())));
     return found.stream().flatMap(Optional::stream).toList();
+  }
+
+  /**
+   * An index that starts with one of the join's columns is enough, unless it is seen to leave many
+   * rows to discard.
+   */
+  private Optional<Suggestion> forJoin(Kind kind, TableUse use, List<String> columns) {
+    IndexDesigner design = new IndexDesigner(use, planner);
+    boolean served =
+        (use.scanned() || !readsMuch(use))
+            ? columns.stream().anyMatch(column -> Coverage.covers(design.forJoin(List.of(column))))
+            : use.kept() < 0;
+    return served
+        ? Optional.empty()
+        : suggest(kind, Evidence.joins(use, columns), "", design.forJoinAndFilters(columns));
   }
 
   private Optional<Suggestion> suggest(Kind kind, String evidence, String proviso, NewIndex index) {
@@ -316,42 +315,5 @@ final class ScanAdvisor {
                     evidence,
                     "A vector index needs a NOT NULL column on MariaDB, and on PostgreSQL a stated number of dimensions: at most 2,000, or 4,000 as halfvec.",
                     Optional.empty()));
-  }
-
-  /** A filter that no index can serve as it is written. */
-  private static Optional<Suggestion> defeated(
-      TableUse use, Condition filter, IndexDesigner design) {
-    if (filter
-            .wrapping()
-            .filter(
-                wrapping ->
-                    Coverage.covers(
-                        new NewIndex(
-                            use.table(),
-                            List.of(
-                                new NewIndex.Key(
-                                    filter.column(),
-                                    wrapping.template(),
-                                    NewIndex.Lookup.ORDER,
-                                    false)),
-                            0)))
-            .isPresent()
-        || (filter.wrapping().isEmpty()
-            && DefeatedIndex.reason(filter, use).isEmpty()
-            && Set.of(Use.EQUALITY, Use.RANGE, Use.ALTERNATIVE).contains(filter.use()))) {
-      return Optional.empty();
-    }
-    String evidence =
-        Evidence.reading(use)
-            + DefeatedIndex.reason(filter, use)
-                .map(reason -> ": " + DefeatedIndex.defeats(reason, filter, use) + ", in ")
-                .orElse(", for ")
-            + Texts.brief(filter.text(), 200);
-    return Optional.of(
-        Suggestion.rewrite(
-            evidence,
-            DefeatedIndex.cure(filter, use),
-            Optional.of(design.forPeriod(filter))
-                .filter(index -> DefeatedIndex.isPeriod(filter, use) && !Coverage.covers(index))));
   }
 }

@@ -15,6 +15,11 @@ import mcpdb.domain.text.Texts;
  */
 record Suggestion(
     Kind kind, String evidence, String proviso, String words, Optional<NewIndex> index) {
+  static final String IF_FEW = "an index helps only if few rows match";
+
+  /** For a range with one end that is not about time, which more often than not keeps many rows. */
+  static final String IF_NARROW = "an index helps only if the range is narrow";
+
   enum Kind {
     /** The plan's figures speak for the index. */
     LIKELY,

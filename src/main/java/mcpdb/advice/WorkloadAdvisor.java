@@ -114,27 +114,27 @@ public final class WorkloadAdvisor {
       Planned statement = statements.get(i);
       double millis = statement.load().totalMillis();
       Outcome outcome = outcomes.get(i);
-      outcome
-          .used()
-          .forEach(
-              index ->
-                  wishes.add(
-                      new Wish(
-                          statement,
-                          index,
-                          "",
-                          millis * (1 - outcome.cost() / statement.plan().estimates().cost()))));
+
       for (Suggestion each : suggestions.get(i)) {
+        double saved = each.proviso().isEmpty() ? millis : millis / 2;
         each.index()
-            .filter(index -> each.kind() == Suggestion.Kind.LIKELY && !triable.test(index))
-            .ifPresent(
+            .filter(
                 index ->
+                    each.kind() != Suggestion.Kind.REWRITE
+                        && !each.proviso().equals(Suggestion.IF_NARROW))
+            .ifPresent(
+                index -> {
+                  if (outcome.used().contains(index)) {
                     wishes.add(
                         new Wish(
                             statement,
                             index,
                             each.proviso(),
-                            each.proviso().isEmpty() ? millis : millis / 2)));
+                            saved * (1 - outcome.cost() / statement.plan().estimates().cost())));
+                  } else if (each.kind() == Suggestion.Kind.LIKELY && !triable.test(index)) {
+                    wishes.add(new Wish(statement, index, each.proviso(), saved));
+                  }
+                });
       }
     }
     List<Choice> choices =
@@ -172,12 +172,12 @@ public final class WorkloadAdvisor {
     List<Finding> findings = new ArrayList<>();
     for (Choice choice : choices) {
       NewIndex index = choice.index();
+      String proviso =
+          choice.wishes().stream()
+              .map(Wish::proviso)
+              .min(Comparator.comparing(String::length))
+              .orElse("");
       if (!triable.test(index)) {
-        String proviso =
-            choice.wishes().stream()
-                .map(Wish::proviso)
-                .min(Comparator.comparing(String::length))
-                .orElse("");
         findings.add(
             finding(
                 index,
@@ -197,7 +197,9 @@ public final class WorkloadAdvisor {
                         + IndexTrials.costs(
                             each.plan().estimates().cost(), after.getOrDefault(each, -1.0))
                         + ")",
-                "; tried on the planner" + (together.size() > 1 ? " with the others" : "")));
+                Texts.part("; ", proviso)
+                    + "; tried on the planner"
+                    + (together.size() > 1 ? " with the others" : "")));
       }
     }
     return findings;

@@ -87,7 +87,7 @@ class ScanAdvisorTest {
                 table("orders", -1),
                 scan("orders", -1).build(List.of())))
         .startsWith(
-            "WARNING: full scan of orders, for id = 1; no index covers it (one helps only if few rows match); untried (no trials)");
+            "WARNING: full scan of orders, for id = 1; no index covers it (an index helps only if few rows match); untried (no trials)");
   }
 
   @Test

@@ -90,11 +90,7 @@ public final class AdviceScore {
                 : score.queries.stream().map(query -> client.call(way, "query", query));
         advice.put(
             way,
-            replies
-                .flatMap(reply -> Advised.statements(reply.ok()).stream())
-                .filter(statement -> statement.startsWith("CREATE INDEX"))
-                .distinct()
-                .toList());
+            replies.flatMap(reply -> Advised.statements(reply.ok()).stream()).distinct().toList());
       }
       List<Cost> reference = score.with("reference", statements(arguments[2]));
       for (Map.Entry<String, List<String>> way : advice.entrySet()) {
@@ -148,10 +144,12 @@ public final class AdviceScore {
                 .toList());
   }
 
-  private List<Cost> with(String label, List<String> indexes) throws SQLException {
-    for (String index : indexes) {
-      run(index);
+  private List<Cost> with(String label, List<String> statements) throws SQLException {
+    for (String statement : statements) {
+      run(statement);
     }
+    List<String> indexes =
+        statements.stream().filter(statement -> statement.startsWith("CREATE INDEX")).toList();
     analyze(indexes);
     StringBuilder plans = new StringBuilder();
     for (String query : queries) {

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.Row;
@@ -21,9 +22,11 @@ final class PlanFacts {
   private final Map<String, Set<String>> partitions = new HashMap<>();
   private final Map<String, Double> partitionRows = new HashMap<>();
   private final Map<String, String> extensions = new HashMap<>();
+  private boolean mayNamePartitions;
 
   /** The read that learns about these tables. */
-  Read read(Stream<TableName> tables) {
+  Read read(Stream<TableName> tables, Masks masks) {
+    mayNamePartitions = masks.hidden().isEmpty();
     String names =
         tables.map(table -> PostgresSyntax.literal(key(table))).distinct().collect(joining(","));
     return Read.catalog(
@@ -59,9 +62,11 @@ final class PlanFacts {
             Collectors.toMap(table -> table, table -> distinct.getOrDefault(key(table), Map.of())));
   }
 
-  /** The partitions that hold rows, quoted; empty if they are not known. */
+  /**
+   * The partitions that hold rows, quoted; empty if they are not known, or if one could be hidden.
+   */
   Set<String> partitions(TableName table) {
-    return partitions.getOrDefault(key(table), Set.of());
+    return mayNamePartitions ? partitions.getOrDefault(key(table), Set.of()) : Set.of();
   }
 
   /** By each partition's bare name. */

@@ -72,7 +72,8 @@ final class PostgresPlanner implements SqlPlanner {
     Script script = new Script();
     script.reads.add(
         facts.read(
-            subjects.stream().flatMap(subject -> subject.shape().tables().values().stream())));
+            subjects.stream().flatMap(subject -> subject.shape().tables().values().stream()),
+            lease.masks()));
     List<List<Row>> answers =
         subjects.stream().map(subject -> script.explain(subject.statement(), analyze)).toList();
     script.run(lease);

@@ -17,6 +17,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.health.Account;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.engine.sql.PastLayerOne;
+import mcpdb.testing.Advised;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.Jar;
@@ -489,6 +490,32 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
                   .query("select 1 settings max_rows_to_read = 200000")
                   .error(ErrorKind.REFUSED))
           .contains("100000");
+    }
+  }
+
+  @Test
+  void aRareValueGetsASkippingIndexThatThePlanThenUses() {
+    String url =
+        database()
+            .fresh(
+                "create table hit (id UInt32, visitor String) engine MergeTree order by id settings index_granularity = 1024",
+                "insert into hit select number, toString(number) from numbers(50000)");
+    try (McpClient client = McpClient.on(url)) {
+      List<String> advised =
+          Advised.statements(
+              client
+                  .call(
+                      "explain_query",
+                      "query",
+                      "alter table hit delete where visitor = {visitor:String}")
+                  .ok());
+      assertThat(advised).hasSize(2);
+      database()
+          .execute(
+              url, advised.get(0), advised.get(1).replace(";", " settings mutations_sync = 1"));
+      assertThat(
+              client.call("explain_query", "query", "select * from hit where visitor = '7'").ok())
+          .contains("using hit_visitor_idx", "no problem found");
     }
   }
 }

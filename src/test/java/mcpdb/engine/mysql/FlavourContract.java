@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import mcpdb.contract.AdviceContract;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.LockContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
+import mcpdb.contract.WorkloadContract;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
@@ -43,7 +43,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class FlavourContract extends EngineContract
     implements SqlContract,
         SchemaContract,
-        AdviceContract,
+        WorkloadContract,
         LockContract,
         LexerAgreementContract,
         DiagnosisContract,

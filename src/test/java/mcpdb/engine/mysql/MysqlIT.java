@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.Advised;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,27 @@ class MysqlIT extends FlavourContract {
                 + "?sslmode=disable")) {
       assertThat(client.query("show session status like 'Ssl_version'").rows())
           .containsExactly(List.of("Ssl_version", ""));
+    }
+  }
+
+  @Test
+  void anExpressionOrAJsonMemberGetsAnIndexThatThePlannerUses() {
+    String url =
+        database()
+            .fresh(
+                "create table event (id int primary key, email varchar(40), payload json)",
+                "insert into event select n, concat('U', n), json_object('ref', concat('r', n)) from "
+                    + database().series(8000),
+                "analyze table event");
+    try (McpClient client = McpClient.on(url)) {
+      for (String filter : List.of("lower(email) = 'u7'", "payload->>'$.ref' = 'r7'")) {
+        String sql = "select * from event where " + filter;
+        String statement =
+            Advised.statements(client.call("explain_query", "query", sql).ok()).get(0);
+        database().execute(url, statement);
+        assertThat(client.call("explain_query", "query", sql).ok())
+            .contains("using " + Advised.name(statement), "no problem found");
+      }
     }
   }
 }

@@ -3,6 +3,7 @@ package mcpdb.engine.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import mcpdb.testing.Advised;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
@@ -121,6 +122,22 @@ analyze""");
   void aPartitionedTableIsIndexedOnePartitionAtATime() {
     assertThat(explain("select * from reading where day >= 0 and day < 10000"))
         .contains("no problem found");
+    try (McpClient hiding =
+        McpClient.start(
+            McpClient.Mode.IN_PROCESS, Map.of("DB_URL", server.url(), "DB_HIDE", "audit"))) {
+      String listing =
+          hiding
+              .call("explain_query", "query", "select * from reading where sensor = 5")
+              .ok()
+              .lines()
+              .filter(line -> line.endsWith("\\gexec"))
+              .findFirst()
+              .orElseThrow();
+      assertThat(ADMIN.cells(server.url(), listing.replace("\\gexec", "")))
+          .containsExactly(
+              "CREATE INDEX CONCURRENTLY ON early (sensor)",
+              "CREATE INDEX CONCURRENTLY ON late (sensor)");
+    }
     List<String> advised = Advised.statements(explain("select * from reading where sensor = $1"));
     assertThat(advised)
         .containsExactly(

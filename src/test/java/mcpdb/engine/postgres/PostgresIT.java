@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import mcpdb.contract.AdviceContract;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.LockContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
+import mcpdb.contract.WorkloadContract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
@@ -30,7 +30,7 @@ import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
 class PostgresIT extends EngineContract
-    implements SqlContract, SchemaContract, AdviceContract, LockContract, LexerAgreementContract {
+    implements SqlContract, SchemaContract, WorkloadContract, LockContract, LexerAgreementContract {
   @Override
   public String chinookFile() {
     return "Chinook_PostgreSql.sql";
@@ -414,5 +414,10 @@ class PostgresIT extends EngineContract
       assertThat(there.call("diagnose", "topic", "locks").ok()).contains("on held");
       there.cancel(waiting);
     }
+  }
+
+  @Override
+  public void recordStatements(String url) {
+    database().execute(url, "create extension pg_stat_statements");
   }
 }
