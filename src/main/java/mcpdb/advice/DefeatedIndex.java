@@ -21,6 +21,8 @@ final class DefeatedIndex {
   private static final Pattern RECURRING =
       Pattern.compile("(?i)^(extract\\(|date_?part\\('?)?(month|day|dow|week|hour|minute|quarter)");
 
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\d");
+
   private DefeatedIndex() {}
 
   /** What keeps an index on the condition's bare column from serving it. */
@@ -97,8 +99,11 @@ final class DefeatedIndex {
           + column
           + " < the start of the next period.";
     }
+    if (PLACEHOLDER.matcher(template(condition)).find()) {
+      return "An expression index needs the real constants: write them in, and explain it again.";
+    }
     if (isJson(condition, use) && !template(condition).isEmpty()) {
-      return "Index that expression with its real key written in, or a generated column that holds it.";
+      return "Index a generated column that holds that expression, and filter on the column.";
     }
     return switch (condition.use()) {
       case LEADING_WILDCARD -> "Anchor the pattern at its start, or use a full-text index.";

@@ -77,7 +77,10 @@ public record NewIndex(Table table, List<Key> keys, int equalities) {
   @Override
   public String toString() {
     return keys.stream()
-        .map(key -> key.render(name -> name))
-        .collect(joining(", ", table.name() + "(", ")"));
+            .map(key -> key.render(name -> name))
+            .collect(joining(", ", table.name() + "(", ")"))
+        + (lookup() == Lookup.ORDER
+            ? ""
+            : " for " + lookup().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " searches");
   }
 }

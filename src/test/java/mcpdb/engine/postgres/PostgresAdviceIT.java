@@ -98,7 +98,7 @@ analyze""");
         .contains("a stated number of dimensions")
         .doesNotContain("CREATE");
     assertThat(explain("select * from event where payload->>$1 = $2"))
-        .contains("with its real key")
+        .contains("needs the real constants")
         .doesNotContain("CREATE");
   }
 
