@@ -114,7 +114,9 @@ final class PrintableSettings {
     if (environment.containsKey("PATH") && profile(PrintableSettings::startsProgram).isPresent()) {
       environment.forEach(
           (name, value) -> {
-            if (name.matches("PATH|AWS_(PROFILE|REGION|DEFAULT_REGION)|VAULT_ADDR|OP_ACCOUNT")) {
+            // An agent's socket in a temporary folder has another name after the next login.
+            if (name.matches("PATH|AWS_(PROFILE|REGION|DEFAULT_REGION)|VAULT_ADDR|OP_ACCOUNT")
+                || (name.equals("SSH_AUTH_SOCK") && !value.matches("(/private)?/(tmp|var)/.*"))) {
               printed.put(name, value);
             }
           });

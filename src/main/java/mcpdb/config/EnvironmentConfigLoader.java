@@ -124,7 +124,8 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
         if (name.matches(setting + "(_.*)?") && variables.has(name) && !used.contains(name)) {
           throw ToolException.invalid(
               name
-                  + " belongs to no profile. "
+                  + " belongs to no profile"
+                  + (name.equals(setting) ? ", since DB_URL is not set. " : ". ")
                   + CloseNames.hintOrAll(
                       name,
                       profiles.stream()

@@ -17,6 +17,7 @@ import mcpdb.connection.access.UnixSocket;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ClientEnvironment;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.ImpliedPassword;
 import mcpdb.domain.target.Route;
 import mcpdb.domain.target.Secrets;
 import mcpdb.domain.text.Texts;
@@ -101,6 +102,9 @@ public final class ConnectionUrlParser {
     } finally {
       remember(draft.password, draft);
       remember(access.password(), draft);
+      if (draft.credential instanceof ImpliedPassword inherited) {
+        remember(inherited.current().reveal(), draft);
+      }
     }
   }
 

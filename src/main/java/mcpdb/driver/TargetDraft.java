@@ -123,7 +123,7 @@ public final class TargetDraft {
     if (!hasPassword() && !found.isEmpty()) {
       credential =
           new ImpliedPassword(
-              new Secret(secret(found)), "Check the user, and the password in " + source + ".");
+              new Secret(found), "Check the user, and the password in " + source + ".");
     }
   }
 

@@ -24,6 +24,7 @@ class SetupAccessIT {
   private Run setup(Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("HOME", folder.toString());
+    all.put("SSH_AUTH_SOCK", "/nonexistent/agent");
     all.put("XDG_CACHE_HOME", folder.toString());
     return Run.of(Jar.process(all, "setup").directory(folder.toFile()), "");
   }
@@ -66,6 +67,7 @@ class SetupAccessIT {
                 "require"));
     assertThat(setup.out() + setup.err()).doesNotContain("ZQ");
     assertThat(variables(setup))
+        .containsEntry("SSH_AUTH_SOCK", "/nonexistent/agent")
         .containsAllEntriesOf(
             Map.of(
                 "PATH",

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import mcpdb.contract.EveryEngine;
 import mcpdb.contract.TestDatabase;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.engine.clickhouse.ClickhouseDatabase;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.json.Json;
 import mcpdb.testing.LocalServer;
@@ -142,6 +143,23 @@ class SshTunnelIT {
         Urls.withAddress(url.replaceFirst("\\?.*", ""), name + ":" + front.getLocalPort())
             + certificates.verifying()
             + certificates.identity());
+  }
+
+  @Test
+  void clickhouseIsAskedToLogAUserWithoutAPasswordInByTheCertificate() throws Exception {
+    try (ServerSocket front =
+            certificates.front(Urls.target(ClickhouseDatabase.INSTANCE.url()).endpoints().get(0));
+        McpClient client =
+            bastion.client(
+                Map.of(
+                    "DB_PROFILES",
+                    Json.write(
+                        Map.of(
+                            "own", secured("clickhouse://reader@host", Bastion.NAME, front)))))) {
+      // The front keeps the certificate, so the server can only say that it looked for one.
+      assertThat(client.query("select 1").error(ErrorKind.CANNOT_CONNECT))
+          .contains("SSL certificate authentication");
+    }
   }
 
   @Test

@@ -37,6 +37,10 @@ public final class Launcher {
         .findFirst();
   }
 
+  boolean hasVariable(String name) {
+    return variables.containsKey(name);
+  }
+
   Child start(List<String> command, Map<String, String> further) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command);
     Map<String, String> environment = builder.environment();

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.domain.text.Texts;
+import mcpdb.schema.join.Link;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ public final class SshTunnel extends Relay {
   private final SshHost bastion;
   private final SshCommand ssh;
   private final int limitMillis;
+  private final boolean hasAgent;
   private @Nullable Login login;
   private volatile boolean loggingIn;
 
@@ -53,6 +55,7 @@ public final class SshTunnel extends Relay {
     this.bastion = bastion;
     this.ssh = new SshCommand(launcher, limitMillis);
     this.limitMillis = limitMillis;
+    this.hasAgent = Launcher.WINDOWS || launcher.hasVariable("SSH_AUTH_SOCK");
   }
 
   @Override
@@ -200,6 +203,9 @@ public final class SshTunnel extends Relay {
         + reason.replaceFirst("\\.$", "")
         + ". Check that \"ssh "
         + bastion.typed()
-        + "\" logs in from a terminal without asking anything.";
+        + "\" logs in from a terminal without asking anything."
+        + (reason.contains("Permission denied") && !hasAgent
+            ? " The client started this server without SSH_AUTH_SOCK, so name your agent as IdentityAgent in ~/.ssh/config."
+            : "");
   }
 }

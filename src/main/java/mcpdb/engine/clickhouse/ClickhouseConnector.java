@@ -8,6 +8,7 @@ import java.util.Optional;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.target.Secret;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.ConnectionPool;
 import mcpdb.driver.DriverSettings;
@@ -49,12 +50,13 @@ final class ClickhouseConnector {
             .route()
             .lastingVia(server)
             .map(address -> new Endpoint(address.getAddress().getHostAddress(), address.getPort()));
+    Secret password = target.credential().current();
     boolean tls = target.tls().mode().isRequired();
     Client.Builder client =
         new Client.Builder()
             .addEndpoint((tls ? "https://" : "http://") + via.orElse(server))
             .setUsername(target.user())
-            .setPassword(target.credential().current().reveal())
+            .setPassword(password.reveal())
             .setDefaultDatabase("")
             .setClientName(DriverSettings.CLIENT_NAME)
             .compressServerResponse(false)
@@ -68,6 +70,13 @@ final class ClickhouseConnector {
       client
           .setSSLContext(TlsContexts.context(target.tls(), server.host()))
           .setSSLMode(SSLMode.VERIFY_CA);
+    }
+    if (tls
+        && target.tls().identity() != null
+        && password.isEmpty()
+        && !target.user().equals("default")) {
+      // The driver's own switch for a login by certificate does not go with a context of ours.
+      client.useHTTPBasicAuth(false).httpHeader("X-ClickHouse-SSL-Certificate-Auth", "on");
     }
     if (via.isPresent()) {
       client.httpHeader("Host", server.toString()).sslSocketSNI(server.host());

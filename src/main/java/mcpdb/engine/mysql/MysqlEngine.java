@@ -16,7 +16,7 @@ import mcpdb.engine.sql.SqlReader;
 
 /** The descriptor of MySQL and MariaDB. */
 public final class MysqlEngine extends SqlEngine {
-  private static final String KEY_RETRIEVAL = "allowPublicKeyRetrieval";
+  static final String OLDEST = "5.7"; private static final String KEY_RETRIEVAL = "allowPublicKeyRetrieval";
 
   public MysqlEngine() {
     super("mysql", List.of("mysql", "mariadb"));
@@ -111,7 +111,7 @@ public final class MysqlEngine extends SqlEngine {
 
   @Override
   public Map<String, String> oldestVersions() {
-    return Map.of("MySQL", "5.7", "MariaDB", "10.6");
+    return Map.of("MySQL", OLDEST, "MariaDB", "10.6");
   }
 
   @Override

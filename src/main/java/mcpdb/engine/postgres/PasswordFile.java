@@ -41,8 +41,8 @@ record PasswordFile(Path file, String socketFolder, Secrets secrets) implements 
             && matches(fields.group(3), login.database())
             && matches(fields.group(4), login.user())) {
           String password = plain(fields.group(5));
-          // A mask over the user's own name would give such a password away.
-          if (!password.equals(login.user())) {
+          // A mask over the name of the user or the database would give such a password away.
+          if (!List.of(login.user(), login.database()).contains(password)) {
             secrets.add(password);
           }
           return new Secret(password);

@@ -40,6 +40,9 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
   public PostgresSession open() throws SQLException {
     boolean expected = storesAnyBytes;
     BaseConnection connection = connect(expected);
+// An older server lacks the settings that every read starts with.
+Optional<String> shortfall = OldestVersions.shortfall(new PostgresEngine(), "PostgreSQL " + connection.getParameterStatus("server_version"));
+if (shortfall.isPresent()) { connection.close(); throw Connecting.cannotConnect(target.address() + " is too old. " + shortfall.get()); }
     boolean actual = ANY_BYTES.equals(connection.getParameterStatus("server_encoding"));
     if (actual != expected) {
       // For a UTF8 client such a database fails every read that meets other bytes. Asked for at

@@ -54,8 +54,8 @@ class SqlServerWireIT {
   }
 
   /**
-   * All but each connection's setup, the pool's check of it, and the look at a new name's
-   * definition.
+   * All but each connection's setup, the pool's check of it, the version that a failure asks for,
+   * and the look at a new name's definition.
    */
   private List<String> batches() {
     return server.received.stream()
@@ -63,6 +63,7 @@ class SqlServerWireIT {
             batch ->
                 !batch.startsWith("SET LOCK_TIMEOUT")
                     && !batch.equals("SELECT 1")
+                    && !batch.contains("ProductVersion")
                     && !batch.contains(TdsStandIn.DEFINITIONS))
         .toList();
   }
@@ -284,10 +285,7 @@ class SqlServerWireIT {
                         List.of("52", "running", "select * from t", "[\"51\"]", "KILL 52;"))));
     assertThat(client.call("diagnose", "topic", "locks").ok())
         .contains("root blocker 51", "KILL 51;");
-    assertThat(batches())
-        .singleElement()
-        .asString()
-        .startsWith("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED;");
+    assertThat(batches()).hasSize(2).allMatch(batch -> batch.startsWith("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED;"));
 
     server.answer(
         "dm_exec_requests",
