@@ -10,7 +10,9 @@ if [[ ! -d $root ]]; then
 fi
 cp "$1"/{host_key,authorized_keys,hosts} . && own
 libraries=$root/usr/lib/x86_64-linux-gnu
-launch env LD_LIBRARY_PATH="$libraries" LD_PRELOAD="$libraries/libnss_wrapper.so" NSS_WRAPPER_HOSTS="$dir/hosts" \
+# sshd leaves the folder by which stop knows its process, so a shell stays there in its place.
+launch bash -c 'trap "kill \$!; wait" TERM; "$@" & wait' - \
+  env LD_LIBRARY_PATH="$libraries" LD_PRELOAD="$libraries/libnss_wrapper.so" NSS_WRAPPER_HOSTS="$dir/hosts" \
   "$root/usr/sbin/sshd" -D -e -f /dev/null -h "$dir/host_key" -o "ListenAddress=127.0.0.1:$port" -o PidFile=none \
   -o "AuthorizedKeysFile=$dir/authorized_keys" -o StrictModes=no -o PasswordAuthentication=no -o MaxSessions=0 "${@:2}"
 await grep -q 'Server listening' log

@@ -386,7 +386,13 @@ class OwnServersIT {
                       "shop")
                   .cell())
           .isEqualTo("app@% shop");
-      assertThat(once(who, "MYSQL_HOST", address, "MYSQL_USER", "root",
+      assertThat(
+              once(
+                      who,
+                      "MYSQL_HOST",
+                      address,
+                      "MYSQL_USER",
+                      "root",
                       "MYSQL_SSL_MODE",
                       "VERIFY_IDENTITY")
                   .error(ErrorKind.CANNOT_CONNECT))

@@ -16,7 +16,8 @@ import mcpdb.engine.sql.SqlReader;
 
 /** The descriptor of MySQL and MariaDB. */
 public final class MysqlEngine extends SqlEngine {
-  static final String OLDEST = "5.7"; private static final String KEY_RETRIEVAL = "allowPublicKeyRetrieval";
+  static final String OLDEST = "5.7";
+  private static final String KEY_RETRIEVAL = "allowPublicKeyRetrieval";
 
   public MysqlEngine() {
     super("mysql", List.of("mysql", "mariadb"));

@@ -74,8 +74,15 @@ final class MysqlFailures {
             + "]";
     return switch (failure.getErrorCode()) {
       case 1969, 3024 -> session.lease().timedOut();
-      case 1193 -> ToolException.failed(text).withHint(message.contains("'max_execution_time'") && session.currentSql().isEmpty() ? "The server cannot limit a read's time. The tools need MySQL " + MysqlEngine.OLDEST + " or later." : "");
-case 1205 -> session.lease().lockTimedOut();
+      case 1193 ->
+          ToolException.failed(text)
+              .withHint(
+                  message.contains("'max_execution_time'") && session.currentSql().isEmpty()
+                      ? "The server cannot limit a read's time. The tools need MySQL "
+                          + MysqlEngine.OLDEST
+                          + " or later."
+                      : "");
+      case 1205 -> session.lease().lockTimedOut();
       case 1046 ->
           ToolException.failed(
               text + "\nCall use_database, pass the database argument, or write database.table.");

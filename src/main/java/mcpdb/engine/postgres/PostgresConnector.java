@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.OldestVersions;
 import mcpdb.engine.jdbc.SessionFactory;
 import mcpdb.engine.jdbc.Sockets;
 import org.postgresql.Driver;
@@ -40,9 +42,14 @@ final class PostgresConnector implements SessionFactory<PostgresSession> {
   public PostgresSession open() throws SQLException {
     boolean expected = storesAnyBytes;
     BaseConnection connection = connect(expected);
-// An older server lacks the settings that every read starts with.
-Optional<String> shortfall = OldestVersions.shortfall(new PostgresEngine(), "PostgreSQL " + connection.getParameterStatus("server_version"));
-if (shortfall.isPresent()) { connection.close(); throw Connecting.cannotConnect(target.address() + " is too old. " + shortfall.get()); }
+    // An older server lacks the settings that every read starts with.
+    Optional<String> shortfall =
+        OldestVersions.shortfall(
+            new PostgresEngine(), "PostgreSQL " + connection.getParameterStatus("server_version"));
+    if (shortfall.isPresent()) {
+      connection.close();
+      throw Connecting.cannotConnect(target.address() + " is too old. " + shortfall.get());
+    }
     boolean actual = ANY_BYTES.equals(connection.getParameterStatus("server_encoding"));
     if (actual != expected) {
       // For a UTF8 client such a database fails every read that meets other bytes. Asked for at

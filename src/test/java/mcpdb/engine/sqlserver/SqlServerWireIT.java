@@ -285,7 +285,9 @@ class SqlServerWireIT {
                         List.of("52", "running", "select * from t", "[\"51\"]", "KILL 52;"))));
     assertThat(client.call("diagnose", "topic", "locks").ok())
         .contains("root blocker 51", "KILL 51;");
-    assertThat(batches()).hasSize(2).allMatch(batch -> batch.startsWith("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED;"));
+    assertThat(batches())
+        .hasSize(2)
+        .allMatch(batch -> batch.startsWith("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED;"));
 
     server.answer(
         "dm_exec_requests",
