@@ -41,8 +41,8 @@ public interface WorkloadContract extends AdviceContract {
     return url;
   }
 
-  /** Makes the server record this database's statements, if it does not by itself. */
-  default void recordStatements(String url) {}
+  /** Makes the server forget this database's statements so far, and record those that follow. */
+  void recordStatements(String url);
 
   @Test
   default void theIdsOfSlowStatementsLeadToTheirPlansAndToFewIndexes() {

@@ -249,7 +249,13 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
               "writes to: sites",
               "definition: SELECT site FROM visits")
           .doesNotContain("primary key (site");
-      assertThat(reader.call("describe_table", "tables", tables).ok().replaceAll("test_\\w+", ""))
+      assertThat(
+              reader
+                  .call("describe_table", "tables", tables)
+                  .ok()
+                  .replace(
+                      " · row policies not checked: this account lacks the right to read them", "")
+                  .replaceAll("test_\\w+", ""))
           .isEqualTo(described.replaceAll("test_\\w+", ""));
       assertThat(admin.call("list_tables").rows())
           .extracting(row -> row.get(0))
@@ -354,7 +360,7 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
             () -> {
               database().execute(database().url(), "system flush logs");
               assertThat(client().call("diagnose", "topic", "slow_queries").ok())
-                  .containsPattern("WARNING: .*sleep\\(1.1\\)");
+                  .containsPattern("in the last 24 h(?s:.*)query_id=\\d+: select sleep\\(1.1\\)");
             });
     long id = client().send(database().slowRead().orElseThrow());
     await()

@@ -465,4 +465,9 @@ abstract class FlavourContract extends EngineContract
       assertThat(client.query("select 2").cell()).isEqualTo("2");
     }
   }
+
+  @Override
+  public void recordStatements(String url) {
+    database().execute(url, "truncate performance_schema.events_statements_summary_by_digest");
+  }
 }

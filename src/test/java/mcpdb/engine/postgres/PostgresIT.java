@@ -418,6 +418,10 @@ class PostgresIT extends EngineContract
 
   @Override
   public void recordStatements(String url) {
-    database().execute(url, "create extension pg_stat_statements");
+    database()
+        .execute(
+            url,
+            "create extension pg_stat_statements",
+            "select pg_stat_statements_reset(0, oid, 0) from pg_database where datname = current_database()");
   }
 }
