@@ -81,7 +81,7 @@ public final class ActivityAdvisor {
       findings.add(
           Finding.info("and " + (busy.size() - MOST_SESSIONS) + " more kinds of statement"));
     }
-    if (sessions.size() > 1) {
+    if (sessions.size() > 1 || sessions.size() > busy.size()) {
       findings.add(
           Finding.info(
               Texts.count(sessions.size(), "other session")

@@ -24,7 +24,8 @@ record MysqlAccounts(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
 
   @Override
   public Account account(Lease lease) {
-    String user = reader.rows(lease, "SELECT CURRENT_USER()").get(0).first();
+    Row login = reader.rows(lease, "SELECT CURRENT_USER(), VERSION() AS version").get(0);
+    String user = login.first();
     Grants grants = Grants.of(reader.rows(lease, "SHOW GRANTS").stream().map(Row::first).toList());
     String statements =
         """
@@ -38,7 +39,7 @@ record MysqlAccounts(SqlReader reader, MysqlDialect dialect, ConnectionTarget ta
                     ? "<database>"
                     : dialect.syntax().quote(target.database()),
                 dialect.flavour() == Flavour.MARIADB ? "REPLICA MONITOR" : "REPLICATION CLIENT",
-                dialect.flavour() == Flavour.MARIADB
+                dialect.flavour() == Flavour.MARIADB || login.text("version").startsWith("5.")
                     ? "SELECT ON mysql.proc"
                     : "SHOW_ROUTINE ON *.*");
     return new Account(

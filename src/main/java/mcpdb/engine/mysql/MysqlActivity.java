@@ -166,7 +166,9 @@ final class MysqlActivity {
                   !stuckIds.contains(row.text("id"))
                       && Math.max(
                               age(row) < 0 ? -1 : age(row) + 1,
-                              row.flag("is_running") ? row.figure("seconds") : -1)
+                              row.flag("is_running") && row.figure("seconds") > 0
+                                  ? row.figure("seconds")
+                                  : -1)
                           >= first.figure("seconds")),
           ENABLE_LOCKS);
     }
@@ -189,7 +191,8 @@ final class MysqlActivity {
     } else {
       Row first = longest(waiters);
       findings.add(
-          Finding.critical(
+          new Finding(
+              first.figure("seconds") > 1 ? Finding.Severity.CRITICAL : Finding.Severity.NOTICE,
               Texts.count(waiters.size(), "session")
                   + " waiting for "
                   + lock

@@ -34,7 +34,7 @@ enum Api {
   CLUSTER_SETTINGS(
       "GET /_cluster/settings?include_defaults=true&filter_path=*.cluster.max_shards_per_node*,*.cluster.routing,*.search.max_buckets,*.search.allow_expensive_queries"),
   INDEX_SETTINGS(
-      "GET /_settings/index.mapping.total_fields.*,index.refresh_interval,index.translog.durability,index.max_result_window,index.routing.allocation.enable"),
+      "GET /*/_settings/index.mapping.total_fields.*,index.refresh_interval,index.translog.durability,index.max_result_window,index.routing.allocation.enable"),
   SEARCH_TIMES(
       "GET /_stats/search?filter_path=indices.*.total.search.query_total,indices.*.total.search.query_time_in_millis"),
   ELASTIC_USER("GET /_security/_authenticate"),

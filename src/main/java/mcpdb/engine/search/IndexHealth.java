@@ -131,7 +131,7 @@ final class IndexHealth {
                         "fields in the mapping of " + index + " (index.mapping.total_fields.limit)",
                         count(own.get("mappings").tree()),
                         limit == null ? DEFAULT_FIELD_LIMIT : Double.parseDouble(limit),
-                        "A document with a new field is rejected at the limit. Map keys that vary as flattened or flat_object, or raise the limit."));
+                        "At the limit, a document with a new field is rejected, or the field is not indexed. Map keys that vary as flattened or flat_object, or raise the limit."));
               }
             });
     return Observed.gauges(gauges);

@@ -170,7 +170,7 @@ class PostgresIncidentsIT {
                 "insert into grown select generate_series(1, 149000)")),
         incidents.incident(
             "dead rows",
-            "WARNING: dead rows in churn \\(autovacuum is off\\)",
+            "WARNING: dead rows in churn: 4900.*\nNext: Turn autovacuum on",
             admin.until(
                 "drop table churn",
                 "create table churn" + MANUAL + " as select generate_series(1, 5000) n",
@@ -400,5 +400,29 @@ class PostgresIncidentsIT {
         .containsPattern("NOT CHECKED: .*slots.*permission denied.*\nGRANT ")
         .containsPattern("NOT CHECKED: settings and counters: .*does not exist.*\n(?!GRANT)")
         .containsPattern("checked standbys, the archiver");
+  }
+
+  @Test
+  @Order(4)
+  void aServerWithNoConnectionToSpareIsStillCheckedInFull() {
+    admin.run(
+        Incidents.advisedAccount(server.url()).replace("mcp_reader", "lone"),
+        "alter role lone connection limit 1");
+    try (Incidents lone = new Incidents(Urls.withLogin(server.url(), "lone", "test-pw"))) {
+      lone.client().query("select 1").ok();
+      assertThat(lone.diagnose())
+          .contains("duplicates and foreign keys")
+          .doesNotContain("NOT CHECKED");
+    }
+  }
+
+  @Test
+  @Order(4)
+  void anExtensionThatIsLoadedNeedsNoRestart() {
+    try (Incidents other = new Incidents(Urls.withDatabase(server.url(), "template1"))) {
+      assertThat(other.diagnose("topic", "slow_queries"))
+          .contains("\nCREATE EXTENSION pg_stat_statements;")
+          .doesNotContain("restart");
+    }
   }
 }

@@ -13,8 +13,8 @@ ORDER BY 2 DESC NULLS LAST LIMIT 20
 
 /* check vacuum; if !replica */
 -- Autovacuum comes by once a minute, and a busy small table collects a few thousand dead rows meanwhile.
-SELECT 'dead_rows' AS kind, relid::regclass || CASE WHEN off THEN ' (autovacuum is off)' ELSE '' END AS subject, n_dead_tup AS value, n_dead_tup + n_live_tup AS limit_value,
-  E'End whatever holds vacuum back, then run:\nVACUUM (ANALYZE) ' || relid::regclass || ';' AS remedy
+SELECT 'dead_rows' AS kind, relid::regclass::text AS subject, n_dead_tup AS value, n_dead_tup + n_live_tup AS limit_value,
+  CASE WHEN off THEN 'Turn autovacuum on for it. ' ELSE '' END || E'End whatever holds vacuum back, then run:\nVACUUM (ANALYZE) ' || relid::regclass || ';' AS remedy
 FROM pg_stat_user_tables s JOIN pg_class c ON c.oid = s.relid,
   LATERAL (SELECT NOT current_setting('autovacuum')::boolean OR coalesce(c.reloptions::text ~* 'autovacuum_enabled=(f|of|n|0)', false)) a (off)
 WHERE n_dead_tup >= CASE WHEN off OR last_vacuum > now() - interval '1 hour' THEN 1000 ELSE 10000 END
