@@ -34,6 +34,7 @@ import mcpdb.engine.search.SearchEngine;
 import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.engine.sqlserver.SqlServerEngine;
 import mcpdb.tool.BaseTool;
+import mcpdb.tool.TeamNotes;
 import mcpdb.tool.Toolbox;
 import mcpdb.tool.browse.CompareSchemasTool;
 import mcpdb.tool.browse.DescribeTableTool;
@@ -107,6 +108,7 @@ public final class ApplicationFactory {
     ConnectionManager manager =
         new ConnectionManager(registry, drivers, parser, policy, settings.limits());
     Exports exports = new Exports(settings.exportDir(), settings.exportLimits());
+    TeamNotes notes = new TeamNotes();
     List<BaseTool> tools =
         List.of(
             new ListConnectionsTool(registry, drivers, settings.limits()),
@@ -115,10 +117,10 @@ public final class ApplicationFactory {
             new UseDatabaseTool(manager),
             new ListDatabasesTool(drivers),
             new ListTablesTool(drivers),
-            new SearchSchemaTool(drivers),
-            new DescribeTableTool(drivers),
+            new SearchSchemaTool(drivers, notes),
+            new DescribeTableTool(drivers, notes),
             new SampleTableTool(drivers),
-            new FindJoinsTool(drivers),
+            new FindJoinsTool(drivers, notes),
             new CompareSchemasTool(drivers),
             new RunQueryTool(drivers, exports),
             new FindDocumentsTool(drivers, exports),

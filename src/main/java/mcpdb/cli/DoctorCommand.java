@@ -85,7 +85,8 @@ final class DoctorCommand {
                               call,
                               Lease.Purpose.READ,
                               db -> AccountCheck.examine(db, lines)));
-      return examineRules(destination, account, lines);
+      return examineRules(
+          destination, account.and(NoteCheck.examine(application, destination, lines)), lines);
     } catch (RuntimeException e) {
       lines.add(
           application

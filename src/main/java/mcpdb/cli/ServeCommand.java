@@ -18,7 +18,11 @@ final class ServeCommand {
               ViewerCommand.openWhenFree(
                   application.log().orElseThrow().source(), log.port().get(), log.token()));
     }
-    new McpDbServer(application.toolbox(), application.version(), () -> WarmUp.run(application))
+    new McpDbServer(
+            application.toolbox(),
+            application.version(),
+            application.redactor().redact(ConnectionSummary.of(application.settings())),
+            () -> WarmUp.run(application))
         .serve(in, out);
     return 0;
   }

@@ -42,7 +42,7 @@ final class WarmUp {
       // The first real call meets the same failure, and has someone to tell.
     }
     McpDbServer twin =
-        new McpDbServer(application.toolbox().unobserved(), application.version(), () -> {});
+        new McpDbServer(application.toolbox().unobserved(), application.version(), "", () -> {});
     for (int round = 0; round < ROUNDS; round++) {
       twin.serve(
           new ByteArrayInputStream(REQUESTS.getBytes(UTF_8)), OutputStream.nullOutputStream());

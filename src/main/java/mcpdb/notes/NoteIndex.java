@@ -36,6 +36,8 @@ public final class NoteIndex {
     }
   }
 
+  public static final NoteIndex EMPTY =
+      new NoteIndex(Notes.NONE, Catalog.of(List.of(), List.of()), Masks.DEFAULT);
   private final TableNames tables;
   private final Notes notes;
   private final Masks masks;
@@ -189,5 +191,40 @@ public final class NoteIndex {
   public static String shown(Note note) {
     return Passwords.mask(
         note.queries().isEmpty() ? Texts.shorten(note.text(), MOST_CHARACTERS) : note.text());
+  }
+
+  /**
+   * For a catalog of only some tables: whether a note that seems to be about one of them may be
+   * about another of the database's.
+   */
+  public boolean needsAllTables() {
+    return visible().stream()
+        .anyMatch(
+            note ->
+                subject(note)
+                    .filter(
+                        subject -> {
+                          TableName table = subject.table().name();
+                          String first = parts(note.title()).get(0);
+                          return note.title().equalsIgnoreCase(subject.column())
+                              ? !table.schema().isEmpty()
+                              : !first.equalsIgnoreCase(
+                                      table.schema().isEmpty() ? table.name() : table.schema())
+                                  && !first.equalsIgnoreCase(defaultSchema);
+                        })
+                    .isPresent());
+  }
+
+  /**
+   * As {@link #subject(Note)}, where the catalog holds only some columns: one word in lower case
+   * under a table's heading is taken for one.
+   */
+  public Optional<Subject> likelySubject(Note note) {
+    return subject(note)
+        .or(
+            () ->
+                note.title().matches("\\p{Ll}\\w*") && !note.within().isEmpty()
+                    ? subject(note.within() + "." + note.title())
+                    : Optional.empty());
   }
 }

@@ -2,6 +2,7 @@ package mcpdb.schema;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -104,7 +105,7 @@ public final class SchemaSearch {
    * It keeps only the {@code most} best, since a common word may match a million columns. {@code
    * checkActive} throws to stop it.
    */
-  public Ranking rank(Catalog catalog, int most, Runnable checkActive) {
+  public Ranking rank(Catalog catalog, Collection<Hit> others, int most, Runnable checkActive) {
     List<Hit> best = new ArrayList<>();
     DoubleStream.Builder scores = DoubleStream.builder();
     Consumer<Hit> offer =
@@ -119,6 +120,7 @@ public final class SchemaSearch {
             best.remove(most);
           }
         };
+    others.forEach(offer);
     for (Table table : catalog.tables()) {
       checkActive.run();
       search(table, offer);
@@ -131,6 +133,15 @@ public final class SchemaSearch {
     return new Ranking(
         best.stream().filter(hit -> hit.score() >= least).toList(),
         scores.build().filter(score -> score >= least).count());
+  }
+
+  /**
+   * The score of something else that has a name and a text, to be ranked among the hits; 0 if no
+   * term matches.
+   */
+  public double score(String name, String text) {
+    double[] own = match(name, text);
+    return own == null ? 0 : score(own, new double[terms.size()]);
   }
 
   private void search(Table table, Consumer<Hit> offer) {
@@ -277,5 +288,9 @@ public final class SchemaSearch {
         weight * (0.7 + 0.3 * Math.min(1, (double) found / Math.max(1, words.size())));
     Arrays.setAll(scores, i -> scores[i] * closeness);
     return found == 0 ? null : scores;
+  }
+
+  public Ranking rank(Catalog catalog, int most, Runnable checkActive) {
+    return rank(catalog, List.of(), most, checkActive);
   }
 }

@@ -38,10 +38,6 @@ public final class McpDbServer {
   private volatile String client = "";
 
   /** {@code afterHandshake} runs once, in the background, when the client has had the tool list. */
-  public McpDbServer(Toolbox toolbox, String version, Runnable afterHandshake) {
-    this(toolbox, version, "", afterHandshake);
-  }
-
   public McpDbServer(Toolbox toolbox, String version, String connections, Runnable afterHandshake) {
     this.instructions = GUIDE + "\n" + connections;
     this.toolbox = toolbox;

@@ -42,7 +42,8 @@ class CommandsIT {
   void theDemoUsesTheSampleWhateverIsConfigured() {
     Run demo = Run.jar(Map.of("DB_URL", "broken"), "demo");
     assertThat(demo.status()).isZero();
-    assertThat(demo.out()).contains("用户信息表", "table user_info", "Shanghai", "Refused:");
+    assertThat(demo.out())
+        .contains("用户信息表", "table user_info", "Shanghai", "# Active customer", "Refused:");
   }
 
   @Test

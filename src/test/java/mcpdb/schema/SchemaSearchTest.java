@@ -59,7 +59,10 @@ class SchemaSearchTest {
             table("borders", ""),
             table("payment", "Überweisungen", "rr:why a refund was given, the reason"));
     SchemaSearch.Hit best =
-        new SchemaSearch(text).rank(Catalog.of(tables, List.of()), 5, () -> {}).best().get(0);
+        new SchemaSearch(text)
+            .rank(Catalog.of(tables, List.of()), List.of(), 5, () -> {})
+            .best()
+            .get(0);
     assertThat(best.table() + Texts.part(".", best.column())).isEqualTo(expected);
   }
 
@@ -78,7 +81,7 @@ class SchemaSearchTest {
                 table("net_price", ""),
                 table("users", "", "is2FAEnabled", "needs_2fa")),
             List.of());
-    assertThat(new SchemaSearch(text).rank(catalog, 5, () -> {}).best())
+    assertThat(new SchemaSearch(text).rank(catalog, List.of(), 5, () -> {}).best())
         .map(hit -> hit.table() + Texts.part(".", hit.column()))
         .containsExactlyInAnyOrder(expected.split(" ", -1));
   }

@@ -33,6 +33,7 @@ final class Convention {
   record Reading(List<String> subject, String marker, int head) {}
 
   private final Names names;
+  private final Map<String, Reading> readings = new HashMap<>();
   private final Set<String> markers = new HashSet<>(Set.of("id", "uuid", "guid", "fk", "pk"));
   private final boolean namesBarely;
 
@@ -118,6 +119,10 @@ final class Convention {
   }
 
   Reading read(String column) {
+    return readings.computeIfAbsent(column, this::takeApart);
+  }
+
+  private Reading takeApart(String column) {
     List<String> words = names.of(column);
     for (int at = words.size() - 1; at >= 0; at--) {
       if (isMarker(words.get(at))) {

@@ -73,7 +73,9 @@ public final class JoinReply {
     }
     lead.tables().forEach(table -> unrelated(lead, table));
     if (trees.get(0).cost() > (FAR + 1) * (wanted.stream().map(Table::name).distinct().count() - 1)
-        && warnings.isEmpty()) {
+        && warnings.isEmpty()
+        && (lead.tables().size() > wanted.size() + 1
+            || !lead.links().stream().allMatch(Link::isVouchedFor))) {
       warnings.add(
           "A long way round: no close link was found, so check that this path means what the question does.");
     }

@@ -44,18 +44,21 @@ final class KeyInference {
       }
       Reference from =
           new Reference(table, column, own.convention.read(column.name()), prefix, own);
-      if (from.subject().isEmpty()) {
+      boolean hinted = hints.mayApply(from);
+      if (from.subject().isEmpty() || (!hinted && !own.mayExplain(column.name()))) {
         continue;
       }
       List<Link> found =
           Stream.concat(
                   Stream.of(own), schemas.values().stream().filter(other -> !other.equals(own)))
+              .filter(keys -> keys.mayExplain(column.name()))
               .map(keys -> closest(from, byName(from, keys)))
               .filter(each -> !each.isEmpty())
               .findFirst()
               .orElse(List.of());
       links.addAll(found);
-      if (hints.isWanted(table) || found.stream().allMatch(link -> link.doubt() > 0.25)) {
+      if (hinted
+          && (hints.isWanted(table) || found.stream().allMatch(link -> link.doubt() > 0.25))) {
         links.addAll(hints.links(from, found));
       }
     }

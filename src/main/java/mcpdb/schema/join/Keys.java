@@ -60,8 +60,14 @@ final class Keys {
   }
 
   static boolean isIndexed(Table table, String column) {
-    return table.indexes().stream()
-        .anyMatch(index -> index.keys().stream().anyMatch(key -> key.column().equals(column)));
+    for (Index index : table.indexes()) {
+      for (Index.Key key : index.keys()) {
+        if (key.column().equals(column)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Whether the database makes its values, so that it refers to nothing. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
@@ -37,6 +38,7 @@ final class SchemaKeys {
   final TableAliases aliases;
   final Convention convention;
   private final Names names;
+  private final Map<String, Boolean> explicable = new HashMap<>();
   private final Optional<Table> people;
   private final Map<TableName, Target> primary = new HashMap<>();
   private final Map<String, List<Target>> byKeyName = new HashMap<>();
@@ -264,5 +266,34 @@ final class SchemaKeys {
             word ->
                 initials.endsWith(word)
                     || core.stream().anyMatch(own -> Names.resembles(own, word)));
+  }
+
+  /**
+   * Whether any run of a column's words names something here. Most columns fail this, and many
+   * share their name.
+   */
+  boolean mayExplain(String column) {
+    return explicable.computeIfAbsent(
+        column,
+        name -> {
+          List<String> words = convention.read(name).subject();
+          return Vocabulary.any(Names.stems(words), Vocabulary.ANCESTORS)
+              || IntStream.range(0, words.size())
+                  .filter(start -> !Character.isDigit(words.get(start).charAt(0)))
+                  .boxed()
+                  .flatMap(
+                      start ->
+                          IntStream.rangeClosed(start + 1, words.size())
+                              .mapToObj(end -> words.subList(start, end)))
+                  .flatMap(run -> Names.spellings(run).stream())
+                  .anyMatch(
+                      spelling ->
+                          aliases.knows(spelling)
+                              || Stream.of(spelling, spelling + " ")
+                                  .anyMatch(
+                                      key ->
+                                          byKeyName.containsKey(key)
+                                              || precedents.containsKey(key)));
+        });
   }
 }

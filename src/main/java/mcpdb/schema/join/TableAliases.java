@@ -30,6 +30,7 @@ final class TableAliases {
   private record Alias(Table table, int start, int end) {}
 
   private final Names names;
+  private final Map<List<String>, List<String>> spellings = new HashMap<>();
   private final int size;
   private final Map<String, Integer> prefixes = new HashMap<>();
   private final Map<String, Integer> suffixes = new HashMap<>();
@@ -110,9 +111,12 @@ final class TableAliases {
 
   /** The tables that these words may name in a column of {@code from}. */
   List<Match> find(List<String> subject, Table from) {
+    if (subject.isEmpty() || Character.isDigit(subject.get(0).charAt(0))) {
+      return List.of();
+    }
     List<String> context = names.of(from);
     List<Match> matches = new ArrayList<>();
-    for (String spelling : Names.spellings(subject)) {
+    for (String spelling : spellings.computeIfAbsent(subject, Names::spellings)) {
       List<Alias> found = aliases.getOrDefault(spelling, List.of());
       for (int shared = 1; found.size() > MOST_NAMESAKES && shared <= context.size(); shared++) {
         found = aliases.getOrDefault(key(context, shared) + spelling, found);
@@ -152,5 +156,9 @@ final class TableAliases {
     }
     return doubt
         - Math.min(0.2, 0.04 * Math.log1p(followers(alias.table()))) * Math.min(1, doubt * 5);
+  }
+
+  boolean knows(String spelling) {
+    return aliases.containsKey(spelling);
   }
 }

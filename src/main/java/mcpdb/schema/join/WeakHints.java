@@ -1,16 +1,19 @@
 package mcpdb.schema.join;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Words;
 
 /**
@@ -22,15 +25,26 @@ final class WeakHints {
   private final Map<String, SchemaKeys> schemas;
   private final Names names;
   private final List<Table> wanted;
+  private final Set<TableName> wantedNames;
 
   WeakHints(Map<String, SchemaKeys> schemas, Names names, List<Table> wanted) {
     this.schemas = schemas;
     this.names = names;
     this.wanted = wanted;
+    this.wantedNames = wanted.stream().map(Table::name).collect(toSet());
   }
 
   boolean isWanted(Table table) {
-    return wanted.stream().anyMatch(each -> each.name().equals(table.name()));
+    return wantedNames.contains(table.name());
+  }
+
+  /** Only in the tables asked for is every column worth a look. */
+  boolean mayApply(Reference from) {
+    return from.isMarked()
+        || isWanted(from.table())
+        || from.isIndexed()
+        || KeyType.of(from.column()).isUniversal()
+        || Vocabulary.isPerson(Words.stem(Names.last(from.subject())));
   }
 
   private SchemaKeys keysOf(Table table) {

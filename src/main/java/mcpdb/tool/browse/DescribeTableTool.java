@@ -1,7 +1,10 @@
 package mcpdb.tool.browse;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
@@ -9,25 +12,32 @@ import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Gap;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.Texts;
+import mcpdb.notes.NoteIndex;
+import mcpdb.notes.Notes;
 import mcpdb.schema.TableText;
 import mcpdb.tool.Arguments;
 import mcpdb.tool.DatabaseScopedTool;
 import mcpdb.tool.Parameter;
 import mcpdb.tool.Reply;
 import mcpdb.tool.TableLookup;
+import mcpdb.tool.TeamNotes;
 
 /** {@code describe_table}. */
 public final class DescribeTableTool extends DatabaseScopedTool {
-  public DescribeTableTool(DriverProvider drivers) {
+  private final TeamNotes notes;
+
+  public DescribeTableTool(DriverProvider drivers, TeamNotes notes) {
     super(
         drivers,
         "describe_table",
         "Describe tables",
         "Columns, keys, indexes, triggers and policies of tables; a function's or procedure's source; fields of collections and indices; type, TTL and size of Redis keys.",
         Parameter.required("tables", Parameter.Type.STRINGS, ""));
+    this.notes = notes;
   }
 
   @Override
@@ -64,9 +74,17 @@ public final class DescribeTableTool extends DatabaseScopedTool {
     }
     List<String> lines = new ArrayList<>();
     found.problems().forEach(problem -> lines.add("Not found: " + problem));
+    Notes written = notes.of(db);
+    NoteIndex index = index(written, catalog, db);
     TableText text = new TableText(db.driver()::quote);
     Stream.concat(
-            tables.stream().map(table -> text.describe(table, catalog.foreignKeys())),
+            tables.stream()
+                .map(
+                    table ->
+                        Stream.concat(
+                                text.describe(table, catalog.foreignKeys()).stream(),
+                                index.describe(table).stream())
+                            .toList()),
             catalog.objects().stream().map(text::describe))
         .forEach(
             block -> {
@@ -94,10 +112,29 @@ public final class DescribeTableTool extends DatabaseScopedTool {
         Stream.of(
                 masked.isEmpty() ? List.<String>of() : List.of(Masks.note(masked)),
                 catalog.notes(),
-                gaps)
+                gaps,
+                written.remarks())
             .flatMap(List::stream)
             .toList(),
         "describe fewer at a time, or find columns with search_schema",
         db);
+  }
+
+  private static NoteIndex index(Notes written, Catalog described, LeasedDriver db) {
+    NoteIndex index = new NoteIndex(written, described, db.lease().masks());
+    if (!index.needsAllTables()) {
+      return index;
+    }
+    Set<TableName> known = described.tables().stream().map(Table::name).collect(toSet());
+    List<Table> all =
+        Stream.concat(
+                described.tables().stream(),
+                db.catalog(CatalogRequest.all()).tables().stream()
+                    .filter(table -> !known.contains(table.name())))
+            .toList();
+    return new NoteIndex(
+        written,
+        new Catalog(described.defaultSchema(), all, List.of(), List.of()),
+        db.lease().masks());
   }
 }

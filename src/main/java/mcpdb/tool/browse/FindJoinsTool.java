@@ -33,10 +33,6 @@ import mcpdb.tool.TeamNotes;
 public final class FindJoinsTool extends DatabaseScopedTool {
   private final TeamNotes notes;
 
-  public FindJoinsTool(DriverProvider drivers) {
-    this(drivers, new TeamNotes());
-  }
-
   public FindJoinsTool(DriverProvider drivers, TeamNotes notes) {
     super(
         drivers,
