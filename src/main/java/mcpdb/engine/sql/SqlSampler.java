@@ -80,11 +80,14 @@ final class SqlSampler {
 
   /** With {@code spread}, the rows also carry {@link RankColumns}. */
   void sample(boolean spread) {
-    List<Column> columns =
+    List<Column> wanted =
         table.columns().stream()
             .filter(
                 column -> !column.is(Column.Trait.OMITTED) && !column.is(Column.Trait.UNREADABLE))
             .toList();
+    // A name whose bytes were not UTF-8 cannot be sent back, so only * reaches it.
+    List<Column> columns =
+        wanted.stream().anyMatch(column -> column.name().contains("\uFFFD")) ? List.of() : wanted;
     // Spreading may filter on the key.
     boolean keyUsable =
         table.indexes().stream()
