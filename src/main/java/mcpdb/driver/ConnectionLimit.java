@@ -130,8 +130,10 @@ public final class ConnectionLimit {
             .toList();
     boolean grows = share.busy() == share.size.get();
     int own = share.withOverhead(share.busy() + 1);
-    if ((grows || share.source.shrinksWhileBusy())
-        && own + total(others, Share::pinned) > ceiling) {
+    // A connection that is open already costs nothing more, but a read must not take the place that
+    // a diagnosis left between two of its own.
+    if (own + total(others, grows || share.source.shrinksWhileBusy() ? Share::pinned : Share::busy)
+        > ceiling) {
       return false;
     }
 
