@@ -17,7 +17,8 @@ import mcpdb.validation.sql.SqlStatement;
 
 /** How plans are asked of MySQL and MariaDB. */
 final class MysqlPlanner implements SqlPlanner {
-  private static final String UNKNOWN_FORMAT = "Unknown EXPLAIN format";
+  private static final String UNKNOWN_FORMAT = "[1791]";
+  private static final String SYNTAX_ERROR = "[1064]";
   private final SqlReader reader;
 
   /** The servers that give plans as a tree are those that can index an expression. */
@@ -37,7 +38,9 @@ final class MysqlPlanner implements SqlPlanner {
       return ask(
           lease, subject, "EXPLAIN " + (analyze ? "ANALYZE " : "") + "FORMAT=TREE ", analyze);
     } catch (ToolException e) {
-      if (analyze && e.getMessage().contains("ANALYZE FORMAT=TREE")) {
+      if (analyze && e.getMessage().contains(SYNTAX_ERROR)) {
+        // If the fault is in the statement, this fails too.
+        var unused = explain(lease, subject, false);
         throw ToolException.invalid("analyze needs MySQL 8.0.18 or later. Leave it out.");
       }
       if (!e.getMessage().contains(UNKNOWN_FORMAT)) {
