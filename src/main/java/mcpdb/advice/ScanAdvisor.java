@@ -30,6 +30,8 @@ final class ScanAdvisor {
    */
   static final double BUSY_ROWS = 1000;
 
+  private static final double SMALL_ROWS = 100;
+
   /** A filter that keeps more than this share of the rows is served as well by reading them all. */
   private static final double SELECTIVE = 0.1;
 
@@ -62,7 +64,7 @@ final class ScanAdvisor {
       for (Optional<TableUse> next = Optional.of(start).filter(this::readsMuch);
           next.isPresent() && advised.add(next.get().key());
           next = entry(next.get()).map(AccessPaths.Join::from)) {
-        if (readsMuch(next.get()) || next.get().rows() >= leastRows) {
+        if (readsMuch(next.get()) || next.get().rows() >= leastOnTheWay(start)) {
           found.addAll(advise(next.get()));
         }
       }
@@ -110,6 +112,14 @@ final class ScanAdvisor {
         .map(use -> use.table().name().toString())
         .distinct()
         .toList();
+  }
+
+  /**
+   * A planner without statistics on unindexed columns learns that a small table narrows a join only
+   * from its index.
+   */
+  private double leastOnTheWay(TableUse target) {
+    return plan.estimates().cost() < 0 && !isCorrelated(target) ? SMALL_ROWS : leastRows;
   }
 
   private boolean readsMuch(TableUse use) {
