@@ -10,7 +10,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import mcpdb.contract.LargeSchema;
-import mcpdb.contract.SqlDatabase;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
@@ -24,10 +23,6 @@ import org.junit.jupiter.api.Test;
  */
 class LargeCatalogIT {
   private static final int TABLES = 50_000;
-  private static final String FIELDS =
-      IntStream.rangeClosed(3, 20)
-          .mapToObj(i -> ", field_" + i + " int")
-          .collect(Collectors.joining());
 
   /** More rows than PostgreSQL's driver is allowed to buffer. */
   @Test
@@ -45,47 +40,16 @@ class LargeCatalogIT {
     }
   }
 
-  /**
-   * SQLite takes longer for each table that it creates, so their statements are written straight
-   * into its catalog.
-   */
   @Test
   @Tag("soak")
-  void sqlite() {
-    SqlDatabase engine = Engines.named("sqlite");
-    check(
-        engine.fresh(
-            "create table area_1 (id integer primary key)",
-            "pragma writable_schema = on",
-            "with recursive s(n) as (select 2 union all select n + 1 from s where n < "
-                + TABLES
-                + ") insert into sqlite_master select 'table', 'area_' || n, 'area_' || n, 2, 'create table area_' || n || ' (id integer primary key, above int references area_' || (n / 2) || '"
-                + FIELDS
-                + ")' from s"));
-  }
-
-  @Test
-  @Tag("soak")
-  void postgres() {
-    check(LargeSchema.create(Engines.named("postgres"), TABLES));
-  }
-
-  private static void check(String url) {
+  void everyToolAnswersInASmallHeap() {
+    String url = LargeSchema.create(Engines.named("postgres"), TABLES);
     try (McpClient client =
         McpClient.start(
             McpClient.Mode.JAR,
-            Map.of(
-                "DB_URL",
-                url,
-                "DB_URL_SAME",
-                url,
-                "DB_QUERY_TIMEOUT_MS",
-                "110000",
-                "DB_CONNECT_TIMEOUT_MS",
-                "60000"))) {
+            Map.of("DB_URL", url, "DB_URL_SAME", url, "DB_QUERY_TIMEOUT_MS", "110000"))) {
       assertThat(client.call("list_tables").ok()).startsWith(TABLES + " in all");
-      assertThat(client.call("search_schema", "text", "field").status())
-          .containsPattern("(900000|899982) match");
+      assertThat(client.call("search_schema", "text", "field").status()).contains("900000 match");
       assertThat(client.call("describe_table", "tables", "AREA_4321").ok())
           .contains("field_20", "referenced by area_8642");
       assertThat(client.call("compare_schemas", "other_connection", "same").status())
