@@ -123,7 +123,8 @@ public final class LockAdvisor {
         new Finding(
             lasting ? Finding.Severity.CRITICAL : Finding.Severity.NOTICE,
             text,
-            "Have its owner commit or roll back"
+            (lasting ? "Have" : "Busy servers have waits as short as this. Only if it lasts, have")
+                + " its owner commit or roll back"
                 + (root == null || root.stopCommand().isEmpty()
                     ? "."
                     : ", or end it, which undoes its work:\n" + root.stopCommand())));

@@ -30,16 +30,13 @@ record ClickhouseHealth(SqlReader reader, SqlSyntax syntax, ConnectionTarget tar
   /** A right is a list of system tables. */
   @Override
   public String remedy(String right, String failure) {
-    if (failure.contains("ACCESS_DENIED")) {
-      return Stream.of(Texts.words(right))
-          .map(
-              table ->
-                  "GRANT SELECT ON system." + table + " TO " + syntax.quote(target.user()) + ";")
-          .collect(joining("\n"));
-    }
-    return right.equals("query_log") && failure.contains("UNKNOWN_TABLE")
-        ? "Turn query_log on in the server's configuration."
-        : "";
+    return !failure.contains("ACCESS_DENIED")
+        ? ""
+        : Stream.of(Texts.words(right))
+            .map(
+                table ->
+                    "GRANT SELECT ON system." + table + " TO " + syntax.quote(target.user()) + ";")
+            .collect(joining("\n"));
   }
 
   @Override

@@ -1,2 +1,2 @@
--- These tables are not in every version or build.
-SELECT countIf(name = 'view_refreshes') > 0 AS refreshes, countIf(name = 'kafka_consumers') > 0 AS kafka FROM system.tables WHERE database = 'system'
+-- These tables are not in every version, build or configuration.
+SELECT countIf(name = 'query_log') > 0 AS logged, countIf(name = 'view_refreshes') > 0 AS refreshes, countIf(name = 'kafka_consumers') > 0 AS kafka FROM system.tables WHERE database = 'system'
