@@ -21,9 +21,9 @@ public final class FieldSelection extends ForwardingSink {
 
   public FieldSelection(RowSink next, List<String> paths, String identity) {
     super(next);
-    this.paths = paths;
+    this.paths = paths.stream().map(path -> path.replace("\\.", ".")).toList();
     this.identity = identity;
-    this.unseen = new LinkedHashSet<>(paths);
+    this.unseen = new LinkedHashSet<>(this.paths);
   }
 
   @Override

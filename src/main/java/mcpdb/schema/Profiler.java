@@ -165,7 +165,9 @@ public final class Profiler implements RowSink {
       object.forEach(
           (name, member) ->
               walk(
-                  path.isEmpty() ? name.toString() : path + "." + DataKeys.fold(name.toString()),
+                  path.isEmpty()
+                      ? step(name.toString())
+                      : path + "." + step(DataKeys.fold(name.toString())),
                   member,
                   "",
                   into));
@@ -187,6 +189,11 @@ public final class Profiler implements RowSink {
     }
   }
 
+  /** A field named a.b must not share its row with the b inside an a. */
+  private static String step(String name) {
+    return name.isEmpty() ? "\"\"" : name.replace("\\", "\\\\").replace(".", "\\.");
+  }
+
   private Optional<ColumnProfile> at(String path, Map<String, ColumnProfile> known) {
     String name = path.isEmpty() ? "value" : path;
     if (known.size() >= MAX_PATHS && !known.containsKey(name)) {
@@ -195,7 +202,9 @@ public final class Profiler implements RowSink {
     }
     return Optional.of(
         known.computeIfAbsent(
-            name, key -> sources.isEmpty() ? profile(key) : new ColumnProfile("text")));
+            name,
+            key ->
+                sources.isEmpty() ? profile(key.replace("\\.", ".")) : new ColumnProfile("text")));
   }
 
   private boolean hasRoom() {

@@ -23,6 +23,7 @@ import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Texts;
+import mcpdb.json.Json;
 
 /**
  * Lists what differs between two catalogs, A and B. Column order and the names of indexes and
@@ -272,11 +273,30 @@ public final class SchemaComparison {
           Math.max(a.length(), b.length()) > LONGEST_VALUE
               ? Texts.boundary(a, Math.max(0, first - CONTEXT))
               : 0;
-      report(subject + ": A " + excerpt(a, from) + " | B " + excerpt(b, from));
+      boolean inSpace =
+          Stream.of(a, b)
+                  .anyMatch(
+                      value ->
+                          first < value.length() && Character.isWhitespace(value.charAt(first)))
+              && Stream.of(a, b)
+                  .allMatch(
+                      value ->
+                          first == value.length()
+                              || Character.isWhitespace(value.charAt(first))
+                              || (first > 0 && Character.isWhitespace(value.charAt(first - 1))));
+      report(subject + ": A " + excerpt(a, from, inSpace) + " | B " + excerpt(b, from, inSpace));
     }
   }
 
-  private static String excerpt(String value, int from) {
-    return (from > 0 ? "…" : "") + Texts.brief(value.substring(from), LONGEST_VALUE);
+  /**
+   * Where the amount or kind of white space is the difference, it is kept, in quotes and with
+   * escapes.
+   */
+  private static String excerpt(String value, int from, boolean inSpace) {
+    String rest = value.substring(from);
+    return (from > 0 ? "…" : "")
+        + (inSpace
+            ? Json.write(Texts.shorten(rest, LONGEST_VALUE))
+            : Texts.brief(rest, LONGEST_VALUE));
   }
 }

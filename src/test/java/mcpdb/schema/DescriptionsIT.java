@@ -314,6 +314,25 @@ create policy p on staff using (id in (select id from payroll))""");
   }
 
   @Test
+  void aPartitionsOwnNotNullAndASpaceInALiteralAreShownAsDifferences() {
+    SqlDatabase engine = named("postgres");
+    String schema =
+        "create table t (n int, kind text) partition by list (n); create table t1 partition of t default; create function f() returns text language sql as $$select '%s'$$";
+    try (McpClient client =
+        on(
+            engine.fresh(schema.formatted("a" + " ".repeat(2) + "b")),
+            "DB_URL_B",
+            engine.fresh(schema.formatted("a b"), "alter table t1 alter kind set not null"))) {
+      assertThat(client.call("compare_schemas", "other_connection", "b").ok())
+          .contains(
+              "t: partition t1: A DEFAULT | B DEFAULT with not null on kind",
+              "'a" + " ".repeat(2) + "b'",
+              "'a b'",
+              "2 differences");
+    }
+  }
+
+  @Test
   void aCutListLeadsWithAMap() {
     try (McpClient client =
         on(

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import mcpdb.contract.SqlDatabase;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.mask.Masks;
 import mcpdb.engine.mongodb.MongoTestDatabase;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
@@ -261,5 +265,30 @@ clickhouse|AggregateFunction(sum, UInt8)|(initializeAggregation('sumState', toUI
                   .status())
           .contains("at also holds date values", "{\"$date\":\"2024-01-01\"}");
     }
+  }
+
+  @Test
+  void aNameWithADotAndAnEmptyNameHaveRowsOfTheirOwn() {
+    String json = "{\"a.b\":1,\"a\":{\"b\":\"x\"},\"\":2}";
+    try (McpClient client = on(fill("postgres", "json", "('" + json + "')"))) {
+      assertThat(profile(client).rows())
+          .map(row -> row.get(0))
+          .containsExactlyInAnyOrder("c", "c.a\\.b", "c.a.b", "c.\"\"");
+    }
+    Profiler documents =
+        new Profiler(
+            new Table(
+                TableName.of("t"),
+                "collection",
+                1,
+                "",
+                List.of(),
+                List.of(),
+                List.of(),
+                Map.of(),
+                Map.of()),
+            Masks.DEFAULT);
+    documents.item(json);
+    assertThat(documents.rows().map(row -> row.get(0))).containsExactly("a\\.b", "a.b", "\"\"");
   }
 }

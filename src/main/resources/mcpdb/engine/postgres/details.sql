@@ -54,7 +54,9 @@ UNION ALL
 -- Partitions are not listed, so the root of their tree answers for all of them.
 SELECT c.nspname, c.relname, 'partition ' || p.oid::regclass::text,
   concat_ws(' ', CASE WHEN i.inhparent <> c.oid THEN 'of ' || i.inhparent::regclass::text END, pg_get_expr(p.relpartbound, 0),
-    CASE WHEN p.relkind = 'p' THEN 'partitioned by ' || coalesce(locked, pg_get_partkeydef(p.oid)) END, CASE p.relpersistence WHEN 'u' THEN 'unlogged' END),
+    CASE WHEN p.relkind = 'p' THEN 'partitioned by ' || coalesce(locked, pg_get_partkeydef(p.oid)) END, CASE p.relpersistence WHEN 'u' THEN 'unlogged' END,
+    (SELECT 'with not null on ' || string_agg(quote_ident(a.attname), ', ' ORDER BY a.attname) FROM pg_attribute a
+      WHERE a.attrelid = p.oid AND a.attnum > 0 AND a.attnotnull AND NOT (SELECT attnotnull FROM pg_attribute WHERE attrelid = i.inhparent AND attname = a.attname))),
   4 + row_number() OVER (ORDER BY length(p.relname), p.relname)
 FROM pg_inherits i JOIN pg_class p ON p.oid = i.inhrelid AND p.relpartbound IS NOT NULL
 CROSS JOIN LATERAL (SELECT i.inhparent UNION SELECT pg_partition_root(p.oid)::oid) above(id)

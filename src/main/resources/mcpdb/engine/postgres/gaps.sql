@@ -14,7 +14,7 @@ SELECT DISTINCT subject, NULL AS lacks FROM (
   UNION ALL SELECT 'text search dictionaries', tableoid, oid FROM pg_ts_dict) o
 WHERE {whole} AND o.oid >= 16384 AND NOT {of extension o.oid}
 UNION ALL
-SELECT 'indexes, constraints and triggers of single partitions', NULL WHERE {whole} AND EXISTS (SELECT FROM pg_partitioned_table)
+SELECT 'defaults, indexes, checks, keys and triggers of single partitions', NULL WHERE {whole} AND EXISTS (SELECT FROM pg_partitioned_table)
 UNION ALL
 SELECT 'options of foreign columns', NULL WHERE {whole} AND EXISTS (SELECT FROM pg_foreign_table)
 UNION ALL
