@@ -11,6 +11,7 @@ import mcpdb.connection.Destination;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.domain.text.Texts;
@@ -29,6 +30,8 @@ final class NoteCheck {
   private static final int MOST_LINES = 30;
   private static final Pattern IN_CODE =
       Pattern.compile("`([\\p{L}_][\\p{L}\\p{N}_]*+(?:\\.[\\p{L}_][\\p{L}\\p{N}_]*+)++)`");
+  private static final Pattern FIRST_CELL =
+      Pattern.compile("(?m)^(?:\\||[-*])\\s*`([\\p{L}_][\\p{L}\\p{N}_]*+)`");
   private final Application application;
   private final Destination destination;
   private final List<String> stale = new ArrayList<>();
@@ -80,16 +83,16 @@ final class NoteCheck {
     List<String> tables = catalog.tables().stream().map(table -> table.name().name()).toList();
     Set<String> gone = new HashSet<>();
     for (Note note : index.visible()) {
-      Optional<NoteIndex.Subject> subject = index.subject(note);
+      Optional<NoteIndex.Subject> subject = index.likelySubject(note);
       if (subject.isPresent()) {
         column(note, subject.get());
       } else if (note.exact()) {
-        if (gone.stream().noneMatch(table -> note.title().startsWith(table + "."))
-            && gone.add(note.title())) {
-          report(note, "there is no table for " + note.title());
+        if (gone.stream().noneMatch(table -> note.name().startsWith(table + "."))
+            && gone.add(note.name())) {
+          report(note, "there is no table for " + note.name());
         }
-      } else if (note.title().matches("\\p{Ll}+")) {
-        List<String> close = CloseNames.closest(note.title(), tables);
+      } else if (note.name().matches("\\p{Ll}+")) {
+        List<String> close = CloseNames.closest(note.name(), tables);
         if (!close.isEmpty()) {
           report(
               note,
@@ -99,9 +102,9 @@ final class NoteCheck {
         }
       }
       note.joins().stream()
-          .flatMap(List::stream)
+          .flatMap(join -> join.pairs().stream())
           .flatMap(pair -> Stream.of(pair.left(), pair.right()))
-          .filter(name -> !name.equals(note.title()))
+          .filter(name -> !name.equals(note.name()))
           .forEach(
               name ->
                   index
@@ -113,6 +116,9 @@ final class NoteCheck {
           .matcher(note.text())
           .results()
           .forEach(name -> index.subject(name.group(1)).ifPresent(found -> column(note, found)));
+      subject
+          .filter(found -> found.column().isEmpty())
+          .ifPresent(found -> listedColumns(note, found.table()));
       note.queries()
           .forEach(
               query ->
@@ -160,6 +166,19 @@ final class NoteCheck {
     String line = note.place() + " (" + note.title() + "): " + problem;
     if (!stale.contains(line)) {
       stale.add(line);
+    }
+  }
+
+  /** A table or list whose entries start with names is one of columns if most of them are. */
+  private void listedColumns(Note note, Table table) {
+    List<NoteIndex.Subject> listed =
+        FIRST_CELL
+            .matcher(note.text())
+            .results()
+            .map(name -> new NoteIndex.Subject(table, name.group(1)))
+            .toList();
+    if (listed.stream().filter(NoteIndex.Subject::exists).count() * 2 >= listed.size()) {
+      listed.forEach(subject -> column(note, subject));
     }
   }
 }

@@ -38,7 +38,7 @@ final class DbtManifest {
   private final Map<String, String> tables = new HashMap<>();
 
   private final Map<String, String> texts = new LinkedHashMap<>();
-  private final Map<String, List<List<Note.Equality>>> joins = new HashMap<>();
+  private final Map<String, List<Note.Join>> joins = new HashMap<>();
   private final List<Test> tests = new ArrayList<>();
   private final List<Note> metrics = new ArrayList<>();
 
@@ -104,6 +104,7 @@ final class DbtManifest {
           new Note(
               label.isEmpty() ? text(node, "name") : label,
               "",
+              "",
               false,
               text(node, "description"),
               List.of(),
@@ -151,7 +152,7 @@ final class DbtManifest {
           append(column, "Refers to " + key + ".");
           joins
               .computeIfAbsent(column, same -> new ArrayList<>())
-              .add(List.of(new Note.Equality(column, key)));
+              .add(new Note.Join(List.of(new Note.Equality(column, key)), ""));
         } else if (!test.values().isEmpty()) {
           append(
               column,
@@ -164,6 +165,7 @@ final class DbtManifest {
                 .map(
                     each ->
                         new Note(
+                            each.getKey(),
                             each.getKey(),
                             "",
                             true,

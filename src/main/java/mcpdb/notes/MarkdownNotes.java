@@ -1,5 +1,7 @@
 package mcpdb.notes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,6 +15,7 @@ import org.commonmark.node.AbstractVisitor;
 import org.commonmark.node.Code;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Heading;
+import org.commonmark.node.HtmlBlock;
 import org.commonmark.node.Node;
 import org.commonmark.node.Text;
 import org.commonmark.parser.IncludeSourceSpans;
@@ -27,6 +30,12 @@ final class MarkdownNotes {
   private static final Pattern ODD_SPACE = Pattern.compile("[\\u00A0\\u202F\\u3000]");
 
   private static final Pattern TIGHT_HEADING = Pattern.compile("^(#{1,6})(?=[\\p{L}`])");
+
+  /** What stands around a name in "📦 Orders table", "Table: orders" and "orders.status (int)". */
+  private static final Pattern DECORATION =
+      Pattern.compile(
+          "(?i)^[^\\p{L}\\p{N}_\"\\[]*+(?:\\d+[.)]\\s++)?(?:(?:the\\s++)?(?:table|view|collection|column|field)\\s*+[:\\s]\\s*+|the\\s++)?|(?:\\s+(?:table|view|collection|column|field))?(?:\\s*[(（][^()]*[)）])?[^\\p{L}\\p{N}_\"\\]]*$");
+
   private static final String NAME = "(?:\"[^\"]++\"|\\[[^]]++]|[\\p{L}\\p{N}_$-]++)";
   private static final String COLUMN = "(" + NAME + "(?:\\." + NAME + ")+)";
   private static final Pattern EQUALITY = Pattern.compile(COLUMN + "\\s*==?\\s*" + COLUMN);
@@ -36,7 +45,7 @@ final class MarkdownNotes {
               + EQUALITY.pattern()
               + "(?:\\s+and\\s+"
               + EQUALITY.pattern()
-              + ")*)");
+              + ")*)(?:,?\\s+(?:and|where|when|if)\\s+(?<further>.+))?");
   private final List<String> lines;
   private final String file;
   private final List<Note> notes = new ArrayList<>();
@@ -75,6 +84,14 @@ final class MarkdownNotes {
         .parse(String.join("\n", lines))
         .accept(
             new AbstractVisitor() {
+              @Override
+              public void visit(HtmlBlock html) {
+                if (html.getLiteral().strip().startsWith("<!--")) {
+                  IntStream.rangeClosed(first(html), last(html))
+                      .forEach(line -> lines.set(line, ""));
+                }
+              }
+
               @Override
               public void visit(Heading heading) {
                 headings.add(heading);
@@ -115,11 +132,12 @@ final class MarkdownNotes {
         above.pop();
       }
       String title = title(heading);
-      boolean inCode = heading.getFirstChild() instanceof Code code && code.getNext() == null;
+      String name = name(title);
+      boolean inCode = lines.get(first(heading)).contains("`" + name + "`");
       add(
           title,
-          above.isEmpty() ? "" : title(above.peek()),
-          inCode || title.matches("[\\p{L}\\p{N}]*+(?:[_.][\\p{L}_][\\p{L}\\p{N}]*+)++"),
+          above.isEmpty() ? "" : name(title(above.peek())),
+          inCode || name.matches("[\\p{L}\\p{N}]*+(?:[_.][\\p{L}_][\\p{L}\\p{N}]*+)++"),
           last(heading) + 1,
           i + 1 < headings.size() ? first(headings.get(i + 1)) : lines.size());
       above.push(heading);
@@ -156,20 +174,31 @@ final class MarkdownNotes {
           new Note.Query(
               fence.getInfo().strip().toLowerCase(Locale.ROOT), fence.getLiteral().strip()));
     }
-    List<List<Note.Equality>> joins =
+    List<Note.Join> joins =
         IntStream.range(from, to)
             .filter(line -> !fenced.get(line))
             .mapToObj(line -> JOIN.matcher(lines.get(line).replace("`", "").replace("\\_", "_")))
             .filter(Matcher::find)
             .map(
                 line ->
-                    EQUALITY
-                        .matcher(line.group(1))
-                        .results()
-                        .map(pair -> new Note.Equality(pair.group(1), pair.group(2)))
-                        .toList())
+                    new Note.Join(
+                        EQUALITY
+                            .matcher(line.group(1))
+                            .results()
+                            .map(pair -> new Note.Equality(pair.group(1), pair.group(2)))
+                            .toList(),
+                        requireNonNullElse(line.group("further"), "").strip()))
             .toList();
-    notes.add(new Note(title, within, exact, text, queries, joins, file + ":" + Math.max(1, from)));
+    notes.add(
+        new Note(
+            title,
+            name(title),
+            within,
+            exact,
+            text,
+            queries,
+            joins,
+            file + ":" + Math.max(1, from)));
   }
 
   private static int first(Node block) {
@@ -178,5 +207,9 @@ final class MarkdownNotes {
 
   private static int last(Node block) {
     return block.getSourceSpans().get(block.getSourceSpans().size() - 1).getLineIndex();
+  }
+
+  private static String name(String title) {
+    return DECORATION.matcher(title).replaceAll("").strip();
   }
 }

@@ -58,7 +58,7 @@ public final class NoteIndex {
   /** Without those on hidden tables. */
   public List<Note> visible() {
     return notes.all().stream()
-        .filter(note -> !namesHidden(note.title()) && !namesHidden(note.within()))
+        .filter(note -> !namesHidden(note.name()) && !namesHidden(note.within()))
         .toList();
   }
 
@@ -88,14 +88,15 @@ public final class NoteIndex {
             parent ->
                 parent
                     .table()
-                    .column(note.title())
+                    .column(note.name())
                     .map(column -> new Subject(parent.table(), column.name())))
-        .or(() -> subject(note.title()))
+        .or(() -> subject(note.title()).filter(Subject::exists))
+        .or(() -> subject(note.name()))
         .or(
             () ->
                 below
                     .filter(parent -> note.exact())
-                    .map(parent -> new Subject(parent.table(), note.title())));
+                    .map(parent -> new Subject(parent.table(), note.name())));
   }
 
   /**
@@ -133,10 +134,10 @@ public final class NoteIndex {
         .toList();
   }
 
-  private Optional<JoinUse> resolve(Note note, List<Note.Equality> join) {
+  private Optional<JoinUse> resolve(Note note, Note.Join join) {
     List<Subject> left = new ArrayList<>();
     List<Subject> right = new ArrayList<>();
-    for (Note.Equality pair : join) {
+    for (Note.Equality pair : join.pairs()) {
       Subject a = subject(pair.left()).orElse(null);
       Subject b = subject(pair.right()).orElse(null);
       if (a == null || b == null) {
@@ -146,7 +147,8 @@ public final class NoteIndex {
       left.add(swapped ? b : a);
       right.add(swapped ? a : b);
     }
-    return Optional.of(new JoinUse(JoinUse.Kind.NOTE, note.title(), 1, side(left), side(right)));
+    return Optional.of(
+        new JoinUse(JoinUse.Kind.NOTE, note.title(), 1, side(left), side(right), join.further()));
   }
 
   private static JoinUse.Side side(List<Subject> columns) {
@@ -205,8 +207,8 @@ public final class NoteIndex {
                     .filter(
                         subject -> {
                           TableName table = subject.table().name();
-                          String first = parts(note.title()).get(0);
-                          return note.title().equalsIgnoreCase(subject.column())
+                          String first = parts(note.name()).stream().findFirst().orElse("");
+                          return note.name().equalsIgnoreCase(subject.column())
                               ? !table.schema().isEmpty()
                               : !first.equalsIgnoreCase(
                                       table.schema().isEmpty() ? table.name() : table.schema())
@@ -223,8 +225,8 @@ public final class NoteIndex {
     return subject(note)
         .or(
             () ->
-                note.title().matches("\\p{Ll}\\w*") && !note.within().isEmpty()
-                    ? subject(note.within() + "." + note.title())
+                note.name().matches("\\p{Ll}\\w*") && !note.within().isEmpty()
+                    ? subject(note.within() + "." + note.name())
                     : Optional.empty());
   }
 }

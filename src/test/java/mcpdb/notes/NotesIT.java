@@ -182,7 +182,10 @@ How many there were at the last count.
                 "DB_URL",
                 url,
                 "DB_NOTES",
-                file("stale.md", NOTES.replace("buyer", "payer") + "# order_lines\nGone.")
+                file(
+                        "stale.md",
+                        NOTES.replace("buyer", "payer")
+                            + "# order_lines\nGone.\n# users\n| `id` | key |\n| `tier` | level |\n## discount\nGone too.")
                     .toString()),
             "doctor",
             "--strict");
@@ -190,7 +193,9 @@ How many there were at the last count.
         .contains(
             "stale.md:1 (Active customer (活跃客户)): its saved query does not plan",
             "stale.md:9 (orders): orders has no column payer",
-            "there is no table for order_lines");
+            "there is no table for order_lines",
+            "users has no column tier",
+            "users has no column discount");
     assertThat(stale.status()).isEqualTo(3);
   }
 
@@ -243,6 +248,31 @@ How many there were at the last count.
                       "instructions")))
           .containsIgnoringCase("default (sqlite, active); sales (postgresql): Orders since 2019")
           .doesNotContain("ZQ11111X");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"Orders table", "📦 Orders", "Table: `orders`", "2. The orders table (订单)"})
+  void aDecoratedHeadingStillNamesItsTable(String heading) throws IOException {
+    try (McpClient client =
+        on(file("notes.md", "## " + heading + "\nCheckouts.\n## `orders.status` (int)\nStages."))) {
+      assertThat(client.call("describe_table", "tables", "orders").ok())
+          .contains("note: Checkouts.", "note on status: Stages.");
+    }
+  }
+
+  @Test
+  void aJoinsFurtherConditionIsPassedOnAndOneInACommentIsNot() throws IOException {
+    try (McpClient client =
+        on(
+            file(
+                "notes.md",
+                "# orders\n<!--\njoin orders.id = users.id\n-->\n\njoin orders.buyer = users.id and users.orders > 0"))) {
+      assertThat(client.call("find_joins", "tables", List.of("orders", "users")).ok())
+          .startsWith(
+              "-- Add this condition from the team's note: users.orders > 0\nFROM orders o\nJOIN users u ON o.buyer = u.id")
+          .doesNotContain("orders.id =");
     }
   }
 }

@@ -7,8 +7,13 @@ import java.util.List;
  *
  * @param source the note or view that holds it; empty for a recorded statement
  * @param times how often it ran; 1 for a note or a view
+ * @param further a condition besides the equalities, as it was written; or empty
  */
-public record JoinUse(Kind kind, String source, long times, Side left, Side right) {
+public record JoinUse(Kind kind, String source, long times, Side left, Side right, String further) {
+  public JoinUse(Kind kind, String source, long times, Side left, Side right) {
+    this(kind, source, times, left, right, "");
+  }
+
   /** Where the join was found. */
   public enum Kind {
     NOTE,

@@ -48,23 +48,28 @@ public record FromClause(UnaryOperator<String> quote, UnaryOperator<String> lite
         IntStream.range(0, link.columns().size())
             .mapToObj(
                 i ->
-                    child
-                        + "."
-                        + quote.apply(link.columns().get(i))
-                        + " = "
-                        + parent
-                        + "."
-                        + quote.apply(link.parentColumns().get(i)))
+                    child + "." + quote.apply(link.columns().get(i)) + " = " + key(link, i, parent))
             .collect(joining(" AND "));
-    return link.isPolymorphic()
+    String kinds = step.kinds().stream().map(literal).collect(joining(", "));
+    return kinds.isEmpty()
         ? keys
+        : keys
             + " AND "
             + child
             + "."
             + quote.apply(link.typeColumn())
-            + " = "
-            + literal.apply(step.kind())
-        : keys;
+            + (step.kinds().size() == 1 ? " = " + kinds : " IN (" + kinds + ")");
+  }
+
+  /**
+   * One of the parent's columns, as text if the child keeps it so. Every engine has this form of
+   * the cast.
+   */
+  public String key(Link link, int place, String alias) {
+    String column = alias + "." + quote.apply(link.parentColumns().get(place));
+    return place == link.columns().size() - 1 && link.needsConversion()
+        ? "CONCAT(" + column + ", '')"
+        : column;
   }
 
   /** One letter and perhaps a number, which no dialect reserves. */

@@ -72,6 +72,7 @@ public final class JoinReply {
       join(lead.links().get(i).other(lead.added(i)), lead.links().get(i));
     }
     lead.tables().forEach(table -> unrelated(lead, table));
+    lead.links().forEach(this::caution);
     if (trees.get(0).cost() > (FAR + 1) * (wanted.stream().map(Table::name).distinct().count() - 1)
         && warnings.isEmpty()
         && (lead.tables().size() > wanted.size() + 1
@@ -107,7 +108,7 @@ public final class JoinReply {
                             + link.typeColumn()
                             + " holds for "
                             + link.parent().name()
-                            + ", or whether it refers to it. Look before you filter on it."
+                            + ", or whether it refers to it. Look at its values, and filter on the right one."
                         : "A guess: only a loose likeness says that "
                             + link
                             + " refers to "
@@ -118,11 +119,7 @@ public final class JoinReply {
 
   private void join(Table present, Link link) {
     steps.add(
-        new JoinSyntax.Step(
-            link,
-            present,
-            link.startsAt(present),
-            link.isPolymorphic() ? weights.kindOrGuess(link) : ""));
+        new JoinSyntax.Step(link, present, link.startsAt(present), weights.kindsOrGuess(link)));
   }
 
   private void unrelated(JoinTree tree, Table table) {
@@ -204,7 +201,7 @@ public final class JoinReply {
             : reasons.entrySet().stream()
                 .map(each -> each.getKey() + " for " + Texts.some(each.getValue(), 8)),
         ".");
-    remark("Rows multiply: ", steps.stream().flatMap(JoinReply::multiplication), ".");
+    remark("Rows multiply: ", steps.stream().flatMap(this::multiplication), ".");
     List<String> optional =
         steps.stream()
             .filter(
@@ -246,11 +243,12 @@ public final class JoinReply {
     return this;
   }
 
-  private static Stream<String> multiplication(JoinSyntax.Step step) {
+  private Stream<String> multiplication(JoinSyntax.Step step) {
     Link link = step.link();
     boolean many =
         step.toParent()
-            ? (!link.parent().indexes().isEmpty()
+            ? repeats(link)
+                || (!link.parent().indexes().isEmpty()
                     && !link.parent().isUnique(link.parentColumns())
                     && !link.parentColumn().equals("_id"))
                 || !LookupPipeline.arraysAround(link).isEmpty()
@@ -296,13 +294,58 @@ public final class JoinReply {
       parts.add(
           (source
                   + " ("
-                  + (link.isPolymorphic()
-                      ? "polymorphic; its type value was "
-                          + (weights.kind(link).isPresent() ? "sampled" : "not seen")
-                      : matches(link))
+                  + (!link.isPolymorphic()
+                      ? matches(link)
+                      : weights.kinds(link).isEmpty()
+                          ? "polymorphic; its type value was not seen"
+                          : "polymorphic; " + matches(link))
                   + ")")
               .strip());
     }
     return String.join(", ", parts).replace(", (", " (");
+  }
+
+  private boolean repeats(Link link) {
+    return weights.sample(link).filter(Sample::repeats).isPresent();
+  }
+
+  /** What would make this link's rows differ from what a reader expects. */
+  private void caution(Link link) {
+    if (repeats(link)) {
+      warnings.add(
+          "Sums and counts will be wrong: "
+              + link.parent().name()
+              + " has several rows for one "
+              + String.join("+", link.parentColumns())
+              + ", so each row of "
+              + link.child().name()
+              + " is repeated.");
+    }
+    link.uses().stream()
+        .map(JoinUse::further)
+        .filter(text -> !text.isEmpty())
+        .distinct()
+        .forEach(text -> warnings.add("Add this condition from the team's note: " + text));
+    weights
+        .sample(link)
+        .filter(
+            sample ->
+                sample.wasCompared()
+                    && sample.matchedRows() < sample.filled()
+                    && !weights.isGuess(link))
+        .ifPresent(
+            sample ->
+                remarks.add(
+                    "Rows are lost: "
+                        + (sample.filled() - sample.matchedRows())
+                        + " of "
+                        + sample.filled()
+                        + " sampled rows of "
+                        + link.child().name()
+                        + " refer to no row of "
+                        + link.parent().name()
+                        + ". To keep them, "
+                        + syntax.keepUnmatched(link.parent().name().toString())
+                        + "."));
   }
 }

@@ -8,9 +8,10 @@ public interface JoinSyntax {
   /**
    * One table that is joined to an earlier one.
    *
-   * @param kind the value that a polymorphic link's type column must have
+   * @param kinds the values of which a polymorphic link's type column must have one; empty if they
+   *     are not known
    */
-  record Step(Link link, Table present, boolean toParent, String kind) {
+  record Step(Link link, Table present, boolean toParent, List<String> kinds) {
     Table added() {
       return toParent ? link.parent() : link.child();
     }

@@ -27,7 +27,7 @@ public final class Joins {
   private static final int ROUNDS = 3;
   private final List<Table> wanted;
   private final Runnable checkActive;
-  private final Map<Link.Id, Sample> samples = new HashMap<>();
+  private final Map<Link.Id, List<Sample>> samples = new HashMap<>();
   private final Map<Link.Id, Link> asked = new LinkedHashMap<>();
   private final LinkGraph graph;
   private Weights weights;
@@ -120,11 +120,12 @@ public final class Joins {
         fresh.add(link);
       }
     }
-    List<Optional<Sample>> read = fresh.isEmpty() ? List.of() : reader.read(fresh);
+    List<List<Sample>> read = fresh.isEmpty() ? List.of() : reader.read(fresh);
     int before = samples.size();
     for (int i = 0; i < read.size(); i++) {
-      Link link = fresh.get(i);
-      read.get(i).ifPresent(sample -> samples.put(link.id(), sample));
+      if (!read.get(i).isEmpty()) {
+        samples.put(fresh.get(i).id(), read.get(i));
+      }
     }
     weights = new Weights(graph, distinct(), samples);
     return samples.size() > before;
@@ -160,7 +161,7 @@ public final class Joins {
                             link.isVouchedFor()
                                 || !link.uses().isEmpty()
                                 || (link.isPolymorphic()
-                                    ? weights.kind(link).isPresent()
+                                    ? !weights.kinds(link).isEmpty()
                                     : !weights.isGuess(link)))));
   }
 }

@@ -90,13 +90,28 @@ public record Link(
     return origin == Origin.DECLARED || has(JoinUse.Kind.NOTE) || has(JoinUse.Kind.VIEW);
   }
 
-  /** Whether a document keeps as text what its parent keeps as an ObjectId. */
+  /**
+   * Whether the child keeps as text, in some rows at least, what its parent keeps as a number or an
+   * identifier.
+   */
   public boolean needsConversion() {
-    return parent
+    return origin != Origin.DECLARED
+        && parent
             .column(parentColumn())
-            .filter(key -> KeyType.of(key) == KeyType.OBJECT_ID)
+            .map(KeyType::of)
+            .filter(key -> key == KeyType.INTEGER || key.isUniversal())
             .isPresent()
-        && child.column(column()).filter(own -> KeyType.of(own) == KeyType.TEXT).isPresent();
+        && child
+            .column(column())
+            .filter(own -> KeyType.of(own) == KeyType.TEXT || own.type().contains("|string"))
+            .isPresent();
+  }
+
+  boolean hasNumericKey() {
+    return parent
+        .column(parentColumn())
+        .filter(key -> KeyType.of(key) == KeyType.INTEGER)
+        .isPresent();
   }
 
   /** Whether the column is known to hold whole numbers. */

@@ -40,8 +40,8 @@ public final class LookupPipeline implements JoinSyntax {
           stages.add(stage("$unwind", "$" + at + array));
         }
       }
-      if (link.isPolymorphic() && step.toParent()) {
-        stages.add(stage("$match", Map.of(at + link.typeColumn(), step.kind())));
+      if (!step.kinds().isEmpty() && step.toParent()) {
+        stages.add(stage("$match", Map.of(at + link.typeColumn(), Map.of("$in", step.kinds()))));
       }
       String local = at + (step.toParent() ? link.column() : link.parentColumn());
       if (link.needsConversion()) {
@@ -50,14 +50,17 @@ public final class LookupPipeline implements JoinSyntax {
                 "$set",
                 Map.of(
                     as,
-                    step.toParent() ? toObjectId("$" + local) : Map.of("$toString", "$" + local))));
+                    step.toParent()
+                        ? toKey(link, "$" + local)
+                        : List.of("$" + local, Map.of("$toString", "$" + local)))));
         local = as;
       }
       stages.add(
           lookup(step.added(), local, step.toParent() ? link.parentColumn() : link.column(), as));
       stages.add(stage("$unwind", "$" + as));
-      if (link.isPolymorphic() && !step.toParent()) {
-        stages.add(stage("$match", Map.of(as + "." + link.typeColumn(), step.kind())));
+      if (!step.kinds().isEmpty() && !step.toParent()) {
+        stages.add(
+            stage("$match", Map.of(as + "." + link.typeColumn(), Map.of("$in", step.kinds()))));
       }
     }
     return Stream.concat(
@@ -77,10 +80,18 @@ public final class LookupPipeline implements JoinSyntax {
         .toList();
   }
 
-  /** An expression that leaves a value as it is where it is no ObjectId's text. */
-  public static Object toObjectId(String value) {
+  /** An expression that leaves a value as it is where it is no key's text. */
+  public static Object toKey(Link link, String value) {
     return Map.of(
-        "$convert", new TreeMap<>(Map.of("input", value, "to", "objectId", "onError", value)));
+        "$convert",
+        new TreeMap<>(
+            Map.of(
+                "input",
+                value,
+                "to",
+                link.hasNumericKey() ? "long" : "objectId",
+                "onError",
+                value)));
   }
 
   public static String lookup(Table from, String localField, String foreignField, String as) {

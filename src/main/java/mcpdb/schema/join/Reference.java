@@ -76,6 +76,6 @@ record Reference(
             + (own.size() < target.scope().size() ? 0.15 : 0);
     own.add(column.name());
     theirs.add(target.key().name());
-    return Link.guessed(table, own, target.table(), theirs, origin, doubt);
+    return Link.guessed(table, own, target.table(), theirs, origin, Math.max(0, doubt));
   }
 }

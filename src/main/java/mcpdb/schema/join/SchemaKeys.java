@@ -182,15 +182,22 @@ final class SchemaKeys {
             generated > 0 && !Keys.isGenerated(target.key())
                 ? 0.4
                 : 0.12 * Math.log(generated > 0 ? (double) generated : namesakes.size());
+        // All parts of a composite key under their own names are no accident.
+        boolean whole =
+            marker.isEmpty()
+                && !target.scope().isEmpty()
+                && target.scope().stream().allMatch(name -> from.column(name).isPresent());
         found.add(
             target.plus(
-                (alike
-                        ? 0.08
-                        : marker.isEmpty()
-                            ? (from.isUnique(List.of(target.key().name())) ? 1 : 0.45)
-                            : 0.25)
-                    + rivals
-                    + 0.03 * unshared(target.table(), from)));
+                whole
+                    ? -0.4
+                    : (alike
+                            ? 0.08
+                            : marker.isEmpty()
+                                ? (from.isUnique(List.of(target.key().name())) ? 1 : 0.45)
+                                : 0.25)
+                        + rivals
+                        + 0.03 * unshared(target.table(), from)));
       }
     }
     Map<TableName, Integer> before = precedents.getOrDefault(spelling, Map.of());

@@ -74,6 +74,7 @@ final class WeakHints {
       SchemaKeys.Target target =
           from.sameName(parent, 0)
               .or(() -> keysOf(parent).fitting(parent, from.column(), person))
+              .or(() -> asText(from, parent))
               .orElse(null);
       if (target == null
           || parent.name().equals(from.table().name())
@@ -213,8 +214,25 @@ final class WeakHints {
               return words.size() == subject.size() + 1
                   && words.subList(0, subject.size()).equals(subject)
                   && Vocabulary.KINDS.contains(Words.stem(Names.last(words)))
-                  && (KeyType.of(other) == KeyType.TEXT || !other.enumLabels().isEmpty());
+                  && (KeyType.of(other) == KeyType.TEXT
+                      || (KeyType.of(other) == KeyType.INTEGER
+                          && Vocabulary.ANYTHING.contains(Words.stem(Names.last(subject))))
+                      || !other.enumLabels().isEmpty());
             })
         .findFirst();
+  }
+
+  /** A text that is named just as a reference to the table would be may hold its key's digits. */
+  private Optional<SchemaKeys.Target> asText(Reference from, Table parent) {
+    return keysOf(parent)
+        .primary(parent)
+        .filter(
+            target ->
+                from.isMarked()
+                    && KeyType.of(from.column()) == KeyType.TEXT
+                    && (KeyType.of(target.key()) == KeyType.INTEGER
+                        || KeyType.of(target.key()) == KeyType.UUID)
+                    && Names.stems(from.subject()).equals(keysOf(parent).aliases.core(parent)))
+        .map(target -> target.plus(0.3));
   }
 }

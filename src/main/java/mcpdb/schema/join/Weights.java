@@ -27,7 +27,7 @@ final class Weights {
 
   private static final double UNRELATED_ROWS = 2.2;
   private final LinkGraph graph;
-  private final Map<Link.Id, Sample> samples;
+  private final Map<Link.Id, List<Sample>> samples;
   private final Set<TableName> wanted;
 
   /**
@@ -39,26 +39,34 @@ final class Weights {
   private final Map<TableName, Long> counted = new HashMap<>();
   private final IdentityHashMap<Link, Double> costs = new IdentityHashMap<>();
 
-  Weights(LinkGraph graph, List<Table> wanted, Map<Link.Id, Sample> samples) {
+  Weights(LinkGraph graph, List<Table> wanted, Map<Link.Id, List<Sample>> samples) {
     this.graph = graph;
     this.samples = samples;
     this.wanted = wanted.stream().map(Table::name).collect(toSet());
     fewestRows = wanted.stream().mapToLong(Table::estimatedRows).min().orElse(0);
-    samples.forEach((link, sample) -> counted.put(link.child(), sample.rows()));
+    samples.forEach(
+        (link, parts) -> counted.put(link.child(), parts.stream().mapToLong(Sample::rows).sum()));
     populated =
         fewestRows > 0
             || (wanted.stream()
                     .noneMatch(
                         table -> counted.getOrDefault(table.name(), table.estimatedRows()) == 0)
-                && samples.values().stream().anyMatch(sample -> sample.matched() > 0));
+                && samples.values().stream()
+                    .flatMap(List::stream)
+                    .anyMatch(sample -> sample.matched() > 0));
   }
 
   boolean isWanted(Table table) {
     return wanted.contains(table.name());
   }
 
+  /** Of a polymorphic link, only the rows that name its parent, if any do. */
   Optional<Sample> sample(Link link) {
-    return Optional.ofNullable(samples.get(link.id()));
+    return Sample.total(kinds(link)).or(() -> Sample.total(parts(link)));
+  }
+
+  private List<Sample> parts(Link link) {
+    return samples.getOrDefault(link.id(), List.of());
   }
 
   double of(JoinTree tree) {
@@ -80,8 +88,11 @@ final class Weights {
       if (isDisproved(link, sample)) {
         return RULED_OUT;
       }
-      if (link.isPolymorphic() && !sample.kinds().isEmpty()) {
-        doubt = kind(link).isPresent() ? 0.05 : doubt + 1;
+      if (link.isPolymorphic() && sample.rows() > 0) {
+        doubt =
+            kinds(link).isEmpty()
+                ? doubt + (hasNamedKinds(link) ? 1 : 0)
+                : 0.05 + (sample.wasCompared() ? 1.5 * (1 - sample.matchedShare()) : 0);
       } else if (sample.wasCompared()) {
         doubt =
             doubt * (link.origin() == Link.Origin.TYPE ? 0.2 : 0.7)
@@ -109,41 +120,45 @@ final class Weights {
         + (Keys.isIndexed(link.child(), link.column()) ? 0 : 0.04);
   }
 
-  boolean isDisproved(Link link, Sample sample) {
-    return !link.isVouchedFor()
-        && (link.isPolymorphic()
-            ? sample.isWholeTable()
-                && kind(link).isEmpty()
-                && sample.kinds().stream()
-                    .anyMatch(kind -> kind.chars().anyMatch(Character::isLetter))
-                && namesOtherTables(link, sample)
-            : sample.wasCompared() && sample.matchedShare() < 0.5);
+  private boolean isDisproved(Link link, Sample sample) {
+    return link.isPolymorphic() && kinds(link).isEmpty()
+        ? sample.isWholeTable()
+            && hasNamedKinds(link)
+            && parts(link).stream()
+                .noneMatch(
+                    part ->
+                        Names.resembles(
+                            Names.last(Words.stems(part.kind())),
+                            Names.last(graph.core(link.parent()))))
+        : sample.wasCompared() && sample.matchedShare() < 0.5;
   }
 
-  private boolean namesOtherTables(Link link, Sample sample) {
-    return sample.kinds().size() > 1
-        || !Names.resembles(
-            Names.last(Words.stems(sample.kinds().get(0))), Names.last(graph.core(link.parent())));
+  private boolean hasNamedKinds(Link link) {
+    return parts(link).stream().anyMatch(part -> part.kind().chars().anyMatch(Character::isLetter));
   }
 
   /**
-   * The sampled value of a polymorphic link's type column that names its parent, such as {@code
-   * Shop::OrderItem}.
+   * The parts of a polymorphic link's sample whose type value names its parent, as {@code
+   * Shop::OrderItem} may.
    */
-  Optional<String> kind(Link link) {
-    List<String> parent = graph.core(link.parent());
-    List<String> whole = Names.stems(graph.names.of(link.parent()));
-    return sample(link).stream()
-        .flatMap(sample -> sample.kinds().stream())
-        .filter(
-            kind -> {
-              List<String> own = Words.stems(kind.replaceAll(".*[\\\\.:/]", ""));
-              return own.equals(parent)
-                  || own.equals(whole)
-                  || Words.stems(kind).equals(whole)
-                  || Words.stems(kind).equals(parent);
-            })
-        .findFirst();
+  List<Sample> kinds(Link link) {
+    if (!link.isPolymorphic()) {
+      return List.of();
+    }
+    List<List<String>> spellings =
+        List.of(graph.core(link.parent()), Names.stems(graph.names.of(link.parent())));
+    List<Sample> named =
+        parts(link).stream()
+            .filter(
+                part ->
+                    spellings.contains(Words.stems(part.kind()))
+                        || spellings.contains(
+                            Words.stems(part.kind().replaceAll(".*[\\\\.:/]", ""))))
+            .toList();
+    // Another namespace may have a class of the same name.
+    List<Sample> matching =
+        named.stream().filter(part -> !part.wasCompared() || part.matchedShare() >= 0.5).toList();
+    return matching.isEmpty() ? named : matching;
   }
 
   /** What it costs that these links meet at a table. */
@@ -209,7 +224,7 @@ final class Weights {
   boolean isGuess(Link link) {
     return !link.isVouchedFor()
         && (link.isPolymorphic()
-            ? kind(link).isEmpty()
+            ? kinds(link).isEmpty()
             : link.doubt() > 0.5
                 && sample(link)
                     .filter(
@@ -221,22 +236,30 @@ final class Weights {
   }
 
   /**
-   * The value by which a polymorphic link calls its parent: as sampled, or else as most frameworks
+   * The values by which a polymorphic link calls its parent: as sampled, or else as most frameworks
    * would.
    */
-  String kindOrGuess(Link link) {
+  List<String> kindsOrGuess(Link link) {
+    if (!link.isPolymorphic()
+        || link.child()
+            .column(link.typeColumn())
+            .filter(kind -> KeyType.of(kind) == KeyType.INTEGER)
+            .isPresent()) {
+      return List.of();
+    }
+    if (!kinds(link).isEmpty()) {
+      return kinds(link).stream().map(Sample::kind).sorted().toList();
+    }
     List<String> words = graph.names.of(link.parent());
-    String last = Names.last(words);
-    return kind(link)
-        .orElseGet(
-            () ->
-                Stream.concat(
-                        words.subList(0, words.size() - 1).stream(),
-                        Stream.of(
-                            last.replaceAll("ies$", "y")
-                                .replaceAll("(?<=ss|x|ch|sh)es$|(?<![su])s$", "")))
-                    .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
-                    .collect(joining()));
+    return List.of(
+        Stream.concat(
+                words.subList(0, words.size() - 1).stream(),
+                Stream.of(
+                    Names.last(words)
+                        .replaceAll("ies$", "y")
+                        .replaceAll("(?<=ss|x|ch|sh)es$|(?<![su])s$", "")))
+            .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
+            .collect(joining()));
   }
 
   /** Whether the tables asked for have rows, so that an empty table says something. */

@@ -10,9 +10,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import mcpdb.connection.LeasedDriver;
@@ -25,6 +25,7 @@ import mcpdb.domain.rows.RowSink;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.SqlDriver;
 import mcpdb.json.Json;
+import mcpdb.schema.join.FromClause;
 import mcpdb.schema.join.Link;
 import mcpdb.schema.join.LookupPipeline;
 import mcpdb.schema.join.Sample;
@@ -37,7 +38,6 @@ abstract class JoinSamples implements Sample.Reader {
   /** Evidence is not worth more of the user's time, or of the server's. */
   static final int MILLIS = 2000;
 
-  private static final int MOST_KINDS = 100;
   final LeasedDriver db;
 
   private JoinSamples(LeasedDriver db) {
@@ -57,29 +57,30 @@ abstract class JoinSamples implements Sample.Reader {
   }
 
   /**
-   * In one round trip. Each row holds a link's place, then a type value or null, and then the four
-   * counts of a {@link Sample}.
+   * In one round trip. Each row holds a link's place, then a type value or null, and then the
+   * figures of a {@link Sample}.
    */
   abstract List<List<@Nullable String>> rows(Lease lease, List<Link> links);
 
   @Override
-  public List<Optional<Sample>> read(List<Link> links) {
+  public List<List<Sample>> read(List<Link> links) {
     List<Link> allowed =
         links.stream()
             .filter(
                 link ->
-                    !isMasked(link.child(), link.column())
+                    link.columns().stream().noneMatch(column -> isMasked(link.child(), column))
                         && !isMasked(link.child(), link.typeColumn())
-                        && !isMasked(link.parent(), link.parentColumn()))
+                        && link.parentColumns().stream()
+                            .noneMatch(column -> isMasked(link.parent(), column)))
             .toList();
-    IdentityHashMap<Link, Sample> samples = new IdentityHashMap<>();
+    IdentityHashMap<Link, List<Sample>> samples = new IdentityHashMap<>();
     briefly(
         db,
         lease -> {
           read(lease, allowed, samples);
           return samples;
         });
-    return links.stream().map(link -> Optional.ofNullable(samples.get(link))).toList();
+    return links.stream().map(link -> samples.getOrDefault(link, List.of())).toList();
   }
 
   private boolean isMasked(Table table, String column) {
@@ -87,13 +88,16 @@ abstract class JoinSamples implements Sample.Reader {
   }
 
   /** One table that the account may not read fails its whole group, which is then halved. */
-  private void read(Lease lease, List<Link> links, IdentityHashMap<Link, Sample> samples) {
+  private void read(Lease lease, List<Link> links, IdentityHashMap<Link, List<Sample>> samples) {
     try {
       if (!links.isEmpty()) {
         rows(lease, links).stream()
             .collect(groupingBy(row -> Integer.valueOf(String.valueOf(row.get(0)))))
             .forEach(
-                (place, rows) -> samples.put(links.get(place), sample(links.get(place), rows)));
+                (place, rows) ->
+                    samples.put(
+                        links.get(place),
+                        rows.stream().map(row -> sample(links.get(place), row)).toList()));
       }
     } catch (ToolException e) {
       db.lease().checkActive();
@@ -104,27 +108,20 @@ abstract class JoinSamples implements Sample.Reader {
     }
   }
 
-  private static Sample sample(Link link, List<List<@Nullable String>> rows) {
-    IntToLongFunction sum =
-        at ->
-            rows.stream()
-                .mapToLong(row -> Long.parseLong(requireNonNullElse(row.get(at), "0")))
-                .sum();
+  private static Sample sample(Link link, List<@Nullable String> row) {
+    IntToLongFunction count = at -> Long.parseLong(requireNonNullElse(row.get(at), "0"));
     return new Sample(
-        sum.applyAsLong(2),
-        sum.applyAsLong(3),
-        sum.applyAsLong(4),
-        compares(link) ? Math.min(sum.applyAsLong(4), sum.applyAsLong(5)) : -1,
-        rows.stream()
-            .map(row -> row.get(1))
-            .filter(Objects::nonNull)
-            .filter(kind -> !kind.isBlank())
-            .limit(MOST_KINDS)
-            .toList());
+        requireNonNullElse(row.get(1), ""),
+        count.applyAsLong(2),
+        count.applyAsLong(3),
+        count.applyAsLong(4),
+        compares(link) ? count.applyAsLong(5) : -1,
+        count.applyAsLong(6),
+        count.applyAsLong(7) > 1);
   }
 
   static boolean compares(Link link) {
-    return !link.isVouchedFor() && !link.isPolymorphic();
+    return link.origin() != Link.Origin.DECLARED;
   }
 
   private static final class Sql extends JoinSamples {
@@ -148,46 +145,72 @@ abstract class JoinSamples implements Sample.Reader {
     }
 
     private String select(Lease lease, int place, Link link) {
+      int last = link.columns().size() - 1;
+      FromClause clause = new FromClause(driver::quote, driver.joinEvidence()::literal);
+      BiFunction<IntFunction<String>, String, String> each =
+          (part, between) ->
+              IntStream.rangeClosed(0, last).mapToObj(part).collect(joining(between));
       // Applications without declared keys often write 0 for "none".
-      String value =
-          link.isNumeric()
-              ? "NULLIF(" + driver.quote(link.column()) + ", 0)"
-              : driver.quote(link.column());
+      String values =
+          each.apply(
+              i ->
+                  (i == last && link.isNumeric()
+                          ? "NULLIF(" + driver.quote(link.column()) + ", 0)"
+                          : driver.quote(link.columns().get(i)))
+                      + " AS v"
+                      + i,
+              ", ");
       String first =
           "("
               + driver
                   .joinEvidence()
                   .firstRows(
                       lease,
-                      value
-                          + " AS v"
+                      values
                           + (link.isPolymorphic()
                               ? ", " + driver.quote(link.typeColumn()) + " AS k"
                               : ""),
                       link.child().name().render(driver::quote),
                       Sample.ROWS)
               + ") s";
-      String key = "p." + driver.quote(link.parentColumn());
-      String matched =
-          compares(link)
-              ? "(SELECT count(DISTINCT "
-                  + key
-                  + ") FROM "
-                  + link.parent().name().render(driver::quote)
-                  + " p WHERE "
-                  + key
-                  + " IN (SELECT s.v FROM "
-                  + first
-                  + "))"
-              : "0";
+      String key = each.apply(i -> "v" + i, ", ") + (link.isPolymorphic() ? ", k" : "");
+      String found = compares(link) ? "copies" : "0";
       return "SELECT "
           + place
           + " AS place, "
           + (link.isPolymorphic() ? "k" : "NULL")
-          + " AS kind, count(*) AS n, count(v) AS filled, count(DISTINCT v) AS apart, "
-          + matched
-          + " AS matched FROM "
+          + " AS kind, sum(n) AS seen, sum(CASE WHEN v"
+          + last
+          + " IS NULL THEN 0 ELSE n END) AS filled, count(v"
+          + last
+          + ") AS apart, sum(CASE WHEN "
+          + found
+          + " > 0 THEN 1 ELSE 0 END) AS matched, sum(CASE WHEN "
+          + found
+          + " > 0 THEN n ELSE 0 END) AS kept, max("
+          + found
+          + ") AS most FROM (SELECT "
+          + key
+          + ", count(*) AS n FROM "
           + first
+          + " GROUP BY "
+          + key
+          + ") d"
+          + (compares(link)
+              ? " LEFT JOIN (SELECT "
+                  + each.apply(i -> clause.key(link, i, "p") + " AS w" + i, ", ")
+                  + ", count(*) AS copies FROM "
+                  + link.parent().name().render(driver::quote)
+                  + " p WHERE "
+                  + each.apply(
+                      i ->
+                          clause.key(link, i, "p") + " IN (SELECT s.v" + i + " FROM " + first + ")",
+                      " AND ")
+                  + " GROUP BY "
+                  + each.apply(i -> clause.key(link, i, "p"), ", ")
+                  + ") m ON "
+                  + each.apply(i -> "m.w" + i + " = d.v" + i, " AND ")
+              : "")
           + (link.isPolymorphic() ? " GROUP BY k" : "");
     }
   }
@@ -238,17 +261,18 @@ abstract class JoinSamples implements Sample.Reader {
       stages.add(limit);
       stages.add(
           "{$group:{_id:{v:{$ifNull:["
-              + Json.write(link.needsConversion() ? LookupPipeline.toObjectId("$v") : "$v")
+              + Json.write(link.needsConversion() ? LookupPipeline.toKey(link, "$v") : "$v")
               + ",null]},k:'$k'},n:{$sum:1}}}");
       if (compares(link)) {
         stages.add(LookupPipeline.lookup(link.parent(), "_id.v", link.parentColumn(), "p"));
       }
+      stages.add("{$set:{m:{$cond:[{$eq:['$_id.v',null]},0,{$size:{$ifNull:['$p',[]]}}]}}}");
       stages.add(
-          "{$group:{_id:'$_id.k',n:{$sum:'$n'},filled:{$sum:{$cond:[{$eq:['$_id.v',null]},0,'$n']}},apart:{$sum:{$cond:[{$eq:['$_id.v',null]},0,1]}},matched:{$sum:{$min:[1,{$size:{$ifNull:['$p',[]]}}]}}}}");
+          "{$group:{_id:'$_id.k',n:{$sum:'$n'},filled:{$sum:{$cond:[{$eq:['$_id.v',null]},0,'$n']}},apart:{$sum:{$cond:[{$eq:['$_id.v',null]},0,1]}},matched:{$sum:{$min:[1,'$m']}},kept:{$sum:{$cond:['$m','$n',0]}},most:{$max:'$m'}}}");
       stages.add(
           "{$project:{_id:0,row:[{$literal:"
               + place
-              + "},'$_id','$n','$filled','$apart','$matched']}}");
+              + "},'$_id','$n','$filled','$apart','$matched','$kept','$most']}}");
       return String.join(",", stages);
     }
   }

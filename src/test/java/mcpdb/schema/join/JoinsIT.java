@@ -248,4 +248,107 @@ class JoinsIT {
               });
     }
   }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aCompositeKeyIsCheckedWhole(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table tenants (id int primary key)",
+                "create table accounts (tenant_id int, id int, primary key (tenant_id, id))",
+                "create table charges (id int primary key, tenant_id int, account_id int)",
+                fill(database, "tenants", "n", 30),
+                fill(database, "accounts", "n, n", 30),
+                fill(database, "charges", "n, 31 - n, n", 30)))) {
+      assertThat(find(client, "charges", "accounts"))
+          .startsWith("-- Sums and counts will be wrong")
+          .contains("Ruled out by their values: charges.tenant_id+account_id to accounts (0 of 30");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void repeatedKeysAndOrphansAreAnnounced(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table regions (id int)",
+                "create table offices (id int primary key, region_id int not null)",
+                fill(database, "regions", "n", 8),
+                fill(database, "regions", "n", 8),
+                fill(database, "offices", "n, n", 10)))) {
+      assertThat(find(client, "offices", "regions"))
+          .startsWith("-- Sums and counts will be wrong: regions has several rows for one id")
+          .contains("Rows are lost: 2 of 10 sampled rows of offices");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void everySpellingOfATypeWhoseIdsMatchIsKept(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table posts (id int primary key)",
+                "create table flags (id int primary key, flaggable_id int, flaggable_type varchar(20))",
+                fill(database, "posts", "n", 9),
+                fill(
+                    database,
+                    "flags",
+                    "n, case when n > 6 then n + 500 else n end, case when n > 6 then 'Forum::Post' when n > 3 then 'posts' else 'Post' end",
+                    9)))) {
+      String reply = find(client, "flags", "posts");
+      assertThat(reply).contains("flaggable_type IN ('Post', 'posts')");
+      assertThat(count(client, reply)).isEqualTo("6");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aKeyThatIsKeptAsTextIsJoinedWithACast(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table users (id int primary key)",
+                "create table tickets (id int primary key, user_id varchar(9))",
+                fill(database, "users", "n", 9),
+                fill(database, "tickets", "n, concat(n, '')", 5)))) {
+      String reply = find(client, "tickets", "users");
+      assertThat(reply).contains("5 of 5 sampled values found");
+      assertThat(count(client, reply)).isEqualTo("5");
+    }
+  }
+
+  @Test
+  void mongoJoinsIdsThatAreKeptInTwoTypes() {
+    String id = "'65f000000000000000000001'";
+    try (McpClient client =
+        on(
+            MongoTestDatabase.INSTANCE.create(
+                "{insert: 'users', documents: [{_id: {$oid: " + id + "}}]}",
+                "{insert: 'carts', documents: [{userId: {$oid: "
+                    + id
+                    + "}}, {userId: {$oid: "
+                    + id
+                    + "}}, {userId: "
+                    + id
+                    + "}]}"))) {
+      for (List<String> names : List.of(List.of("carts", "users"), List.of("users", "carts"))) {
+        String reply = find(client, names.get(0), names.get(1));
+        assertThat(
+                client
+                    .call(
+                        "aggregate",
+                        "collection",
+                        names.get(0),
+                        "pipeline",
+                        reply.substring(0, reply.indexOf("\n\n")))
+                    .body()
+                    .lines())
+            .as(reply)
+            .hasSize(3);
+      }
+    }
+  }
 }

@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -91,7 +90,7 @@ class JoinsTest {
                 uses,
                 checkActive)
             .find(
-                links -> Collections.nCopies(links.size(), Optional.empty()),
+                links -> Collections.nCopies(links.size(), List.of()),
                 new FromClause(name -> name, text -> "'" + text + "'"))
             .lines());
   }
@@ -288,5 +287,23 @@ class JoinsTest {
                     "part1",
                     "part99"))
         .hasMessageContaining("cancelled");
+  }
+
+  @Test
+  void aCompositeKeyLeadsThroughATableThatWasNotAskedFor() {
+    table("orders", "id");
+    table("products", "id");
+    table("order_items", "order_id+line_no", "product_id");
+    table("returns", "id", "order_id", "line_no");
+    assertThat(find("returns", "products"))
+        .contains("JOIN order_items o ON r.order_id = o.order_id AND r.line_no = o.line_no")
+        .doesNotContain("JOIN orders");
+  }
+
+  @Test
+  void aNumericTypeColumnGivesAGuessWithoutACondition() {
+    table("posts", "id");
+    table("likes", "id", "target_type", "target_id");
+    assertThat(find("likes", "posts")).startsWith("-- A guess").contains("ON l.target_id = p.id\n");
   }
 }
