@@ -121,7 +121,7 @@ final class Weights {
   }
 
   private boolean isDisproved(Link link, Sample sample) {
-    return link.isPolymorphic() && kinds(link).isEmpty()
+    return (link.isPolymorphic() && kinds(link).isEmpty())
         ? sample.isWholeTable()
             && hasNamedKinds(link)
             && parts(link).stream()
