@@ -1,5 +1,5 @@
 # A streaming standby. The first argument is its primary's port.
-bin=$(conda postgresql=18)/bin
+bin=$(conda "postgresql=${TEST_POSTGRES_VERSION:-18}")/bin
 if [[ ! -d data ]]; then
   echo 'host replication postgres 127.0.0.1/32 trust' >>"$home/run/postgres-$1/data/pg_hba.conf"
   prepare "$bin/psql" -h 127.0.0.1 -p "$1" -U postgres -c 'select pg_reload_conf()'

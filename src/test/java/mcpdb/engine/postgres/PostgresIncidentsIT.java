@@ -386,6 +386,15 @@ class PostgresIncidentsIT {
       there.awaitInOverview("CRITICAL: replay is paused on this replica, which is \\d+ MB behind");
       incidents.awaitInOverview(
           "WARNING: replica .* has received \\d+ MB that it has not replayed");
+      // An Aurora reader is known by this function, and rejects the other.
+      admin.run(
+          "create function aurora_version() returns int language sql as 'select 3'",
+          "alter function pg_catalog.pg_last_wal_receive_lsn() rename to rejected");
+      PostgresDatabase.INSTANCE.execute(standby.url(), "select pg_wal_replay_resume()");
+      there.awaitInOverview("this is an Aurora reader");
+      assertThat(there.diagnose("topic", "replication"))
+          .doesNotContain("GRANT", "pg_last_wal_receive_lsn");
+      admin.run("drop function aurora_version");
     }
   }
 
