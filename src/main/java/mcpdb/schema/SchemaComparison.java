@@ -273,19 +273,19 @@ public final class SchemaComparison {
           Math.max(a.length(), b.length()) > LONGEST_VALUE
               ? Texts.boundary(a, Math.max(0, first - CONTEXT))
               : 0;
-      boolean inSpace =
-          Stream.of(a, b)
-                  .anyMatch(
-                      value ->
-                          first < value.length() && Character.isWhitespace(value.charAt(first)))
-              && Stream.of(a, b)
-                  .allMatch(
-                      value ->
-                          first == value.length()
-                              || Character.isWhitespace(value.charAt(first))
-                              || (first > 0 && Character.isWhitespace(value.charAt(first - 1))));
+      boolean inSpace = differsInSpace(a, b, first);
       report(subject + ": A " + excerpt(a, from, inSpace) + " | B " + excerpt(b, from, inSpace));
     }
+  }
+
+  /** Whether closing up white space would hide the difference that starts here. */
+  private static boolean differsInSpace(String a, String b, int first) {
+    boolean afterSpace = first > 0 && Character.isWhitespace(a.charAt(first - 1));
+    long spaced =
+        Stream.of(a, b)
+            .filter(value -> first < value.length() && Character.isWhitespace(value.charAt(first)))
+            .count();
+    return spaced == 2 || (spaced == 1 && afterSpace) || a.strip().equals(b.strip());
   }
 
   /**
