@@ -1,6 +1,5 @@
 package mcpdb.schema.join;
 
-import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
@@ -166,23 +165,17 @@ public final class JoinReply {
         : "Ruled out by their values: "
             + Texts.some(
                 disproved.stream()
-                    .map(link -> link + " to " + link.parent().name() + " (" + matches(link) + ")")
+                    .map(
+                        link ->
+                            link
+                                + " to "
+                                + link.parent().name()
+                                + " ("
+                                + new Reasons(weights).matches(link)
+                                + ")")
                     .toList(),
                 3)
             + ".";
-  }
-
-  private String matches(Link link) {
-    return weights
-        .sample(link)
-        .filter(Sample::wasCompared)
-        .map(
-            sample ->
-                sample.matched()
-                    + " of "
-                    + Texts.count(sample.values(), "sampled value")
-                    + " found")
-        .orElse("values not checked");
   }
 
   private JoinReply finish(Table first) {
@@ -193,7 +186,10 @@ public final class JoinReply {
         steps.stream()
             .map(JoinSyntax.Step::link)
             .collect(
-                groupingBy(this::reason, LinkedHashMap::new, mapping(Link::toString, toList())));
+                groupingBy(
+                    new Reasons(weights)::of,
+                    LinkedHashMap::new,
+                    mapping(Link::toString, toList())));
     remark(
         "Why: ",
         reasons.size() == 1
@@ -263,46 +259,6 @@ public final class JoinReply {
     if (!text.isEmpty()) {
       lines.add(lead + text + end);
     }
-  }
-
-  private String reason(Link link) {
-    List<String> parts = new ArrayList<>();
-    if (link.origin() == Link.Origin.DECLARED) {
-      parts.add("declared key");
-    }
-    link.uses().stream()
-        .min(comparing(JoinUse::kind))
-        .ifPresent(
-            use ->
-                parts.add(
-                    switch (use.kind()) {
-                      case NOTE -> "the team's note " + use.source();
-                      case VIEW ->
-                          "joined so by "
-                              + (use.source().isEmpty() ? "a view" : "the view " + use.source());
-                      case STATEMENT ->
-                          "joined so in "
-                              + Texts.count(
-                                  link.uses().stream().mapToLong(JoinUse::times).sum(),
-                                  "recorded call");
-                    }));
-    if (!link.isVouchedFor()) {
-      String source =
-          link.origin() == Link.Origin.USE
-              ? ""
-              : link.origin() == Link.Origin.TYPE ? "inferred from types" : "inferred from names";
-      parts.add(
-          (source
-                  + " ("
-                  + (!link.isPolymorphic()
-                      ? matches(link)
-                      : weights.kinds(link).isEmpty()
-                          ? "polymorphic; its type value was not seen"
-                          : "polymorphic; " + matches(link))
-                  + ")")
-              .strip());
-    }
-    return String.join(", ", parts).replace(", (", " (");
   }
 
   private boolean repeats(Link link) {
