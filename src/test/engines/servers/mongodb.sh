@@ -1,4 +1,4 @@
-bin=$(conda mongodb=8)/bin
+bin=$(conda "mongodb=${TEST_MONGODB_VERSION:-8}")/bin
 # The plain server has access control, and the tests create its first account, as MongoDB lets them from loopback.
 (($#)) || set -- --auth
 # For a replica set with access control, through --keyFile key. Only the server's user may read it.

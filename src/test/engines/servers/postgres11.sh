@@ -1,3 +1,3 @@
 # One version below the oldest that is supported.
-postgres_bin=$(conda postgresql=11)/bin
+TEST_POSTGRES_VERSION=11
 source "$here/postgres.sh"

@@ -1,2 +1,2 @@
-name=redis package=redis-server=6.2
+name=redis TEST_REDIS_VERSION=6.2
 source "$here/redis.sh"

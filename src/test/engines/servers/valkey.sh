@@ -1,1 +1,2 @@
+unset TEST_REDIS_VERSION
 source "$here/redis.sh"

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import mcpdb.domain.catalog.RankColumns;
 import mcpdb.domain.target.Secrets;
 import mcpdb.domain.text.Texts;
 
@@ -21,7 +22,7 @@ final class ColumnProfile {
   private static final int SHOWN = 60;
 
   /** A longer value is told from others by its digest. MySQL's ranks look no further either. */
-  private static final int KEPT = 250;
+  private static final int KEPT = RankColumns.SIGNIFICANT;
 
   private static final int MOST_COMMON = 5;
   private static final Pattern NUMBER = Pattern.compile("-?\\d++(\\.\\d++)?([eE][+-]?\\d{1,3})?");

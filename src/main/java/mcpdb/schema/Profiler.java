@@ -1,6 +1,5 @@
 package mcpdb.schema;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -111,7 +110,7 @@ public final class Profiler implements RowSink {
             .profile()
             .add(
                 new SampledValue(
-                    inspect(source, cell), "", rank == null ? null : new BigDecimal(rank)),
+                    inspect(source, cell), "", rank == null ? null : RankColumns.place(rank)),
                 rows);
       }
     }

@@ -7,6 +7,7 @@ import java.util.Map;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Advised;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import org.junit.jupiter.api.Test;
 
 /** Index advice, checked against what the engine's planner then does. */
@@ -79,6 +80,8 @@ public interface AdviceContract extends Contract {
 
   @Test
   default void eachUseOfATableGetsItsOwnAdviceAndNoSelectiveScanPassesAsFine() {
+    Needs.version(database().url(), "MySQL 8.0", "WITH");
+
     String url = shop();
     database().execute(url, "create view sold as select * from sale");
     try (McpClient client = McpClient.on(url)) {
@@ -125,6 +128,8 @@ public interface AdviceContract extends Contract {
                   .call("explain_query", "query", "select * from buyer where lower(email) = 'x'")
                   .ok())
           .contains("a function defeats the index buyer_email");
+
+      Needs.version(database().url(), "MySQL 8.0.18", "EXPLAIN ANALYZE");
       assertThat(
               client
                   .call(
@@ -242,6 +247,8 @@ public interface AdviceContract extends Contract {
         assertThat(client.call("explain_query", "query", sql).ok())
             .contains("sale (store, made);", "not run");
       }
+
+      Needs.version(database().url(), "MySQL 8.0.18", "EXPLAIN ANALYZE");
       assertThat(
               client
                   .call(

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -173,6 +174,8 @@ public interface MaskContract {
 
   @Test
   default void theOtherColumnsOfAStarCanBeSortedAndCompared() {
+    Needs.version(database().url(), "MySQL 8.0.31", "EXCEPT");
+
     try (McpClient client = start(planted(), RULES)) {
       assertThat(client.query("select * from customer where id < 3 order by 2 desc").rows())
           .containsExactly(List.of("2", "Li", "***", "***"), List.of("1", "Ada", "***", "***"));

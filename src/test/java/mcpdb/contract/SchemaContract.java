@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import mcpdb.calllog.LogEntry;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.SharedData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,6 +143,8 @@ public interface SchemaContract extends Contract {
 
   @Test
   default void exactlyTheChangesThatWereMadeAreReported() {
+    Needs.version(database().url(), "MySQL 8.0.16", "CHECK");
+
     String columns =
         "id int primary key, price numeric(10,2), qty int default 1, note varchar(20), owner int";
     List<Change> changes =

@@ -10,6 +10,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.McpClient.Mode;
+import mcpdb.testing.Needs;
 import mcpdb.testing.RowCounter;
 import mcpdb.testing.SharedData;
 import org.junit.jupiter.api.Test;
@@ -60,6 +61,8 @@ public interface SqlContract extends Contract {
 
   @Test
   default void ordinaryReadsRun() {
+    Needs.version(database().url(), "MySQL 8.0", "WITH and JSON_TABLE");
+
     assertThat(SharedData.cases("allowed", database().dialect()))
         .isNotEmpty()
         .allSatisfy(sql -> client().query(sql).ok());
@@ -81,6 +84,9 @@ public interface SqlContract extends Contract {
         "select id from big order by id desc"
       })
   default void theCapHoldsWhateverTheStatementLooksLike(String sql) {
+    if (sql.startsWith("with")) {
+      Needs.version(database().url(), "MySQL 8.0", "WITH");
+    }
     Answer answer = client().call("run_query", "query", sql, "max_rows", "7");
     assertThat(answer.rows()).hasSize(7);
     assertThat(answer.status()).contains("more rows exist");
@@ -176,6 +182,8 @@ public interface SqlContract extends Contract {
   default void aPlanIsShownWithoutRunningAndAWriteIsNeverSent() {
     assertThat(client().call("explain_query", "query", "select * from big where id > 5").ok())
         .contains("big", "not run");
+
+    Needs.version(database().url(), "MySQL 8.0.18", "EXPLAIN ANALYZE");
     Object before = database().fingerprint();
     assertThat(
             client()

@@ -21,6 +21,7 @@ import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.engine.sqlite.SqliteDatabase;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Programs;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
@@ -38,6 +39,8 @@ class ComparisonAgainstDumpsIT {
 
   @Test
   void mysql() throws IOException {
+    Needs.version(MysqlDatabase.MYSQL.url(), "MySQL 8.0.23", "INVISIBLE");
+
     check(
         MysqlDatabase.MYSQL,
         url -> showCreate(MysqlDatabase.MYSQL, url),

@@ -14,8 +14,10 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.mask.Masks;
 import mcpdb.engine.mongodb.MongoTestDatabase;
+import mcpdb.engine.mysql.MysqlDatabase;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +63,8 @@ postgres|interval|('2 days'),('10 hours'),('48 hours')|2|10:00:00|(2 days)?(48:0
 postgres|inet|('10.0.0.9'),('10.0.0.10'),('9.0.0.1')|3|9.0.0.1|10.0.0.10
 postgres|citext|('a'),('B'),('A'),('b')|2|[aA]|[bB]
 mysql|varchar(5)|('a'),('B'),('A'),('b')|2|[aA]|[bB]
+mysql|varchar(5)|(''),('é'),('E'),('Z'),('eb')|4|""|Z
+mysql|varbinary(5)|(x'00'),(x'0000'),(x'ff'),(x'0f01')|4|0x00|0xff
 mariadb|text|('a'),('B'),('A'),('b')|2|[aA]|[bB]
 sqlite|text collate nocase|('a'),('B'),('A'),('b')|2|[aA]|[bB]
 postgres|text|(repeat('x',70)::text),(concat(repeat('x',70),'Aa')),(concat(repeat('x',70),'BB'))|3|x+….*|x+….*
@@ -211,6 +215,9 @@ clickhouse|AggregateFunction(sum, UInt8)|(initializeAggregation('sumState', toUI
 """)
   void bulkyAndBinaryValuesAreBriefAndLegible(
       String engine, String type, String values, String shown) {
+    if (type.startsWith("vector") && engine.equals("mysql")) {
+      Needs.version(MysqlDatabase.MYSQL.fresh(), "MySQL 9.0", "VECTOR");
+    }
     try (McpClient client = on(fill(engine, type, values))) {
       Answer answer = client.call("sample_table", "table", "t");
       assertThat(answer.cell()).isEqualTo(shown);

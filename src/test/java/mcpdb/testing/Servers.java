@@ -11,7 +11,7 @@ import org.testcontainers.containers.GenericContainer;
 
 /**
  * Finds the server that an engine's tests share: from {@code TEST_<NAME>_URL}, else in Docker, else
- * installed and started here.
+ * installed and started here. {@code TEST_<NAME>_VERSION} chooses the last way, and its version.
  */
 public final class Servers {
   private static final Map<String, String> URLS = new HashMap<>();
@@ -41,8 +41,10 @@ public final class Servers {
   /** The first two ways alone. */
   public static Optional<String> provided(
       String name, Supplier<GenericContainer<?>> container, String containerUrl) {
-    String given = System.getenv("TEST_" + name.toUpperCase(Locale.ROOT) + "_URL");
-    if (given != null || !DockerClientFactory.instance().isDockerAvailable()) {
+    String prefix = "TEST_" + name.toUpperCase(Locale.ROOT);
+    String given = System.getenv(prefix + "_URL");
+    boolean ownVersion = System.getenv(prefix + "_VERSION") != null;
+    if (given != null || ownVersion || !DockerClientFactory.instance().isDockerAvailable()) {
       return Optional.ofNullable(given);
     }
     GenericContainer<?> started = container.get();

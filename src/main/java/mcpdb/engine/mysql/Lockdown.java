@@ -3,6 +3,7 @@ package mcpdb.engine.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.mysql.cj.ServerVersion;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.protocol.ServerSession;
 import java.math.BigDecimal;
@@ -52,6 +53,7 @@ final class Lockdown {
   }
 
   private final Flavour flavour;
+  private final ServerVersion version;
   private final String identity;
   private final List<String> serverModes;
   private final String modes;
@@ -71,6 +73,7 @@ final class Lockdown {
               "SELECT VERSION(), @@sql_mode, CONCAT_WS(':', @@hostname, @@port, @@server_id), @@wait_timeout LIMIT 1");
       server.next();
       flavour = server.getString(1).contains("MariaDB") ? Flavour.MARIADB : Flavour.MYSQL;
+      version = ServerVersion.parseVersion(server.getString(1));
       serverModes = List.of(server.getString(2).split(",", -1));
       identity = server.getString(3);
       idleSeconds = String.valueOf(server.getLong(4));
@@ -102,6 +105,10 @@ final class Lockdown {
 
   Flavour flavour() {
     return flavour;
+  }
+
+  ServerVersion version() {
+    return version;
   }
 
   /** Tells apart the servers behind one address. */

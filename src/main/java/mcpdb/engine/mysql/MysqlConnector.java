@@ -1,5 +1,6 @@
 package mcpdb.engine.mysql;
 
+import com.mysql.cj.ServerVersion;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
@@ -37,6 +38,7 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
   private final DriverSettings settings;
   private final ConnectionPool<MysqlSession> pool;
   private volatile @Nullable Flavour flavour;
+  private volatile ServerVersion version = new ServerVersion(0, 0, 0);
 
   /**
    * Whether init_connect was seen to name utf8mb3. Other servers and proxies are spared the
@@ -59,6 +61,11 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
     return Optional.ofNullable(flavour);
   }
 
+  /** True until a connection has shown otherwise. */
+  boolean isMysqlBefore(String release) {
+    return flavour != Flavour.MARIADB && !version.meetsMinimum(ServerVersion.parseVersion(release));
+  }
+
   @Override
   public MysqlSession open() throws SQLException {
     boolean widened = widensCollation;
@@ -72,6 +79,7 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
     try {
       Lockdown lockdown = new Lockdown(connection);
       connection.setNetworkTimeout(Runnable::run, 0);
+      version = lockdown.version();
       flavour = lockdown.flavour();
       return new MysqlSession(connection, lockdown, pool, target);
     } catch (SQLException e) {

@@ -15,6 +15,7 @@ import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Observed;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlReader;
+import mcpdb.engine.sql.SqlResources;
 import mcpdb.validation.sql.Definition;
 import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.Token;
@@ -35,8 +36,16 @@ final class MysqlDefinitions implements Definitions {
   /** The names that the server has shown to be its own functions. */
   private final Set<String> nativeFunctions = ConcurrentHashMap.newKeySet();
 
+  private final MysqlConnector connector;
+
+  MysqlDefinitions(MysqlConnector connector) {
+    this.connector = connector;
+  }
+
   @Override
   public Map<Mention, List<Definition>> read(SqlReader reader, Lease lease, Set<Mention> mentions) {
+    // This connects if need be, so that the server's version is known below.
+    SqlResources resources = reader.resources(lease);
     List<Mention> asked = mentions.stream().filter(mention -> !isNative(mention)).toList();
     Map<Mention, List<Definition>> listed =
         Definitions.each(
@@ -45,11 +54,9 @@ final class MysqlDefinitions implements Definitions {
             asked,
             mention ->
                 mention.kind() == Mention.Kind.TABLE
-                    ? Map.entry(
-                        reader.resources(lease).get("view"),
-                        List.of(schema(mention), mention.name()))
+                    ? Map.entry(resources.get("view"), List.of(schema(mention), mention.name()))
                     : Map.entry(
-                        reader.resources(lease).get("function"),
+                        resources.get("function"),
                         List.of(
                             schema(mention),
                             mention.name(),
@@ -80,9 +87,12 @@ final class MysqlDefinitions implements Definitions {
   }
 
   private boolean isNative(Mention mention) {
-    return mention.kind() == Mention.Kind.CALL
-        && mention.schema().isEmpty()
-        && nativeFunctions.contains(mention.name());
+    return switch (mention.kind()) {
+      case CALL -> mention.schema().isEmpty() && nativeFunctions.contains(mention.name());
+      case CALL_IF_OLD ->
+          !connector.isMysqlBefore("8.0.31") || nativeFunctions.contains(mention.name());
+      default -> false;
+    };
   }
 
   private static String routineKind(Mention mention) {

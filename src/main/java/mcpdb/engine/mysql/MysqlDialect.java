@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
+import mcpdb.domain.catalog.RankColumns;
 import mcpdb.domain.catalog.Table;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
@@ -27,10 +28,11 @@ final class MysqlDialect implements SqlDialect {
   private static final Pattern INTEGER = Pattern.compile("(tiny|small|medium|big)?int");
 
   private final MysqlConnector connector;
-  private final Definitions definitions = new MysqlDefinitions();
+  private final Definitions definitions;
 
   MysqlDialect(MysqlConnector connector) {
     this.connector = connector;
+    this.definitions = new MysqlDefinitions(connector);
   }
 
   @Override
@@ -178,5 +180,24 @@ final class MysqlDialect implements SqlDialect {
     return column.type().startsWith("enum(") || column.type().startsWith("set(")
         ? Optional.of(syntax().quote(column.name()) + " + 0")
         : Optional.empty();
+  }
+
+  @Override
+  public boolean ranks() {
+    return !connector.isMysqlBefore("8.0.2");
+  }
+
+  /** All collations of those servers pass over trailing spaces. */
+  @Override
+  public Optional<String> place(Column column) {
+    String name = syntax().quote(column.name());
+    String start = "LEFT(" + name + ", " + RankColumns.SIGNIFICANT + ")";
+    return Optional.ofNullable(
+        switch (column.type().replaceFirst("^(var|tiny|medium|long)?([a-z]+)(?s:.*)", "$2")) {
+          case "enum", "set", "time", "bit" -> name + " + 0";
+          case "char", "text" -> "WEIGHT_STRING(RTRIM(" + start + "))";
+          case "binary", "blob" -> start;
+          default -> null;
+        });
   }
 }

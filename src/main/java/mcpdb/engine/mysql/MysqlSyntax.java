@@ -43,6 +43,12 @@ public final class MysqlSyntax {
       to_seconds trim truncate ucase unhex unix_timestamp upper user utc_date utc_time utc_timestamp uuid var_pop var_samp variance version
       week weekday weekofyear year yearweek""";
 
+  /** Those of the two lists that can name a stored or loadable function before MySQL 8.0.31. */
+  static final String RECENT_WORDS =
+      """
+      cume_dist dense_rank first_value json_arrayagg json_objectagg lag last_value lead nth_value ntile percent_rank rank regexp_instr
+      regexp_replace regexp_substr row_number except intersect over""";
+
   private static final Pattern LIFTING_HINT =
       Pattern.compile("(?i)max_execution_time|set_var|resource_group");
 
@@ -115,6 +121,7 @@ public final class MysqlSyntax {
           .bodyRule(MysqlSyntax::checkInsertId)
           .keywords(KEYWORDS)
           .builtIns(BUILT_INS)
+          .recentWords(RECENT_WORDS)
           .reserved(
               """
               accessible add all alter analyze and array as asc asensitive before between bigint

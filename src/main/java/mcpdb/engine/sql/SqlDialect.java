@@ -54,4 +54,14 @@ public interface SqlDialect {
   default Optional<String> sortKey(Column column) {
     return Optional.empty();
   }
+
+  /** Whether the server has window functions, with which it ranks a sample. */
+  default boolean ranks() {
+    return true;
+  }
+
+  /** Where it has none: an expression whose number or bytes sort as the column does. */
+  default Optional<String> place(Column column) {
+    return Optional.empty();
+  }
 }

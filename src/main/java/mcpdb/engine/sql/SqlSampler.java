@@ -109,7 +109,7 @@ final class SqlSampler {
     }
   }
 
-  /** What the engine cannot rank or convert, as for want of window functions, is read as it is. */
+  /** What the engine cannot rank or convert is read as it is. */
   private void draw(List<Column> columns, boolean ranked, boolean across) {
     SqlStatement plain =
         statement(rows(columns.isEmpty() ? "*" : list(columns, this::name), across), List.of());
@@ -136,6 +136,7 @@ final class SqlSampler {
                     ranked
                         && !legible.containsKey(column)
                         && !column.is(Column.Trait.UNORDERED)
+                        && (dialect().ranks() || dialect().place(column).isPresent())
                         && !NOT_RANKED.matcher(column.type()).matches())
             .limit(MOST_RANKED)
             .toList();
@@ -174,6 +175,18 @@ final class SqlSampler {
    * The rows keep the order in which they were drawn, since the reader may stop before the last.
    */
   private String ranked(List<Column> columns, List<Column> ordered, String list, boolean across) {
+    if (!dialect().ranks()) {
+      return rows(
+          list
+              + ", "
+              + list(
+                  ordered,
+                  column ->
+                      dialect().place(column).orElseThrow()
+                          + " AS "
+                          + quote(RankColumns.of(columns.indexOf(column)))),
+          across);
+    }
     StringBuilder keys = new StringBuilder();
     StringBuilder keyNames = new StringBuilder();
     StringBuilder ranks = new StringBuilder();

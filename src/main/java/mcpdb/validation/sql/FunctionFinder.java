@@ -35,6 +35,8 @@ final class FunctionFinder {
       Token owner = qualified ? Token.at(tokens, i - 2) : Token.NONE;
       if (opensArguments(tokens, i + 1) && (qualified || !isEnginesOwn(tokens, i, syntax))) {
         uses.add(Mention.of(Mention.Kind.CALL, name.apply(owner), token.text()));
+      } else if (opensArguments(tokens, i + 1) && token.isAny(syntax.recentWords)) {
+        uses.add(Mention.of(Mention.Kind.CALL_IF_OLD, "", token.text()));
       } else if (syntax.bareCalls.test(tokens, i)) {
         uses.add(Mention.of(Mention.Kind.CALL, "", token.text()));
       } else if (qualified && attributeCalls) {

@@ -17,6 +17,10 @@ public record Mention(Kind kind, List<String> qualifiers, String name, String sc
     TABLE,
     /** {@code f(…)}. */
     CALL,
+
+    /** {@code f(…)} where f is the engine's own word, except on older servers. */
+    CALL_IF_OLD,
+
     /** {@code CALL p}, where procedures have names of their own. */
     PROCEDURE,
     /** {@code (value).f}, or {@code alias.f} where the alias could stand for any value. */

@@ -16,7 +16,6 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import mcpdb.domain.error.ToolException;
 
 /**
@@ -56,6 +55,7 @@ public final class SqlSyntax {
   final Set<String> reserved = new HashSet<>();
   final Set<String> builtIns = new HashSet<>();
   final Set<String> keywords = new HashSet<>();
+  final Set<String> recentWords = new HashSet<>();
   BiPredicate<List<Token>, Integer> bareCalls = (tokens, index) -> false;
   boolean attributeCalls;
   boolean explainDescribes;
@@ -234,6 +234,12 @@ public final class SqlSyntax {
     return this;
   }
 
+  /** Those built-ins and keywords that an older server leaves free for users' functions. */
+  public SqlSyntax recentWords(String list) {
+    recentWords.addAll(words(list));
+    return this;
+  }
+
   /** Tells the names that call a function although no parenthesis follows them. */
   public SqlSyntax bareCalls(BiPredicate<List<Token>, Integer> isCallAt) {
     bareCalls = isCallAt;
@@ -285,15 +291,7 @@ public final class SqlSyntax {
 
   /** Where the name starts in {@code TABLE t}, and in {@code x IN t} if the dialect has that. */
   public List<Integer> tablesOutsideFrom(List<Token> tokens) {
-    return IntStream.range(0, tokens.size())
-        .filter(
-            i ->
-                tokens.get(i).is("table")
-                    || (tokens.get(i).is("only") && Token.at(tokens, i - 1).is("table"))
-                    || (tokens.get(i).is("in") && tablesAfterIn))
-        .mapToObj(i -> Token.pastParentheses(tokens, i + 1))
-        .filter(start -> Token.at(tokens, start).isName() && !tokens.get(start).is("select"))
-        .toList();
+    return TableSources.outsideFrom(tokens, tablesAfterIn);
   }
 
   /** The tables that a string names to one of the {@link #tableReaders}. */

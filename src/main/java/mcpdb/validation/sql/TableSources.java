@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * Finds the places in FROM clauses where a table, view or table function stands. In doubt it
@@ -118,5 +119,17 @@ public final class TableSources {
                 && !Token.at(tokens, index - 2).is("for"))
             || (token.isAny(SET_OPERATORS)
                 && Token.at(tokens, index + 1).isAny(AFTER_SET_OPERATOR)));
+  }
+
+  static List<Integer> outsideFrom(List<Token> tokens, boolean tablesAfterIn) {
+    return IntStream.range(0, tokens.size())
+        .filter(
+            i ->
+                tokens.get(i).is("table")
+                    || (tokens.get(i).is("only") && Token.at(tokens, i - 1).is("table"))
+                    || (tokens.get(i).is("in") && tablesAfterIn))
+        .mapToObj(i -> Token.pastParentheses(tokens, i + 1))
+        .filter(start -> Token.at(tokens, start).isName() && !tokens.get(start).is("select"))
+        .toList();
   }
 }

@@ -13,6 +13,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.Jar;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
@@ -101,6 +102,8 @@ interface DefaultsContract extends Contract {
 
   @Test
   default void functionsThatOnlyComputeAndReadRun() {
+    Needs.version(database().url(), "MySQL 8.0", "WITH");
+
     String url =
         database()
             .fresh(

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import mcpdb.contract.Contract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,6 +70,8 @@ interface DiagnosisContract extends Contract {
 
   @Test
   default void anAdvisedIndexIsUsedAndThenNoLongerAdvised() {
+    Needs.version(database().url(), "MySQL 8.0.18", "EXPLAIN ANALYZE");
+
     String url =
         database()
             .fresh(

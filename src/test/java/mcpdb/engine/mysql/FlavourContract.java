@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import mcpdb.contract.EngineContract;
@@ -30,6 +31,7 @@ import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.Run;
 import mcpdb.testing.TestAuthority;
@@ -137,6 +139,8 @@ abstract class FlavourContract extends EngineContract
 
   @Test
   void aWarmReadIsOneStatementAtTheServer() {
+    Needs.version(database().url(), "MySQL 8.0", "ROW_NUMBER");
+
     String counted =
         "select variable_value from "
             + (database().name().equals("mysql") ? "performance" : "information")
@@ -163,7 +167,9 @@ abstract class FlavourContract extends EngineContract
             McpClient.start(
                 McpClient.Mode.IN_PROCESS,
                 Map.of("DB_URL", url, "DB_ALLOW_FUNCTIONS", name + ".F"))) {
-      assertThat(client.query("with f (a) as (select 7) select a from f").cell()).isEqualTo("7");
+      if (!Needs.isBefore(url, "MySQL 8.0")) {
+        assertThat(client.query("with f (a) as (select 7) select a from f").cell()).isEqualTo("7");
+      }
       assertThat(client.query("select f(1)").error(ErrorKind.QUERY_FAILED))
           .contains("does not exist");
       assertThat(client.query("select ``(1)").error(ErrorKind.QUERY_FAILED))
@@ -199,10 +205,15 @@ abstract class FlavourContract extends EngineContract
 
   @Test
   void noNameThatSkipsTheCatalogCanReachAStoredFunction() throws SQLException {
+    Set<String> lookedUp =
+        Needs.isBefore(database().url(), "MySQL 8.0.31")
+            ? SqlSyntax.wordSet(MysqlSyntax.RECENT_WORDS)
+            : Set.of();
     List<String> starts =
         Stream.concat(
                 SqlSyntax.words(MysqlSyntax.BUILT_INS).stream(),
                 SqlSyntax.words(MysqlSyntax.KEYWORDS).stream().map(word -> word + " "))
+            .filter(start -> !lookedUp.contains(start.strip()))
             .toList();
     List<String> reaching = new ArrayList<>();
     try (Connection connection = database().connect(database().url());
@@ -325,6 +336,8 @@ abstract class FlavourContract extends EngineContract
 
   @Test
   void describeShowsDefaultsKeysChecksViewsAndOtherDatabases() {
+    Needs.version(database().url(), "MySQL 8.0.16", "CHECK");
+
     String url =
         database()
             .fresh(
@@ -410,6 +423,8 @@ abstract class FlavourContract extends EngineContract
   @Test
   void aServerWithTlsOddModesAndNoPerformanceSchemaIsReadDiagnosedAndSurvivesARestart()
       throws Exception {
+    Needs.version(database().url(), "MySQL 8.0.23", "CHANGE REPLICATION SOURCE");
+
     TestAuthority authority = TestAuthority.get();
     try (LocalServer server =
             new LocalServer(

@@ -8,6 +8,7 @@ import java.util.Map;
 import mcpdb.contract.MaskContract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import org.junit.jupiter.api.Test;
 
 /** The masks on MySQL and MariaDB alike. */
@@ -51,6 +52,8 @@ abstract class FlavourMasks implements MaskContract {
 
   @Test
   void plansAndStatisticsQuoteNoMaskedValue() {
+    Needs.version(database().url(), "MySQL 8.0", "UPDATE HISTOGRAM");
+
     String url =
         database()
             .fresh(

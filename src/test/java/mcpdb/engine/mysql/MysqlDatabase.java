@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import mcpdb.contract.HostedSqlDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.testing.LocalServer;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
@@ -165,7 +166,7 @@ public final class MysqlDatabase extends HostedSqlDatabase {
         "select 1 ;; select bump()",
         "READ ONLY transaction",
         "with x as (select 1) update t set v = 0",
-        name.equals("mysql") ? "[1792]" : "[1064]",
+        name.equals("mysql") && !Needs.isBefore(url(), "MySQL 8.0") ? "[1792]" : "[1064]",
         "select 1; update t set v = 0",
         "[1064]",
         "set session transaction read write ;; update t set v = 0",

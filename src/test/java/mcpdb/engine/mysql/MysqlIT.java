@@ -6,6 +6,7 @@ import java.util.List;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Advised;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +18,8 @@ class MysqlIT extends FlavourContract {
 
   @Test
   void aLoadableFunctionIsRefusedAlsoForAnAccountThatCannotListThem() {
+    Needs.version(database().url(), "MySQL 8.0.17", "innodb_redo_log_archive_flush");
+
     try (McpClient reader = McpClient.on(database().readerUrl().orElseThrow())) {
       for (McpClient client : List.of(client(), reader)) {
         assertThat(client.query("select innodb_redo_log_archive_flush()").error(ErrorKind.REFUSED))
@@ -27,6 +30,8 @@ class MysqlIT extends FlavourContract {
 
   @Test
   void aFirstLoginNeedsNoTls() {
+    Needs.version(database().url(), "MySQL 8.0", "caching_sha2_password");
+
     String user = "first_" + ProcessHandle.current().pid();
     database()
         .execute(
@@ -43,6 +48,8 @@ class MysqlIT extends FlavourContract {
 
   @Test
   void anExpressionOrAJsonMemberGetsAnIndexThatThePlannerUses() {
+    Needs.version(database().url(), "MySQL 8.0.13", "An index on an expression");
+
     String url =
         database()
             .fresh(

@@ -1,0 +1,3 @@
+# The oldest version that is supported.
+TEST_MYSQL_VERSION=5.7
+source "$here/mysql.sh"
