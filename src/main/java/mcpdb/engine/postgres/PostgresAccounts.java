@@ -35,6 +35,15 @@ record PostgresAccounts(SqlReader reader, SqlSyntax syntax, ConnectionTarget tar
         ALTER DEFAULT PRIVILEGES FOR ROLE %2$s IN SCHEMA %1$s GRANT SELECT ON SEQUENCES TO mcp_reader;"""
               .formatted(quoted(row.list("schemas")), quoted(row.list("owners")));
     }
+    if (!row.list("open_schemas").isEmpty()) {
+      // It stays a comment, since the application may depend on this right.
+      statements +=
+          """
+
+        -- Every role may create tables here, this one too. Grant CREATE to the roles that need it, and then run:
+        -- REVOKE CREATE ON SCHEMA %s FROM PUBLIC;"""
+              .formatted(quoted(row.list("open_schemas")));
+    }
     return new Account(
             row.text("user_name"),
             row.text("encryption"),

@@ -39,24 +39,56 @@ final class Accounts {
       return unknown(encryption, user, ELASTIC_READER);
     }
     String name = user.tree().path("username").asText();
+    JsonNode key = user.tree().path("api_key");
+    if (key.has("id")) {
+      name = key.path("name").asText() + " (an API key of " + name + ")";
+    }
     Response privileges = cluster.send(lease, Api.ELASTIC_PRIVILEGES.of());
-    if (!privileges.isOk()) {
-      String unchecked = "its privileges: " + privileges.reason();
-      return new Account(name, encryption, false, List.of(), unchecked, ELASTIC_READER);
+    if (privileges.isOk()) {
+      return holding(List.of(privileges.tree()), name, encryption);
     }
-    JsonNode held = privileges.tree();
-    List<String> excess = new ArrayList<>(beyondReading(texts(held, "cluster"), "the cluster"));
-    for (JsonNode grant : held.path("indices")) {
-      excess.addAll(
-          beyondReading(texts(grant, "privileges"), String.join(",", texts(grant, "names"))));
+    // The server does not work out the rights of a key that has roles, but those roles bound them.
+    List<JsonNode> roles =
+        key.has("id") ? rolesOfKey(cluster, lease, key.path("id").asText()) : List.of();
+    if (roles.isEmpty()) {
+      return new Account(
+          name,
+          encryption,
+          false,
+          List.of(),
+          "its privileges: " + privileges.reason(),
+          ELASTIC_READER);
     }
-    texts(held, "run_as").forEach(other -> excess.add("run as " + other));
-    boolean superuser = texts(held, "cluster").contains("all");
+    return holding(roles, name, encryption)
+        .with(
+            List.of(
+                "The key is judged by its own roles. It lacks those of their rights that its owner lacked."));
+  }
+
+  private static List<JsonNode> rolesOfKey(Cluster cluster, Lease lease, String id) {
+    Response key = cluster.send(lease, Api.ELASTIC_KEY.of(id));
+    return key.isOk()
+        ? key.tree().at("/api_keys/0/role_descriptors").valueStream().toList()
+        : List.of();
+  }
+
+  private static Account holding(List<JsonNode> roles, String name, String encryption) {
+    List<String> excess = new ArrayList<>();
+    for (JsonNode role : roles) {
+      excess.addAll(beyondReading(texts(role, "cluster"), "the cluster"));
+      for (JsonNode grant : role.path("indices")) {
+        excess.addAll(
+            beyondReading(texts(grant, "privileges"), String.join(",", texts(grant, "names"))));
+      }
+      texts(role, "run_as").forEach(other -> excess.add("run as " + other));
+    }
+    boolean superuser = roles.stream().anyMatch(role -> texts(role, "cluster").contains("all"));
+    boolean readsAccounts =
+        roles.stream()
+            .flatMap(role -> role.path("indices").valueStream())
+            .anyMatch(Accounts::readsSecurityIndex);
     return new Account(name, encryption, superuser, excess, "", ELASTIC_READER)
-        .reading(
-            held.path("indices").valueStream().anyMatch(Accounts::readsSecurityIndex)
-                ? List.of(".security")
-                : List.of());
+        .reading(readsAccounts ? List.of(".security") : List.of());
   }
 
   /** A name between slashes is a regular expression, which is taken to match. */

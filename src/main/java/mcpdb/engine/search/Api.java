@@ -39,6 +39,7 @@ enum Api {
       "GET /_stats/search?filter_path=indices.*.total.search.query_total,indices.*.total.search.query_time_in_millis"),
   ELASTIC_USER("GET /_security/_authenticate"),
   ELASTIC_PRIVILEGES("GET /_security/user/_privileges"),
+  ELASTIC_KEY("GET /_security/api_key?id={}"),
   OPENSEARCH_USER("GET /_plugins/_security/authinfo");
 
   private final String template;

@@ -21,6 +21,8 @@ SELECT r.rolname AS user_name, r.rolsuper AS is_superuser,
     UNION ALL SELECT 'pg_user_mappings' WHERE EXISTS (SELECT FROM pg_user_mappings WHERE umoptions::text ~ 'password=')
     UNION ALL SELECT name FROM pg_settings WHERE name = 'primary_conninfo' AND setting ~ 'password *=|://[^/@]*:[^/@]*@')) AS credential_stores,
   to_json(ARRAY(SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema$)' ORDER BY 1)) AS schemas,
+  to_json(ARRAY(SELECT nspname FROM pg_namespace
+    WHERE nspname !~ '^(pg_|information_schema$)' AND has_schema_privilege('public', oid, 'CREATE') ORDER BY 1)) AS open_schemas,
   -- Default privileges go by the role that creates a table. An extension's tables belong to whoever installed it.
   to_json(ARRAY(SELECT rolname FROM pg_roles WHERE rolname !~ '^pg_' AND oid IN (
     SELECT datdba FROM pg_database WHERE datname = current_database()

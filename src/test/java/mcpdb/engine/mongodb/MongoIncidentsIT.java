@@ -78,12 +78,7 @@ class MongoIncidentsIT {
             "orders",
             20_000,
             "{_id: '$n', customer: {$mod: ['$n', 2000]}, state: {$mod: ['$n', 2]}, n: '$n'}"));
-    String advice = Incidents.advisedAccount(url);
-    assertThat(advice).endsWith("?authSource=admin");
-    Pattern.compile("(?s)\\.(createRole|createUser)\\(\\{\\w+(.*?]})\\)")
-        .matcher(advice.replace("passwordPrompt()", "'test-pw'"))
-        .results()
-        .forEach(call -> run(admin, "{" + call.group(1) + call.group(2)));
+    MongoTestDatabase.createAdvisedAccount(admin, Incidents.advisedAccount(url));
     incidents = fixture.keep(new Incidents(Urls.withLogin(url, "mcp_reader", "test-pw")));
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import mcpdb.contract.TestDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Credential;
@@ -261,5 +262,14 @@ public final class MongoTestDatabase implements TestDatabase {
     return List.of(
         database.listCollectionNames().into(new TreeSet<>()),
         database.getCollection("people").find().into(new ArrayList<>()));
+  }
+
+  /** Runs the shell's calls that doctor prints as the commands that they stand for. */
+  public static void createAdvisedAccount(MongoDatabase admin, String advice) {
+    assertThat(advice).endsWith("?authSource=admin");
+    Pattern.compile("(?s)getSiblingDB\\(\"admin\"\\)\\.(createRole|createUser)\\(\\{\\w+(.*?]})\\)")
+        .matcher(advice.replace("passwordPrompt()", "'test-pw'"))
+        .results()
+        .forEach(call -> run(admin, "{" + call.group(1) + call.group(2)));
   }
 }

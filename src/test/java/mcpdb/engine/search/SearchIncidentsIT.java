@@ -20,10 +20,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 
-/**
- * Incidents on an Elasticsearch 8 with accounts. This build cannot store users, so the advised role
- * goes into its file of roles.
- */
+/** Incidents on an Elasticsearch 8 with accounts. The advised role goes into its file of roles. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SearchIncidentsIT {
   private static final HttpClient HTTP =

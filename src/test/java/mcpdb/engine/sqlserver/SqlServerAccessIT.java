@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Map;
 import mcpdb.connection.Bastion;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.Incidents;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
 import mcpdb.testing.Run;
@@ -122,5 +124,30 @@ class SqlServerAccessIT {
     assertThat(doctor.status() + doctor.out())
         .startsWith("1")
         .contains("ERROR: The server is SQL Server 12.0.2000.8, and the tools need");
+  }
+
+  @Test
+  void azureIsAdvisedAUserOfTheDatabaseAndOtherServersALogin() {
+    server.answer(
+        "ProductVersion",
+        () -> new TdsTokens().result("version", "SQL Server 16.0.1000.6 Standard Edition"));
+    for (String azure : List.of("1", "0")) {
+      server.answer(
+          "is_azure",
+          () ->
+              new TdsTokens()
+                  .result(
+                      List.of(
+                          "user_name", "database_name", "is_superuser", "is_azure", "sees_hashes"),
+                      List.of(List.of("app", "shop", "1", azure, "0"))));
+      String advice = Incidents.advisedAccount(server.url());
+      if (azure.equals("1")) {
+        assertThat(advice)
+            .contains("CREATE USER mcp_reader WITH PASSWORD", "VIEW DATABASE STATE")
+            .doesNotContain("USE ", "LOGIN", "SERVER STATE");
+      } else {
+        assertThat(advice).contains("CREATE LOGIN mcp_reader", "VIEW SERVER STATE", "USE shop;");
+      }
+    }
   }
 }

@@ -1,0 +1,2 @@
+name=redis package=redis-server=7.0
+source "$here/redis.sh"
