@@ -1,2 +1,2 @@
-name=redis package=redis-server=7.0
+name=redis TEST_REDIS_VERSION=7.0
 source "$here/redis.sh"
