@@ -18,6 +18,10 @@ public record Application(
     Redactor redactor,
     Optional<CallLogger> log)
     implements AutoCloseable {
+  public Application {
+    toolbox = toolbox.explaining(settings::explain);
+  }
+
   /** Ends running statements at their engines, and closes the connections. */
   @Override
   public void close() {

@@ -68,6 +68,7 @@ public record Cli(
     variables.putIfAbsent("HOME", UserPaths.home().toString());
     Application application =
         wiring.create(variables, envFile, Optional.of(UserPaths.resolve(".env")));
+    application.settings().unused().values().forEach(why -> System.err.println("WARNING: " + why));
     Runtime.getRuntime().addShutdownHook(new Thread(application::close));
     return application;
   }

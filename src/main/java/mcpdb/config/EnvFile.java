@@ -30,11 +30,20 @@ public final class EnvFile {
 
   /** Whether the file can be read and sets any rules. */
   public static boolean holdsRules(Path file) {
+    Variables variables = readable(file);
+    return variables.names().stream().filter(variables::has).anyMatch(MaskReader::holdsRules);
+  }
+
+  /** Whether the file can be read and names a connection. */
+  static boolean namesConnection(Path file) {
+    return ProfileReader.namesConnection(readable(file));
+  }
+
+  private static Variables readable(Path file) {
     try {
-      Variables variables = new Variables(read(file));
-      return variables.names().stream().filter(variables::has).anyMatch(MaskReader::holdsRules);
+      return new Variables(read(file));
     } catch (ToolException e) {
-      return false;
+      return new Variables(Map.of());
     }
   }
 

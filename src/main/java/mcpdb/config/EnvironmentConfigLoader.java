@@ -2,7 +2,6 @@ package mcpdb.config;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +44,12 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
   static final int MAX_MILLIS = 86_400_000;
 
   /**
+   * Among the unused settings, this stands for a file whose connections gave way to the
+   * environment's.
+   */
+  private static final String UNREAD = "DB_URL";
+
+  /**
    * {@code fallbackFile} is read, if it exists, when there is no {@code namedFile} and the
    * environment names no connection.
    */
@@ -52,27 +57,38 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
       Map<String, String> environment, Optional<Path> namedFile, Optional<Path> fallbackFile) {
     Variables variables = new Variables(new TreeMap<>(environment));
     Optional<Path> file = namedFile;
+    Map<String, String> unused = new LinkedHashMap<>();
     if (file.isEmpty() && !ProfileReader.namesConnection(variables)) {
       file = fallbackFile.filter(Files::isRegularFile);
+      OtherVariables others = new OtherVariables(variables);
+      if (file.isPresent() && others.lastResort().isPresent()) {
+        boolean rival = EnvFile.namesConnection(file.get());
+        if (rival && others.server().isPresent()) {
+          unused.put(
+              UNREAD,
+              file.get()
+                  + " is not read, because the environment's "
+                  + others.server().get()
+                  + " names the connection. To use the file's, start the server with --env-file .env.");
+        }
+        // The connection is the environment's, and a stray file must not loosen its settings.
+        file = file.filter(path -> rival && others.server().isEmpty());
+      }
     }
     try {
       if (file.isPresent()) {
         Map<String, String> written = EnvFile.read(file.get());
-        if (namedFile.isEmpty()
-            && !ProfileReader.namesConnection(new Variables(written))
-            && new OtherVariables(variables).lastResort().isPresent()) {
-          // The connection is the environment's, and a stray file must not loosen its settings.
-          file = Optional.empty();
-        } else {
-          variables = merge(variables, written, namedFile.isEmpty() ? file : Optional.empty());
-        }
+        variables =
+            namedFile.isPresent()
+                ? variables.over(written, Optional.empty())
+                : FoundFile.merge(file.get(), written, variables, unused);
       }
-      return settings(variables, file);
+      return settings(variables, file, unused);
     } catch (ToolException e) {
-      Profile broken = Profile.broken("default", "settings", e.getMessage());
+      List<Profile> broken = blocked(variables, e.getMessage());
       return new Settings(
-          List.of(broken),
           broken,
+          first(broken, "default").orElse(broken.get(0)),
           Limits.DEFAULT,
           List.of("none"),
           Set.of(),
@@ -81,28 +97,21 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
           ExportLimits.DEFAULT,
           false,
           file,
-          file.isPresent() && namedFile.isEmpty());
+          file.isPresent() && namedFile.isEmpty(),
+          unused);
     }
   }
 
-  private static Variables merge(
-      Variables environment, Map<String, String> written, Optional<Path> found) {
-    Map<String, String> merged = new LinkedHashMap<>(written);
-    Set<String> fromFile = new HashSet<>(written.keySet());
-    for (String name : environment.names()) {
-      if (environment.has(name) || !written.containsKey(name)) {
-        merged.put(name, environment.raw(name));
-        fromFile.remove(name);
-      }
-    }
-    return new Variables(merged, found.map(path -> new FoundFile(path, fromFile)));
+  /** Every profile that can still be made out, so that a call on any of them gives the cause. */
+  private List<Profile> blocked(Variables variables, String cause) {
+    List<String> names =
+        new ProfileReader(variables, parser, Limits.DEFAULT)
+            .read().stream().map(Profile::name).toList();
+    return (names.isEmpty() ? List.of("default") : names)
+        .stream().map(name -> Profile.broken(name, Profile.SETTINGS, cause)).toList();
   }
 
-  /**
-   * A misspelt name would send the profile that was meant straight to a host that it should reach
-   * through a bastion.
-   */
-  private static void requireProfilesOfSettings(Variables variables, List<Profile> profiles) {
+  private static void requireClearPasswords(Variables variables, List<Profile> profiles) {
     for (Profile profile : profiles) {
       String password = MaskReader.settingOf("DB_PASSWORD", profile.name());
       if (password.matches(TargetReader.COMMAND + "(_.*)?") && variables.has(password)) {
@@ -113,34 +122,9 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
                 + ". Rename the profile.");
       }
     }
-    for (String setting : List.of(TargetReader.SSH, TargetReader.COMMAND, ProfileReader.NOTES)) {
-      Set<String> used = new HashSet<>(Set.of(ProfileReader.NOTES));
-      profiles.forEach(
-          profile -> {
-            TargetReader.nameFor(variables, setting, profile.name()).ifPresent(used::add);
-            variables.nameFor(setting, profile.name()).ifPresent(used::add);
-          });
-      for (String name : variables.names()) {
-        if (name.matches(setting + "(_.*)?") && variables.has(name) && !used.contains(name)) {
-          throw ToolException.invalid(
-              name
-                  + " belongs to no profile"
-                  + (name.equals(setting) ? ", since DB_URL is not set. " : ". ")
-                  + CloseNames.hintOrAll(
-                      name,
-                      profiles.stream()
-                          .map(
-                              profile ->
-                                  profile.name().equals("default")
-                                      ? setting
-                                      : MaskReader.settingOf(setting, profile.name()))
-                          .toList()));
-        }
-      }
-    }
   }
 
-  private Settings settings(Variables variables, Optional<Path> file) {
+  private Settings settings(Variables variables, Optional<Path> file, Map<String, String> unused) {
     Limits limits =
         new Limits(
             variables.number(
@@ -153,7 +137,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
             MaskReader.add(
                 Masks.DEFAULT,
                 MaskReader.MASK,
-                variables.text(MaskReader.MASK),
+                variables.maskRules(MaskReader.MASK, variables.text(MaskReader.MASK)),
                 MaskReader.HIDE,
                 variables.text(MaskReader.HIDE)));
     List<Profile> profiles = new ProfileReader(variables, parser, limits).read();
@@ -169,8 +153,12 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
                       "")
                   .withNotes(variables.path(ProfileReader.NOTES)));
     }
-    requireProfilesOfRules(variables, profiles);
-    requireProfilesOfSettings(variables, profiles);
+    requireClearPasswords(variables, profiles);
+    String unread = unused.get(UNREAD);
+    if (unread != null) {
+      profiles = profiles.stream().map(profile -> profile.withDescription(unread)).toList();
+    }
+    profiles = new StraySettings(variables, profiles).block();
     Set<String> functions = new HashSet<>();
     variables
         .list("DB_ALLOW_FUNCTIONS")
@@ -190,37 +178,8 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
                 ExportLimits.SIZE_SETTING, ExportLimits.DEFAULT.maxMegabytes(), 1, 10_000_000)),
         variables.flag("DB_DEBUG"),
         file,
-        variables.found().isPresent());
-  }
-
-  /** A misspelt name would leave the profile that was meant without its rules. */
-  private static void requireProfilesOfRules(Variables variables, List<Profile> profiles) {
-    List<String> known = new ArrayList<>();
-    List<String> strays =
-        new ArrayList<>(
-            variables.names().stream()
-                .filter(MaskReader::holdsRules)
-                .filter(variables::has)
-                .toList());
-    for (String setting : List.of(MaskReader.MASK, MaskReader.HIDE)) {
-      known.add(setting);
-      strays.remove(setting);
-      for (Profile profile : profiles) {
-        if (!profile.origin().equals(Profile.SAMPLE)) {
-          known.add(MaskReader.settingOf(setting, profile.name()));
-          strays.removeIf(name -> MaskReader.isSettingOf(name, setting, profile.name()));
-        }
-      }
-    }
-    if (!strays.isEmpty()) {
-      String name = strays.get(0);
-      throw ToolException.invalid(
-          name
-              + (name.matches("DB_(MASK|HIDE)_.*")
-                  ? " belongs to no profile. "
-                  : " is not a setting. ")
-              + CloseNames.hintOrAll(name, known));
-    }
+        variables.found().isPresent(),
+        unused);
   }
 
   private static LogSettings log(Variables variables) {
@@ -241,17 +200,20 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
 
   private static Profile initial(Variables variables, List<Profile> profiles) {
     String wanted = variables.text("DB_DEFAULT_PROFILE");
-    for (Profile profile : profiles) {
-      if (profile.name().equalsIgnoreCase(wanted.isEmpty() ? "default" : wanted)) {
-        return profile;
-      }
-    }
-    return wanted.isEmpty()
-        ? profiles.get(0)
-        : Profile.broken(
-            wanted,
-            "DB_DEFAULT_PROFILE",
-            "no profile has that name. "
-                + CloseNames.hintOrAll(wanted, profiles.stream().map(Profile::name).toList()));
+    return first(profiles, wanted.isEmpty() ? "default" : wanted)
+        .orElseGet(
+            () ->
+                wanted.isEmpty()
+                    ? profiles.get(0)
+                    : Profile.broken(
+                        wanted,
+                        "DB_DEFAULT_PROFILE",
+                        "no profile has that name. "
+                            + CloseNames.hintOrAll(
+                                wanted, profiles.stream().map(Profile::name).toList())));
+  }
+
+  private static Optional<Profile> first(List<Profile> profiles, String name) {
+    return profiles.stream().filter(profile -> profile.name().equalsIgnoreCase(name)).findFirst();
   }
 }

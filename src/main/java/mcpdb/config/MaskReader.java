@@ -94,4 +94,14 @@ public final class MaskReader {
     return ToolException.invalid(
         "the rule " + Texts.brief(rule.text(), 80) + " in " + rule.setting() + " " + problem + ".");
   }
+
+  /** What stands in for rules that cannot be read. */
+  static Masks hidingAll(String setting) {
+    return new Masks(List.of(), List.of(new Rule("*", setting, "")), true);
+  }
+
+  /** Whether these masking rules lift the guard on secret names. */
+  static boolean lifts(String setting, String mask) {
+    return !add(Masks.DEFAULT, setting, mask, HIDE, "").guardsNames();
+  }
 }

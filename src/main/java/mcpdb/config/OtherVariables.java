@@ -68,6 +68,13 @@ final class OtherVariables {
     return variables.raw(variables.has("MYSQL_PASSWORD") ? "MYSQL_PASSWORD" : "MYSQL_PASS");
   }
 
+  /**
+   * A last resort that says where the server is. A user or a port alone is only a shell's default.
+   */
+  Optional<String> server() {
+    return lastResort().filter(name -> !name.matches("PG(PORT|DATABASE|USER)"));
+  }
+
   /** The variable that names the connection when no setting of this server does. */
   Optional<String> lastResort() {
     return LAST_RESORTS.stream().filter(variables::has).findFirst();

@@ -16,7 +16,6 @@ import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
-import mcpdb.domain.mask.Rule;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.json.Json;
@@ -152,7 +151,7 @@ final class ProfileReader {
   private void add(
       String name, String origin, String url, String password, Map<String, Object> fields) {
     // If the rules cannot be read, connect must not become a way around them.
-    Masks masks = new Masks(List.of(), List.of(new Rule("*", origin, "")), true);
+    Masks masks = MaskReader.hidingAll(origin);
     ConnectionTarget target = null;
     ToolException badUrl = null;
     try {
@@ -219,7 +218,7 @@ final class ProfileReader {
     return MaskReader.add(
         named,
         "the mask of " + name,
-        rules(fields.get("mask")),
+        variables.maskRules(PROFILES, rules(fields.get("mask"))),
         "the hide of " + name,
         rules(fields.get("hide")));
   }
@@ -227,7 +226,11 @@ final class ProfileReader {
   private String suffixed(String setting, String profile) {
     return variables.names().stream()
         .filter(name -> MaskReader.isSettingOf(name, setting, profile))
-        .map(variables::text)
+        .map(
+            name ->
+                setting.equals(MaskReader.MASK)
+                    ? variables.maskRules(name, variables.text(name))
+                    : variables.text(name))
         .collect(joining(","));
   }
 

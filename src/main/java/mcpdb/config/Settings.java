@@ -2,6 +2,7 @@ package mcpdb.config;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import mcpdb.calllog.LogSettings;
@@ -16,6 +17,7 @@ import mcpdb.domain.rows.ExportLimits;
  * @param exportDir where results may be saved, if anywhere
  * @param envFile the file that was read, if any
  * @param envFileWasFound whether it merely lay in the working folder, and so was not trusted
+ * @param unused for each setting that was passed over, a sentence that says why
  */
 public record Settings(
     List<Profile> profiles,
@@ -28,4 +30,19 @@ public record Settings(
     ExportLimits exportLimits,
     boolean debug,
     Optional<Path> envFile,
-    boolean envFileWasFound) {}
+    boolean envFileWasFound,
+    Map<String, String> unused) {
+  /**
+   * An error's text, which may advise a setting that is already there, with why that was passed
+   * over.
+   */
+  public String explain(String error) {
+    return error.contains("--env-file")
+        ? error
+        : unused.entrySet().stream()
+            .filter(setting -> error.contains(setting.getKey()))
+            .findFirst()
+            .map(setting -> error + "\n" + setting.getValue())
+            .orElse(error);
+  }
+}

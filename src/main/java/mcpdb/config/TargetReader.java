@@ -1,6 +1,8 @@
 package mcpdb.config;
 
+import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +54,9 @@ final class TargetReader {
     }
     Optional<Setting> ssh = setting(SSH, SSH_FIELD, profile, fields);
     Optional<Setting> command = setting(COMMAND, COMMAND_FIELD, profile, fields);
+    if (ssh.isEmpty()) {
+      requireNoEmptyBastion(profile, fields);
+    }
     Optional<FoundFile> found = variables.found();
     if (found.isPresent()) {
       // Even the environment's own command would hand its token to the file's host.
@@ -100,6 +105,9 @@ final class TargetReader {
     if (!target.route().isDirect()) {
       throw file.refusal("its socket or hostaddr is not used");
     }
+    if (target.isFile()) {
+      file.confine("its URL", Path.of(target.database()));
+    }
     Tls.Identity identity = target.tls().identity();
     if (identity != null) {
       file.confine("sslcert", identity.certificate());
@@ -110,7 +118,7 @@ final class TargetReader {
         : target.withCredential(
             new ImpliedPassword(
                 Secret.NONE,
-                "The profile has no password (DB_PASSWORD), and neither a password file nor PGPASSWORD was used: "
+                "The file gives no password, and none was taken from the environment (DB_PASSWORD, PGPASSWORD) or a password file: "
                     + file.reason()));
   }
 
@@ -118,15 +126,30 @@ final class TargetReader {
       String setting, String field, String profile, Map<String, Object> fields) {
     String own = Json.text(fields.get(field)).strip();
     return own.isEmpty()
-        ? nameFor(variables, setting, profile).map(name -> new Setting(name, variables.text(name)))
+        ? variables.names().stream()
+            .filter(variables::has)
+            .filter(name -> isFor(name, setting, profile))
+            .min(Comparator.comparing(String::length))
+            .map(name -> new Setting(name, variables.text(name)))
         : Optional.of(new Setting("the " + field + " of " + profile, own));
   }
 
   /** Like {@code DB_PASSWORD}, the bare name is the default profile's. */
-  static Optional<String> nameFor(Variables variables, String setting, String profile) {
-    return profile.equalsIgnoreCase("default") && variables.has(setting)
-        ? Optional.of(setting)
-        : variables.nameFor(setting, profile);
+  static boolean isFor(String name, String setting, String profile) {
+    return (name.equals(setting) && profile.equalsIgnoreCase("default"))
+        || MaskReader.isSettingOf(name, setting, profile);
+  }
+
+  /** Without its bastion, the URL's host would be another machine, and often this one. */
+  private void requireNoEmptyBastion(String profile, Map<String, Object> fields) {
+    Optional<String> empty =
+        fields.containsKey(SSH_FIELD)
+            ? Optional.of("its field " + SSH_FIELD)
+            : variables.names().stream().filter(name -> isFor(name, SSH, profile)).findFirst();
+    if (empty.isPresent()) {
+      throw ToolException.invalid(
+          empty.get() + " is empty. Name the bastion, or remove the setting to connect directly.");
+    }
   }
 
   private Credential command(Setting setting) {

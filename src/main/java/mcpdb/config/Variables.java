@@ -3,6 +3,8 @@ package mcpdb.config;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -95,10 +97,22 @@ final class Variables {
   /** A path that is the setting's value, or a part of it. */
   Path path(String name, String text) {
     Path path = UserPaths.resolve(text);
-    return found
-        .filter(file -> file.names().contains(name))
-        .map(file -> file.confine(name, path))
-        .orElse(path);
+    return sourceOf(name).map(file -> file.confine(name, path)).orElse(path);
+  }
+
+  /** Masking rules that are the setting's value, or a part of it. */
+  String maskRules(String name, String text) {
+    sourceOf(name)
+        .filter(file -> MaskReader.lifts(name, text))
+        .ifPresent(
+            file -> {
+              throw file.refusal("the mask none in " + name + " would show secret columns");
+            });
+    return text;
+  }
+
+  private Optional<FoundFile> sourceOf(String name) {
+    return found.filter(file -> file.names().contains(name));
   }
 
   /** Split at commas. */
@@ -107,5 +121,18 @@ final class Variables {
         .map(String::strip)
         .filter(entry -> !entry.isEmpty())
         .toList();
+  }
+
+  /** These, and a file's where these are unset. {@code foundAt} is its path if nobody named it. */
+  Variables over(Map<String, String> written, Optional<Path> foundAt) {
+    Map<String, String> merged = new LinkedHashMap<>(written);
+    Set<String> fromFile = new HashSet<>(written.keySet());
+    for (String name : names()) {
+      if (has(name) || !written.containsKey(name)) {
+        merged.put(name, raw(name));
+        fromFile.remove(name);
+      }
+    }
+    return new Variables(merged, foundAt.map(path -> new FoundFile(path, fromFile)));
   }
 }

@@ -4,6 +4,7 @@ import mcpdb.domain.call.Call;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
+import mcpdb.domain.target.ImpliedPassword;
 
 /**
  * Switches the active connection. Each switch is verified first, and a failed one changes nothing.
@@ -17,7 +18,12 @@ public record ConnectionManager(
 
   /** Adds a connection for as long as the process lives. Returns what {@link #use} does. */
   public String connect(Call call, String url, String password, String name) {
-    ConnectionTarget target = parser.parse(url, password);
+    ConnectionTarget parsed = parser.parse(url, password);
+    ConnectionTarget target =
+        parsed.withCredential(
+            new ImpliedPassword(
+                parsed.credential().current(),
+                "Check the user, and the password argument or the password in the URL; connect uses no stored password."));
     policy.check(target);
     if (!name.matches("[\\p{L}\\d_. -]{0,64}")) {
       throw ToolException.invalid("name takes up to 64 letters, digits, spaces and _ . -");

@@ -50,7 +50,9 @@ public final class ConnectionRegistry {
       throw ToolException.invalid(
           "connection takes a name from list_connections. To add a URL, call connect.");
     }
+    // Settings that did not load may well have held the name.
     return find(name)
+        .or(() -> Optional.of(initial).filter(profile -> profile.origin().equals(Profile.SETTINGS)))
         .orElseThrow(
             () -> {
               List<String> names = profiles().stream().map(Profile::name).toList();

@@ -42,6 +42,9 @@ public final class ConnectionUrlParser {
   http psycopg psycopg2 asyncpg pg8000 pymysql mysqldb mysqlconnector aiomysql asyncmy
   mariadbconnector aiosqlite pysqlite pymssql pyodbc aioodbc connect"""));
 
+  private static final Pattern SECRET_OPTION =
+      Pattern.compile("(?i)(pass(word)?|pwd|secret|token|api.?key)$");
+
   private final EngineCatalog engines;
   private final Secrets secrets;
 
@@ -115,18 +118,33 @@ public final class ConnectionUrlParser {
             engine.urlStyle() == Engine.UrlStyle.FILE
                 ? file(text, draft)
                 : server(text, engine, allowed, draft));
+    requireKnown(options.stream().map(Map.Entry::getKey).toList(), allowed, engine);
     // A list of ports is matched to the hosts, wherever those stand.
     options.sort(Comparator.comparing(option -> option.getKey().equalsIgnoreCase("port")));
-    for (Map.Entry<String, String> option : options) {
-      if (!allowed.apply(draft, option.getKey(), option.getValue())) {
-        throw ToolException.invalid(
+    options.forEach(option -> allowed.apply(draft, option.getKey(), option.getValue()));
+  }
+
+  /**
+   * What follows a secret may be the rest of it, cut off at a separator, and so is not repeated.
+   */
+  private static void requireKnown(List<String> names, UrlOptions allowed, Engine engine) {
+    List<String> known = names.stream().takeWhile(allowed::knows).toList();
+    if (known.size() == names.size()) {
+      return;
+    }
+    throw known.stream().anyMatch(SECRET_OPTION.asPredicate())
+        ? ServerUrl.malformed(
+            "an option after "
+                + known.get(known.size() - 1)
+                + " is not supported on "
+                + engine.name()
+                + ", and is not named here because it may be part of the password. Remove it")
+        : ToolException.invalid(
             "the URL option "
-                + option.getKey()
+                + names.get(known.size())
                 + " is not supported on "
                 + engine.name()
                 + ". Remove it.");
-      }
-    }
   }
 
   private static void settleRoute(TargetDraft draft) {
@@ -136,7 +154,7 @@ public final class ConnectionUrlParser {
     if (!draft.route.isDirect()
         && (draft.endpoints.isEmpty() || !draft.socket.isEmpty() || !draft.address.isEmpty())) {
       throw ToolException.invalid(
-          "an SSH tunnel leads to a host and a port, not to a file, a socket or a hostaddr.");
+          "an SSH tunnel leads to a host and a port, not to a file, a socket or a hostaddr (PGHOSTADDR).");
     }
     if (draft.endpoints.isEmpty() && draft.hasCommand()) {
       throw ToolException.invalid("a file has no password, so it takes no password command.");
@@ -146,7 +164,10 @@ public final class ConnectionUrlParser {
       draft.hosts("localhost");
       draft.route = new UnixSocket(UserPaths.resolve(draft.socket));
     } else if (!draft.address.isEmpty()) {
-      draft.requireOneEndpoint();
+      if (draft.endpoints.size() > 1) {
+        throw ToolException.invalid(
+            "hostaddr (PGHOSTADDR) is the address of one host, and the URL names several.");
+      }
       draft.route = new FixedAddress(draft.address);
     }
   }

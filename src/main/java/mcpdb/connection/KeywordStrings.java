@@ -21,7 +21,7 @@ import mcpdb.domain.error.ToolException;
 final class KeywordStrings {
   private static final Pattern LIBPQ =
       Pattern.compile(
-          "(?s)\\G\\s*+([a-z_]++)\\s*+=\\s*+(?:'((?:[^'\\\\]++|\\\\.)*+)'|((?:[^\\s\\\\]++|\\\\.)*+))");
+          "(?s)\\G\\s*+([\\w.-]++)\\s*+=\\s*+(?:'((?:[^'\\\\]++|\\\\.)*+)'|((?:[^\\s\\\\]++|\\\\.)*+))");
   private static final Pattern ADO =
       Pattern.compile(
           "\\G[\\s;]*+([A-Za-z][\\w ]*+)=\\s*+(?:\\{((?:[^}]++|}})*+)}|\"((?:[^\"]++|\"\")*+)\"|'((?:[^']++|'')*+)'|([^;]*+))\\s*+(?:;[\\s;]*+|$)");
@@ -29,7 +29,7 @@ final class KeywordStrings {
   private static final Pattern PDO = Pattern.compile("(pgsql|mysql|sqlsrv):(?=\\w++=)");
   private static final Pattern REDIS =
       Pattern.compile(
-          "([\\w.-]++(?::\\d{1,5})?(?:,[\\w.-]++:\\d{1,5})*+)((?:,\\s*+\\w++=[^,]*+)++)");
+          "([\\w.-]++(?::\\d{1,5})?(?:,\\s*+[\\w.-]++(?::\\d{1,5})?(?=,|$))*+)((?:,\\s*+\\w++=[^,]*+)*+)");
   private static final Pattern SERVER =
       Pattern.compile("(?i)(?:tcp:)?([^,]*?)(\\\\[^,]*+)?(?:(?:,|(?<!:.{0,50}):)\\s*+(\\d++))?");
   private static final Set<String> HOST_NAMES =
@@ -78,7 +78,7 @@ final class KeywordStrings {
               .getOrDefault(form.group(1), form.group(1));
       return Optional.of(fromAdo(scheme, ado(text.substring(form.end()))));
     }
-    if (form.usePattern(REDIS).matches()) {
+    if (form.usePattern(REDIS).matches() && text.matches("(?s).*[:=].*")) {
       return Optional.of(fromRedis(form.group(1), form.group(2)));
     }
     if (!text.matches("(?s)[A-Za-z][\\w ]*+=.*")) {
@@ -102,7 +102,12 @@ final class KeywordStrings {
           word.group(1),
           requireNonNullElse(word.group(2), word.group(3)).replaceAll("(?s)\\\\(.)", "$1"));
     }
-    return read == text.length() ? Optional.of(options) : Optional.empty();
+    // Go's drivers add the server's own settings, such as TimeZone, to libpq's words.
+    boolean isLibpq =
+        options.keySet().stream().allMatch(name -> name.matches("[a-z_]+"))
+            || options.keySet().stream()
+                .anyMatch(name -> name.matches("host|hostaddr|dbname|service"));
+    return isLibpq && read == text.length() ? Optional.of(options) : Optional.empty();
   }
 
   /** The names come in lower case and without spaces. */
@@ -141,6 +146,7 @@ final class KeywordStrings {
             || (given.containsKey("datasource")
                 && host.matches("(?i).*/.*|.*\\.(db3?|sqlite3?|s3db)")))) {
       options.keySet().removeAll(Set.of("host", "version", "pooling"));
+      options.remove("password", "");
       return PastedForms.fromPath(host) + query(options);
     }
     String scheme = knownScheme.isEmpty() ? engineOf(given, options) : knownScheme;
@@ -184,22 +190,32 @@ final class KeywordStrings {
         "the connection string does not say which engine it is for. Write it as a URL, such as mysql://user@host:3306/database, or add the engine's usual port, as in Port=3306.");
   }
 
-  private static String fromRedis(String hosts, String list) {
+  private static String fromRedis(String hostList, String list) {
+    List<String> hosts = Stream.of(hostList.split(",", -1)).map(String::strip).toList();
+    if (list.isEmpty() && hosts.stream().noneMatch(host -> host.matches(".*:63(79|80)"))) {
+      throw ToolException.invalid(
+          "hosts and ports alone do not say which engine they are for. Put the scheme in front, as in redis://host:6379 or mongodb://host1:27017,host2:27017.");
+    }
     Map<String, String> options = new LinkedHashMap<>();
-    for (String option : list.substring(1).split(",", -1)) {
+    for (String option : Stream.of(list.split(",", -1)).skip(1).toList()) {
       String[] parts = option.strip().split("=", 2);
       options.put(
           NAMES.getOrDefault(parts[0].toLowerCase(Locale.ROOT), parts[0].toLowerCase(Locale.ROOT)),
           parts[1]);
     }
-    boolean tlsPort = !hosts.contains(":") && "true".equalsIgnoreCase(options.get("ssl"));
-    return "redis://" + hosts + (tlsPort ? ":6380" : "") + query(options);
+    String port = "true".equalsIgnoreCase(options.get("ssl")) ? ":6380" : "";
+    return "redis://"
+        + hosts.stream().map(host -> host.contains(":") ? host : host + port).collect(joining(","))
+        + query(options);
   }
 
-  /** An empty value is an unset one. */
+  /**
+   * An empty value is an unset one. An empty password stays, since what follows it may be the real
+   * one.
+   */
   private static String query(Map<String, String> options) {
     return options.entrySet().stream()
-        .filter(option -> !option.getValue().isEmpty())
+        .filter(option -> !option.getValue().isEmpty() || option.getKey().equals("password"))
         .map(option -> option.getKey() + "=" + PastedForms.encode(option.getValue()))
         .collect(joining("&", "?", ""));
   }

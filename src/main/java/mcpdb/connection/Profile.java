@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Limits;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ public record Profile(
     Optional<Path> notes) {
   public static final String RUNTIME = "connect";
   public static final String SAMPLE = "built in";
+
+  /** The origin of every profile when the settings as a whole did not load. */
+  public static final String SETTINGS = "settings";
 
   public Profile(
       String name,
@@ -80,5 +84,25 @@ public record Profile(
               + " Mend the setting and restart the server, or call list_connections for others.");
     }
     return new Destination(this, target);
+  }
+
+  /**
+   * The same, unusable for this cause unless it has one already. Its rules and {@code guard} still
+   * hold for its server.
+   */
+  public Profile blocked(String cause, Masks guard) {
+    return new Profile(
+        name,
+        origin,
+        "",
+        limits.with(guard.hasRules() ? limits.masks().and(guard) : limits.masks()),
+        null,
+        problem.isEmpty() ? cause : problem,
+        guarded,
+        Optional.empty());
+  }
+
+  public Profile withDescription(String text) {
+    return new Profile(name, origin, text, limits, target, problem, guarded, notes);
   }
 }

@@ -8,11 +8,15 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.InvalidKeyException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.SignatureException;
 import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.KeyManagerFactory;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.Tls;
@@ -37,6 +41,19 @@ import org.jspecify.annotations.Nullable;
 public final class ClientKeys {
   private static final int MOST_BYTES = 1 << 20;
 
+  private static final Map<String, String> SIGNATURES =
+      Map.of(
+          "RSA",
+          "SHA256withRSA",
+          "EC",
+          "SHA256withECDSA",
+          "ECDSA",
+          "SHA256withECDSA",
+          "EdDSA",
+          "EdDSA",
+          "Ed25519",
+          "EdDSA");
+
   private ClientKeys() {}
 
   public static KeyManagerFactory of(Tls.Identity identity) {
@@ -50,9 +67,18 @@ public final class ClientKeys {
       if (chain.isEmpty()) {
         throw unusable("sslcert " + identity.certificate() + " holds no PEM certificate.");
       }
+      PrivateKey key = key(identity);
+      if (!isPair(key, chain.get(0))) {
+        throw unusable(
+            "sslkey "
+                + identity.key()
+                + " is not the key of the first certificate in sslcert "
+                + identity.certificate()
+                + ".");
+      }
       KeyStore store = KeyStore.getInstance("JKS");
       store.load(null, null);
-      store.setKeyEntry("client", key(identity), new char[0], chain.toArray(Certificate[]::new));
+      store.setKeyEntry("client", key, new char[0], chain.toArray(Certificate[]::new));
       KeyManagerFactory keys =
           KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
       keys.init(store, new char[0]);
@@ -60,6 +86,30 @@ public final class ClientKeys {
     } catch (GeneralSecurityException | IOException e) {
       throw unusable(
           "sslcert and sslkey are not a usable pair (" + e.getClass().getSimpleName() + ").");
+    }
+  }
+
+  /**
+   * A server only ends the handshake on a wrong key, without saying why. A key of a rare kind is
+   * left to it.
+   */
+  private static boolean isPair(PrivateKey key, Certificate certificate)
+      throws GeneralSecurityException {
+    String algorithm = SIGNATURES.get(key.getAlgorithm());
+    if (algorithm == null) {
+      return true;
+    }
+    Signature signature = Signature.getInstance(algorithm);
+    signature.initSign(key);
+    signature.update(certificate.getEncoded());
+    byte[] signed = signature.sign();
+    try {
+      Signature check = Signature.getInstance(algorithm);
+      check.initVerify(certificate.getPublicKey());
+      check.update(certificate.getEncoded());
+      return check.verify(signed);
+    } catch (InvalidKeyException | SignatureException e) {
+      return false;
     }
   }
 

@@ -162,13 +162,15 @@ public final class Connecting {
   }
 
   public static ToolException login(ConnectionTarget target, String detail) {
-    return new Rejection(
-        "the login to "
-            + target.address()
-            + " was rejected: "
-            + sentence(detail)
-            + " "
-            + target.credential().advice());
+    String what = "the login to " + target.address() + " was rejected: " + sentence(detail) + " ";
+    if (detail.matches("(?is).*(client certificate|certificate authentication).*")) {
+      return cannotConnect(
+          what
+              + (target.tls().identity() == null
+                  ? "Name the client certificate and its key as sslcert and sslkey, in a profile's URL."
+                  : "Check that sslcert is this user's, and from an authority that the server trusts."));
+    }
+    return new Rejection(what + target.credential().advice());
   }
 
   /** The server was reached, and said no for a reason of its own. */

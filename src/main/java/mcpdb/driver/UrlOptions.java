@@ -56,7 +56,8 @@ public final class UrlOptions {
   public void inherit(TargetDraft draft, String name, String value, String source) {
     boolean settled =
         switch (key(name)) {
-          case "host", "hostaddr", "socket" -> draft.hasHost();
+          case "host", "socket" -> draft.hasHost();
+          case "hostaddr" -> !draft.address.isEmpty();
           case "port" -> draft.endpoints.stream().anyMatch(endpoint -> endpoint.port() != 0);
           case "user" -> !draft.user.isEmpty();
           case "database", "dbname" -> !draft.database.isEmpty();

@@ -59,17 +59,33 @@ public final class Toolbox {
 
   private final Map<String, BaseTool> tools = new LinkedHashMap<>();
   private final UnaryOperator<String> redact;
+  private final UnaryOperator<String> explain;
   private final CallObserver observer;
   private final int longestError;
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
 
   public Toolbox(
       List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer, Limits limits) {
-    this.longestError = Math.min(4000, limits.maxReplyBytes() / 3);
+    this(
+        all,
+        redact,
+        UnaryOperator.identity(),
+        observer,
+        Math.min(4000, limits.maxReplyBytes() / 3));
+  }
+
+  private Toolbox(
+      List<BaseTool> all,
+      UnaryOperator<String> redact,
+      UnaryOperator<String> explain,
+      CallObserver observer,
+      int longestError) {
+    this.longestError = longestError;
     for (BaseTool tool : all) {
       tools.put(tool.spec().name(), tool);
     }
     this.redact = redact;
+    this.explain = explain;
     this.observer = observer;
   }
 
@@ -117,6 +133,11 @@ public final class Toolbox {
     return new Toolbox(List.copyOf(tools.values()), redact, CallObserver.NONE, Limits.DEFAULT);
   }
 
+  /** The same tools, with errors whose text {@code addition} may extend. */
+  public Toolbox explaining(UnaryOperator<String> addition) {
+    return new Toolbox(List.copyOf(tools.values()), redact, addition, observer, longestError);
+  }
+
   /** Runs work that is no tool call, so that it too ends with the process. */
   public <T> T supervise(Function<Call, T> work) {
     return track(new Call(Call.Tracer.NONE), work);
@@ -135,7 +156,9 @@ public final class Toolbox {
     Reply reply = tool.call(arguments, call);
     if (reply.error().isPresent()) {
       return new Reply(
-          List.of(Texts.shorten(CloseNames.aroundHints(reply.text(), redact), longestError)),
+          List.of(
+              Texts.shorten(
+                  explain.apply(CloseNames.aroundHints(reply.text(), redact)), longestError)),
           reply.error());
     }
     return tool.echoesOthers() ? Reply.of(reply.blocks().stream().map(redact).toList()) : reply;

@@ -175,7 +175,7 @@ class MaskSettingsTest {
   }
 
   @Test
-  void aMisspeltSuffixStopsEveryProfileAndNamesTheRightOne() {
+  void aMisspeltSuffixStopsItsProfileAndNamesTheRightOne() {
     assertThat(load(Map.of("DB_URL_PROD", URL, "DB_HIDE_PORD", "t")).profiles())
         .singleElement()
         .extracting(Profile::problem)

@@ -182,6 +182,21 @@ class OwnServersIT {
       Request who = Request.query("select current_user || '@' || current_database()");
       String reader = "postgres://reader@" + address + "/postgres";
       assertCertificateLogsIn(reader, certificates.identity(), who, "reader@postgres");
+      assertThat(once(who, "DB_URL", reader).error(ErrorKind.CANNOT_CONNECT))
+          .contains("as sslcert and sslkey")
+          .doesNotContain("password", "pgpass");
+      assertThat(once(who, "DB_URL", reader + "?sslmode=disable").error(ErrorKind.CANNOT_CONNECT))
+          .contains("No password was checked");
+      assertThat(
+              once(Request.of(
+                      "connect",
+                      "url",
+                      "postgres://app@" + address + "/postgres",
+                      "password",
+                      "ZQ-wrong"))
+                  .error(ErrorKind.CANNOT_CONNECT))
+          .contains("password argument")
+          .doesNotContain("DB_PASSWORD");
       for (String key :
           List.of(
               "rsa.pkcs1",
@@ -215,6 +230,12 @@ class OwnServersIT {
               "sslpassword is missing or wrong",
               "rsa.pem",
               "holds no PEM private key",
+              "server.key",
+              "is not the key of",
+              "ec.key",
+              "is not the key of",
+              "ed.key",
+              "is not the key of",
               "gone",
               "not a readable PEM file")
           .forEach(

@@ -32,6 +32,11 @@ class PastedFormsTest {
   Server=x.postgres.database.azure.com;Database=d;User Id=u;Password=p | postgresql u@x.postgres.database.azure.com:5432/d p
   Data Source=/data/a b.db;Version=3 | sqlite /data/a b.db
   host=h dbname=a user=u | postgresql u@h:5432/a
+  host=h user=u password=p dbname=a port=5432 sslmode=disable TimeZone=Asia/Shanghai | postgresql u@h:5432/a p
+  u:p@tcp(h:3306)/a?charset=utf8mb4&parseTime=True&loc=Local | mysql u@h:3306/a p
+  Password="a user=b";Server=h;Database=d;User ID=u | sqlserver u@h:1433/d a user=b
+  a:6379, b:6379 | redis a:6379,b:6379/0
+  a,b,ssl=true | redis a:6380,b:6380/0
   port = 1,2 host=a,::1 user=u password='p \\'w;' | postgresql u@a:1,[::1]:2/u p 'w;
   hostaddr=192.0.2.1 user=u dbname=a | postgresql u@192.0.2.1:5432/a
   pgsql:host=h;port=5433;dbname=a;user=u | postgresql u@h:5433/a
@@ -116,6 +121,15 @@ class PastedFormsTest {
   Server=h;Database=d;Uid=u;Pwd=ZQ1 | does not say which engine
   Server=h;User ID=u;Password=ZQ1;ZQ2 | not all name=value
   psql -h h -U u | command line with options
+  h:1,h:2 | do not say which engine
+  Host=h;Port=23750;Username=app;Password=a;ZQ1=b | an option after password is not supported
+  Host=h;Username=app;Password=;ZQ1=b | an option after password
+  Server=h;Pwd=a;Port=3306;ZQ1=b | an option after port
+  host=h password=a ZQ1=b | an option after password
+  h:6379,password=a,ZQ1=b | an option after password
+  jdbc:sqlserver://h;user=u;password=a;ZQ1=b | an option after password
+  postgres://h?sslpassword=a&ZQ1=b | an option after sslpassword
+  Host=h;Username=app;Odd=1;Password=ZQ1 | option odd is not supported
   service=shop | connect reads no password file
   postgres://h?passfile=/x | connect reads no password file
   postgres://h?gssencmode=require | Kerberos

@@ -177,7 +177,8 @@ class RulesFollowTheDatabaseIT {
             Map.of(
                 "DB_PROFILES",
                 Json.write(Map.of("shop", Map.of("url", url, "hide", List.of("payroll")))))));
-    Files.writeString(folder.resolve(".env"), "DB_URL=" + url + "\nDB_HIDE=payroll\n");
+    Path inside = Files.copy(Path.of(Urls.target(url).database()), folder.resolve("shop.db"));
+    Files.writeString(folder.resolve(".env"), "DB_URL=" + inside + "\nDB_HIDE=payroll\n");
     assertEntryHides(setup(Map.of()));
     assertThat(setup(Map.of("DB_URL", url)).err()).contains("are not in force", "--env-file");
   }

@@ -51,8 +51,12 @@ class SshTunnelIT {
     }
   }
 
+  /**
+   * The search servers are slow to start and do not stay up, so their own suites run this check.
+   */
   static Stream<String> networkedEngines() {
-    return EveryEngine.databases().keySet().stream().filter(name -> !name.equals("SQLite"));
+    return EveryEngine.databases().keySet().stream()
+        .filter(name -> !name.matches("SQLite|Elasticsearch|OpenSearch"));
   }
 
   private static String postgres() {
@@ -63,86 +67,11 @@ class SshTunnelIT {
     return client.process().descendants().toList();
   }
 
-  private static List<ProcessHandle> logins(McpClient client) {
-    return client
-        .process()
-        .children()
-        .filter(child -> child.info().commandLine().orElse("").contains("ControlMaster=yes"))
-        .toList();
-  }
-
   @ParameterizedTest
   @MethodSource("networkedEngines")
   void anEngineIsReadByANameThatOnlyTheBastionKnowsAndAKilledTunnelCostsNoCall(String engine)
       throws Exception {
-    TestDatabase database = EveryEngine.databases().get(engine);
-    String url = Bastion.named(database.url(), Bastion.NAME);
-    String closed = Urls.withAddress(url, Bastion.NAME + ":" + LocalServer.freePort());
-    try (ServerSocket front = certificates.front(Urls.target(database.url()).endpoints().get(0));
-        McpClient client =
-            bastion.client(
-                Map.of(
-                    "DB_URL",
-                    url,
-                    "DB_SSH",
-                    "bastion",
-                    "DB_URL_CLOSED",
-                    closed,
-                    "DB_SSH_CLOSED",
-                    "bastion",
-                    "DB_URL_BARRED",
-                    url,
-                    "DB_SSH_BARRED",
-                    "keyless",
-                    "DB_PROFILES",
-                    Json.write(
-                        Map.of(
-                            "right",
-                            secured(url, Bastion.NAME, front),
-                            "wrong",
-                            secured(url, Bastion.OTHER_NAME, front)))))) {
-      assertThat(client.call(database.smallRead()).ok()).contains("Ada");
-      List<ProcessHandle> killed = logins(client);
-      assertThat(killed).hasSize(1);
-      killed.get(0).destroyForcibly();
-      await().until(() -> client.process().children().findAny().isEmpty());
-      assertThat(client.call(database.smallRead()).ok()).contains("Ada");
-      assertThat(
-              client
-                  .call(database.smallRead().with("connection", "closed"))
-                  .error(ErrorKind.CANNOT_CONNECT))
-          .contains(
-              "ssh logged in to bastion, which could not reach " + Bastion.NAME,
-              "Connection refused");
-      assertThat(
-              client
-                  .call(database.smallRead().with("connection", "barred"))
-                  .error(ErrorKind.CANNOT_CONNECT))
-          .contains("ssh to the bastion keyless (DB_SSH_BARRED) failed", "Permission denied");
-      assertThat(logins(client)).hasSize(1);
-      // The others' own TLS is in OwnServersIT.
-      if (engine.matches("ClickHouse|.*[sS]earch")) {
-        assertThat(client.call(database.smallRead().with("connection", "right")).ok())
-            .contains("Ada");
-        assertThat(
-                client
-                    .call(database.smallRead().with("connection", "wrong"))
-                    .error(ErrorKind.CANNOT_CONNECT))
-            .contains("TLS", Bastion.OTHER_NAME);
-      }
-    } finally {
-      EveryEngine.release(database);
-    }
-  }
-
-  private static Map<String, String> secured(String url, String name, ServerSocket front) {
-    return Map.of(
-        "ssh",
-        "bastion",
-        "url",
-        Urls.withAddress(url.replaceFirst("\\?.*", ""), name + ":" + front.getLocalPort())
-            + certificates.verifying()
-            + certificates.identity());
+    TunnelCheck.run(EveryEngine.databases().get(engine), bastion, certificates);
   }
 
   @Test
@@ -155,7 +84,12 @@ class SshTunnelIT {
                     "DB_PROFILES",
                     Json.write(
                         Map.of(
-                            "own", secured("clickhouse://reader@host", Bastion.NAME, front)))))) {
+                            "own",
+                            TunnelCheck.secured(
+                                certificates,
+                                "clickhouse://reader@host",
+                                Bastion.NAME,
+                                front)))))) {
       // The front keeps the certificate, so the server can only say that it looked for one.
       assertThat(client.query("select 1").error(ErrorKind.CANNOT_CONNECT))
           .contains("SSL certificate authentication");
@@ -234,7 +168,7 @@ class SshTunnelIT {
       assertThat(tunnels(client)).isEmpty();
       client.call("use_connection", "connection", "far").ok();
       List<ProcessHandle> running = tunnels(client);
-      String command = logins(client).get(0).info().commandLine().orElseThrow();
+      String command = TunnelCheck.logins(client).get(0).info().commandLine().orElseThrow();
       Path socket = Path.of(command.replaceFirst(".* -S (\\S+) .*", "$1"));
       assertThat(socket).exists();
       client.process().destroyForcibly();
@@ -257,7 +191,7 @@ class SshTunnelIT {
       await().until(() -> Files.exists(folder.resolve("master")));
       try (McpClient client = bastion.client(Map.of("DB_URL", postgres(), "DB_SSH", "shared"))) {
         assertThat(client.query("select 7").cell()).isEqualTo("7");
-        assertThat(logins(client)).isEmpty();
+        assertThat(TunnelCheck.logins(client)).isEmpty();
       }
       assertThat(master.isAlive()).isTrue();
     } finally {

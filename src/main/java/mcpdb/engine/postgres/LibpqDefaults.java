@@ -34,9 +34,6 @@ final class LibpqDefaults {
   PGOPTIONS=options PGTZ=TimeZone PGCHANNELBINDING=channel_binding PGGSSENCMODE=gssencmode
   PGTARGETSESSIONATTRS=target_session_attrs PGSSLNEGOTIATION=sslnegotiation""");
 
-  /** The address goes before the host that would settle it, and the ports after their hosts. */
-  private static final List<String> FIRST = List.of("host", "hostaddr");
-
   private LibpqDefaults() {}
 
   static void complete(TargetDraft draft, UrlOptions options) {
@@ -49,8 +46,9 @@ final class LibpqDefaults {
     String service =
         requireNonNullElse(draft.options.remove(SERVICE), client.variable("PGSERVICE"));
     if (!service.isBlank()) {
+      // The ports go after their hosts.
       service(client, service).entrySet().stream()
-          .sorted(Comparator.comparing(entry -> -FIRST.indexOf(entry.getKey())))
+          .sorted(Comparator.comparing(entry -> !entry.getKey().equals("host")))
           .forEach(
               entry ->
                   options.inherit(
@@ -82,6 +80,9 @@ final class LibpqDefaults {
   /** Settles the host or the socket, and returns the socket's folder, or empty. */
   private static String place(TargetDraft draft) {
     String name = "/.s.PGSQL." + draft.endpoints.get(0).port();
+    if (!draft.address.isEmpty()) { // An address means TCP, even beside the folder of a socket.
+      draft.socket = "";
+    }
     if (!draft.hasHost() && !draft.address.isEmpty()) {
       draft.hosts(draft.address);
       draft.address = "";

@@ -92,7 +92,9 @@ public final class PostgresEngine extends SqlEngine {
                 max_connection_lifetime serverVersion charset
                 encoding pool pooling pool_size minPoolSize maxPoolSize minimumPoolSize maximumPoolSize
                 timeout commandTimeout includeErrorDetail fallback_application_name tcp_user_timeout
-                sslcompression prepared_statements"""));
+                sslcompression prepared_statements pool_min_conns pool_max_conn_lifetime
+ pool_max_conn_idle_time pool_health_check_period default_query_exec_mode
+ statement_cache_capacity statement_cache_mode prefer_simple_protocol binary_parameters"""));
   }
 
   private static void sessionAttributes(TargetDraft draft, String value) {

@@ -35,6 +35,13 @@ final class PostgresFailures {
     if (state.equals("3D000") || message.startsWith("no such database")) {
       return Connecting.unknownDatabase(target);
     }
+    if (state.equals("28000") && message.contains("pg_hba.conf")) {
+      return Connecting.turnedDown(
+          target,
+          message
+              + ". No password was checked: the server's pg_hba.conf must allow this address, user, database and sslmode.",
+          state);
+    }
     if (state.startsWith("28") || message.contains("authentication")) {
       return Connecting.login(target, message);
     }

@@ -2,11 +2,14 @@ package mcpdb.engine.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import mcpdb.connection.TunnelCheck;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OpenSearchIT extends SearchContract {
   @Override
@@ -53,5 +56,10 @@ class OpenSearchIT extends SearchContract {
         hidden.call(SearchDatabase.search(name, "")).error(ErrorKind.NOT_FOUND);
       }
     }
+  }
+
+  @Test
+  void itIsReadThroughABastion(@TempDir Path folder) throws Exception {
+    TunnelCheck.run(database(), folder);
   }
 }
