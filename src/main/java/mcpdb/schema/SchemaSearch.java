@@ -289,8 +289,4 @@ public final class SchemaSearch {
     Arrays.setAll(scores, i -> scores[i] * closeness);
     return found == 0 ? null : scores;
   }
-
-  public Ranking rank(Catalog catalog, int most, Runnable checkActive) {
-    return rank(catalog, List.of(), most, checkActive);
-  }
 }

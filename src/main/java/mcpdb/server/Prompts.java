@@ -53,8 +53,8 @@ final class Prompts {
               """
           The database is in trouble. Find the cause.
           1. Call diagnose for the overview; the worst comes first.
-          2. Follow it up with its topic: locks, activity, slow_queries, indexes or storage.
-          3. For a slow statement, call explain_query without analyze.
+          2. Follow it up with its topic: locks, activity, slow_queries, indexes, storage, replication or settings. Add seconds=5 to see what is slow now.
+          3. For a slow statement, call explain_query with its query_id, without analyze.
           Give the root cause, the evidence, and the least disruptive step for me to take. Tell me what could not be checked."""));
 
   private Prompts() {}

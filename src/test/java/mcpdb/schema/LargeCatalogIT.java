@@ -83,7 +83,7 @@ class LargeCatalogIT {
             throw new CancellationException();
           }
         };
-    assertThatThrownBy(() -> new SchemaSearch("t").rank(catalog, 5, stopsHalfway))
+    assertThatThrownBy(() -> new SchemaSearch("t").rank(catalog, List.of(), 5, stopsHalfway))
         .isInstanceOf(CancellationException.class);
     assertThatThrownBy(
             () ->
