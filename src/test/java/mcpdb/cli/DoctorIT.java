@@ -14,6 +14,7 @@ import mcpdb.engine.mongodb.MongoTestDatabase;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.engine.sqlite.SqliteDatabase;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,7 @@ class DoctorIT {
     String url =
         POSTGRES.fresh(
             "create extension pg_stat_statements",
+            "revoke create on schema public from public",
             "create role " + owner,
             "create schema \"Sales EU\" authorization " + owner,
             "create table \"Sales EU\".orders (id serial primary key); insert into \"Sales EU\".orders values (7)",
@@ -80,6 +82,7 @@ class DoctorIT {
     }
     assertThat(Run.jar(Map.of("DB_URL", made), "doctor", "--strict").status()).isZero();
 
+    Needs.version(url, "PostgreSQL 14", "pg_read_all_data");
     POSTGRES.execute(url, "grant pg_read_all_data to " + role);
     Run broad = Run.jar(Map.of("DB_URL", made), "doctor", "--strict");
     assertThat(broad.status()).isEqualTo(3);

@@ -121,4 +121,13 @@ class OldServerIT {
       }
     }
   }
+
+  @Test
+  void aUnicodeStringAtTheEndDoesNotCrashPostgres12() {
+    try (LocalServer server = new LocalServer("postgres12");
+        McpClient client =
+            McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", server.url()))) {
+      assertThat(client.query("select U&'\\0061'").cell()).isEqualTo("a");
+    }
+  }
 }

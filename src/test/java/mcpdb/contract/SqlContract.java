@@ -62,6 +62,7 @@ public interface SqlContract extends Contract {
   @Test
   default void ordinaryReadsRun() {
     Needs.version(database().url(), "MySQL 8.0", "WITH and JSON_TABLE");
+    Needs.version(database().url(), "PostgreSQL 13", "gen_random_uuid");
 
     assertThat(SharedData.cases("allowed", database().dialect()))
         .isNotEmpty()

@@ -34,6 +34,8 @@ import org.junit.jupiter.api.Test;
 class ComparisonAgainstDumpsIT {
   @Test
   void postgres() throws IOException {
+    Needs.version(PostgresDatabase.INSTANCE.url(), "PostgreSQL 15", "NULLS NOT DISTINCT");
+
     check(PostgresDatabase.INSTANCE, ComparisonAgainstDumpsIT::pgDump, "common", "postgresql");
   }
 

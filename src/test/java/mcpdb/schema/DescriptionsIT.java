@@ -18,7 +18,9 @@ import mcpdb.calllog.LogEntry;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +38,8 @@ class DescriptionsIT {
 
   @Test
   void postgresShowsTriggersPoliciesViewsAndCollations() {
+    Needs.version(PostgresDatabase.INSTANCE.url(), "PostgreSQL 15", "NULLS NOT DISTINCT");
+
     try (McpClient client =
         on(
             named("postgres")

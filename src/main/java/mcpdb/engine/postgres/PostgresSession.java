@@ -155,7 +155,7 @@ final class PostgresSession extends JdbcSession {
         copy(read);
       } else {
         pending.put(statements.size(), read);
-        statements.add(read.sql());
+        statements.add(text(read));
       }
       if (stepwise) {
         flush();
@@ -209,7 +209,16 @@ final class PostgresSession extends JdbcSession {
 
   private String around(String before, Read read, String after) {
     lead = before.length();
-    return before + read.sql() + "\n" + after;
+    return before + text(read) + "\n" + after;
+  }
+
+  /**
+   * On PostgreSQL 12, pg_stat_statements crashes the server if a statement ends in a Unicode string
+   * and then white space, such as our line break.
+   */
+  private static String text(Read read) {
+    String sql = read.sql();
+    return sql.contains("U&'") || sql.contains("u&'") ? sql + "\n/**/" : sql;
   }
 
   private static boolean isOwn(Batch batch) {

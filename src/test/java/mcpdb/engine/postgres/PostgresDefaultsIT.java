@@ -19,6 +19,7 @@ import mcpdb.testing.Calls;
 import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.Jar;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
@@ -38,6 +39,7 @@ class PostgresDefaultsIT {
 
   /** The URL of a new account that may read all tables. */
   private String reader(String url) {
+    Needs.version(url, "PostgreSQL 14", "pg_read_all_data");
     String role = "r_" + Urls.target(url).database();
     postgres.execute(
         url,
@@ -47,6 +49,8 @@ class PostgresDefaultsIT {
 
   @Test
   void rowSecurityIsNamedByEveryToolThatItAffectsAndOnlyThere() {
+    Needs.version(postgres.url(), "PostgreSQL 15", "security_invoker");
+
     String url =
         postgres.fresh(
             """
@@ -98,6 +102,8 @@ class PostgresDefaultsIT {
 
   @Test
   void whatReachesAnEffectIsRefusedWithItsChainByEveryTool() {
+    Needs.version(postgres.url(), "PostgreSQL 14", "A function body of RETURN");
+
     String url =
         postgres.fresh(
             """
@@ -223,6 +229,8 @@ class PostgresDefaultsIT {
 
   @Test
   void whatAFunctionPreparesOrDeallocatesAffectsNoLaterCall() {
+    Needs.version(postgres.url(), "PostgreSQL 16", "pg_log_standby_snapshot");
+
     String url =
         postgres.fresh(
             """

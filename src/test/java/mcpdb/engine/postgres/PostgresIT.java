@@ -24,6 +24,7 @@ import mcpdb.domain.target.Endpoint;
 import mcpdb.testing.Answer;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
@@ -101,6 +102,8 @@ class PostgresIT extends EngineContract
 
   @Test
   void aVolatileFunctionThatCannotBeReadIsRefusedFromTheMomentItExistsUnlessTheOperatorNamesIt() {
+    Needs.version(database().url(), "PostgreSQL 16", "pg_log_standby_snapshot");
+
     String url = database().fresh("create table o (id int, status int)");
     try (McpClient client = McpClient.on(url);
         McpClient trusting =
@@ -262,7 +265,9 @@ class PostgresIT extends EngineContract
               "check (price > 0::numeric)",
               "(abs(price) desc) where price > 5",
               "partitioned by: RANGE (id)",
-              "definition: SELECT id FROM");
+              Needs.isBefore(url, "PostgreSQL 16")
+                  ? "definition: SELECT \"Event\".id FROM"
+                  : "definition: SELECT id FROM");
       assertThat(client.query("select * from event").error(ErrorKind.QUERY_FAILED))
           .contains("[42P01] at position 15", "Closest: sales.\"Event\"");
       assertThat(
@@ -364,6 +369,8 @@ class PostgresIT extends EngineContract
 
   @Test
   void throughPgBouncerNoSettingIsLeftBehind() {
+    Needs.version(database().url(), "PostgreSQL 16", "pg_log_standby_snapshot");
+
     ConnectionTarget direct = Urls.target(database().url());
     Endpoint server = direct.endpoints().get(0);
     String upstream =

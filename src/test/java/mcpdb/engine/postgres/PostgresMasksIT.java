@@ -38,7 +38,7 @@ class PostgresMasksIT implements MaskContract {
         "insert into child select 3, 'Bo', email, null from customer where id = 1",
         "create function mail(n int) returns text language sql as 'select email from public.customer where id = n'",
         "create function whole() returns json language plpgsql as $$ declare r record; begin select * into r from customer; return to_json(r); end $$",
-        "create procedure fetch_mail(out r text) language plpgsql as $$ begin select email into r from customer; end $$",
+        "create procedure fetch_mail(inout r text) language plpgsql as $$ begin select email into r from customer; end $$",
         "create function fetched() returns text language plpgsql as $$ declare r text; begin call fetch_mail(r); return r; end $$",
         "create materialized view computed as select mail(1) as m",
         "create view rows as select to_json(c) as j from customer c",

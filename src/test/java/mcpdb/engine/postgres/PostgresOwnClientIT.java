@@ -14,6 +14,7 @@ import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.OwnClient;
 import mcpdb.testing.Programs;
 import mcpdb.testing.Request;
@@ -83,6 +84,8 @@ class PostgresOwnClientIT {
 
   @Test
   void settingsFromTheFilesTheDatabaseAndTheRoleGiveTheAnswersOfPsql() throws IOException {
+    Needs.version(ADMIN.url(), "PostgreSQL 14", "pg_read_all_data");
+
     try (LocalServer server = new LocalServer("postgres")) {
       String admin = server.url();
       String url = reader(server);
@@ -138,6 +141,8 @@ class PostgresOwnClientIT {
 
   @Test
   void settingsFromTheCommandLineHoldWithTlsAndBehindPgBouncer() throws IOException {
+    Needs.version(ADMIN.url(), "PostgreSQL 17", "Direct TLS");
+
     TestAuthority authority = TestAuthority.get();
     try (LocalServer server =
             new LocalServer(
@@ -190,7 +195,9 @@ class PostgresOwnClientIT {
     String name = Urls.target(ADMIN.url()).database() + "_bytes";
     ADMIN.execute(
         ADMIN.url(),
-        "create database " + name + " encoding 'SQL_ASCII' locale 'C' template template0");
+        "create database "
+            + name
+            + " encoding 'SQL_ASCII' lc_collate 'C' lc_ctype 'C' template template0");
     String url = Urls.withDatabase(ADMIN.url(), name);
     ADMIN.execute(
         url,
