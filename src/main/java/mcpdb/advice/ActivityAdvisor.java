@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.Period;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
@@ -93,6 +95,40 @@ public final class ActivityAdvisor {
                   + waits(running)));
     }
     return findings;
+  }
+
+  /**
+   * The sessions that were at work at both ends of a window, whose statements the counts may lack.
+   */
+  public static List<Finding> stillRunning(List<Session> start, List<Session> end, Period window) {
+    Predicate<Session> works =
+        session ->
+            session.state() == Session.State.RUNNING
+                && session.blockedBy().isEmpty()
+                && !session.statement().isEmpty();
+    Set<String> before = start.stream().filter(works).map(Session::id).collect(Collectors.toSet());
+    return groups(
+            end.stream()
+                .filter(works)
+                .filter(session -> before.contains(session.id()))
+                .sorted(Comparator.comparingDouble(Session::seconds).reversed())
+                .toList(),
+            session -> StatementText.shape(session.statement()))
+        .stream()
+        .limit(MOST_GROUPS)
+        .map(
+            alike ->
+                Finding.notice(
+                    Texts.count(alike.size(), "session")
+                        + " active at both ends of "
+                        + window.text()
+                        + " ("
+                        + Texts.some(alike.stream().map(Session::id).toList(), MOST_SESSIONS)
+                        + "), now in: "
+                        + StatementText.brief(alike.get(0).statement(), 200)
+                        + waits(alike),
+                    "If slow_queries does not count it, it has not ended or keeps being cancelled. See its plan with explain_query."))
+        .toList();
   }
 
   private static Finding pileUp(String what, List<Session> sessions) {

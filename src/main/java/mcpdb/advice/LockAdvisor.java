@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Session;
 import mcpdb.domain.text.Texts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns waiting sessions into trees, one for each session that blocks others without waiting
@@ -124,10 +125,21 @@ public final class LockAdvisor {
             lasting ? Finding.Severity.CRITICAL : Finding.Severity.NOTICE,
             text,
             (lasting ? "Have" : "Busy servers have waits as short as this. Only if it lasts, have")
-                + " its owner commit or roll back"
-                + (root == null || root.stopCommand().isEmpty()
-                    ? "."
-                    : ", or end it, which undoes its work:\n" + root.stopCommand())));
+                + " its owner "
+                + release(root)));
+  }
+
+  /** A backup's or an advisory lock belongs to no transaction, so a commit would not free it. */
+  private static String release(@Nullable Session root) {
+    if (root == null) {
+      return "commit or roll back.";
+    }
+    boolean transaction = root.transactionSeconds() >= 0 || root.state() == Session.State.PREPARED;
+    return (transaction ? "commit or roll back" : "release the lock")
+        + part(
+            transaction ? ", or end it, which undoes its work:\n" : ", or end it:\n",
+            root.stopCommand())
+        + (root.stopCommand().isEmpty() ? "." : "");
   }
 
   private void addWaiters(String blocker, String indent, List<String> lines) {

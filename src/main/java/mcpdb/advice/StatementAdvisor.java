@@ -28,6 +28,12 @@ public final class StatementAdvisor {
   private static final Pattern FILTERED = Pattern.compile("(?i)where\\b|\"filter\"|\"q\"|\\$match");
   private static final Pattern SUMMARY = Pattern.compile("(?i)\\bgroup by\\b|\\$group");
 
+  /** Fewer rows or pages than this in a call do not explain a second. */
+  private static final int LITTLE = 100;
+
+  private static final Pattern LOCKING =
+      Pattern.compile("(?i)^\\s*(update|delete)\\b|\\bfor (update|share)\\b");
+
   private StatementAdvisor() {}
 
   public static List<StatementLoad> heaviest(List<StatementLoad> loads) {
@@ -50,7 +56,21 @@ public final class StatementAdvisor {
       double mean = load.totalMillis() / (double) load.calls();
       boolean current = live || isHabitual(load, period);
       String step = load.id().isEmpty() ? "" : "explain_query query_id=" + load.id();
-      if (current && (mean >= SLOW_MILLIS || isWasteful(load))) {
+      if (current
+          && mean >= SLOW_MILLIS
+          && !isWasteful(load)
+          && (waited(load) || mayHaveWaited(load))) {
+        findings.add(
+            Finding.warning(
+                (waited(load)
+                        ? "a statement mostly waited for locks"
+                        : "a write that reads little is slow, so it may have waited for locks")
+                    + ", in "
+                    + period.text()
+                    + ": "
+                    + describe(load),
+                "Look for the transaction that holds them: diagnose topic=locks shows it while the wait lasts."));
+      } else if (current && (mean >= SLOW_MILLIS || isWasteful(load))) {
         findings.add(
             Finding.warning(
                 (isWasteful(load)
@@ -97,12 +117,25 @@ public final class StatementAdvisor {
         && !SUMMARY.matcher(load.statement()).find();
   }
 
+  private static boolean waited(StatementLoad load) {
+    return load.lockMillis() > load.totalMillis() / 2;
+  }
+
+  /** PostgreSQL does not time the waits for row locks, nor does every MySQL. */
+  private static boolean mayHaveWaited(StatementLoad load) {
+    long read = Math.max(load.rowsRead(), load.pagesRead());
+    return read >= 0 && read < LITTLE * load.calls() && LOCKING.matcher(load.statement()).find();
+  }
+
   private static String describe(StatementLoad load) {
     return Texts.duration(load.totalMillis() / 1000)
         + " in "
         + Texts.count(load.calls(), "call")
         + (load.calls() > 1
             ? ", " + Texts.duration(load.totalMillis() / 1000 / (double) load.calls()) + " each"
+            : "")
+        + (waited(load)
+            ? ", " + Texts.duration(load.lockMillis() / 1000) + " in all waiting for locks"
             : "")
         + figure(load.rowsRead(), "row", " read")
         + figure(load.pagesRead(), "page", " read")

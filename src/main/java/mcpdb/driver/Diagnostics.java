@@ -33,6 +33,11 @@ public interface Diagnostics {
     return true;
   }
 
+  /** Whether the checks of tables, indexes and statements cover only the selected database. */
+  default boolean keepsToOneDatabase() {
+    return false;
+  }
+
   /** The statement with which a person drops an index. */
   String dropIndex(TableName table, String index);
 }

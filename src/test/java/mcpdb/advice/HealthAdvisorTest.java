@@ -206,4 +206,15 @@ class HealthAdvisorTest {
                         List.of(new Gauge(kind, "x", value, limit, "cure")), List.of()))))
         .isEqualTo(expected);
   }
+
+  @Test
+  void aStatementThatWaitedForLocksIsNotSentToItsPlan() {
+    StatementLoad timed =
+        new StatementLoad("1", "insert into t values (?)", 3, 9000, 0, 3, -1, 5, "", 8900);
+    StatementLoad untimed =
+        new StatementLoad("2", "update t set n = $1 where id = $2", 3, 6000, -1, 3, 12, -1, "");
+    assertThat(String.join("\n", statements(1, false, timed, untimed)))
+        .contains("mostly waited for locks", "may have waited for locks", "topic=locks")
+        .doesNotContain("explain_query", "a slow statement");
+  }
 }

@@ -1,6 +1,7 @@
 package mcpdb.domain.health;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * The outcome of one check.
@@ -16,5 +17,15 @@ public record Checked(Topic topic, String subject, Observed<?> observed) {
         .filter(type::isInstance)
         .map(type::cast)
         .toList();
+  }
+
+  public Checked withFindings(UnaryOperator<Finding> change) {
+    return new Checked(
+        topic,
+        subject,
+        new Observed<>(
+            observed.items(),
+            observed.gauges(),
+            observed.findings().stream().map(change).toList()));
   }
 }

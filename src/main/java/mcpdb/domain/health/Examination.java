@@ -3,6 +3,8 @@ package mcpdb.domain.health;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What to ask an engine about its health.
@@ -16,7 +18,15 @@ public record Examination(Set<Topic> topics, int seconds, List<String> ids) {
   private static final Pattern ID = Pattern.compile("-?\\w{1,80}");
 
   public Examination(Set<Topic> topics, int seconds) {
-    this(topics, seconds, List.of());
+    this(
+        seconds > 0 && topics.contains(Topic.SLOW_QUERIES) ? withActivity(topics) : topics,
+        seconds,
+        List.of());
+  }
+
+  /** A statement that never ends well shows in a window only by its session. */
+  private static Set<Topic> withActivity(Set<Topic> topics) {
+    return Stream.concat(topics.stream(), Stream.of(Topic.ACTIVITY)).collect(Collectors.toSet());
   }
 
   /**

@@ -10,6 +10,7 @@ package mcpdb.domain.health;
  * @param pagesRead how many pages of 8 KB it visited
  * @param secondsAgo when it last ran
  * @param detail further evidence, or empty
+ * @param lockMillis the part of its time that it waited for locks
  */
 public record StatementLoad(
     String id,
@@ -20,7 +21,31 @@ public record StatementLoad(
     long rowsReturned,
     long pagesRead,
     double secondsAgo,
-    String detail) {
+    String detail,
+    double lockMillis) {
+  public StatementLoad(
+      String id,
+      String statement,
+      long calls,
+      double totalMillis,
+      long rowsRead,
+      long rowsReturned,
+      long pagesRead,
+      double secondsAgo,
+      String detail) {
+    this(
+        id,
+        statement,
+        calls,
+        totalMillis,
+        rowsRead,
+        rowsReturned,
+        pagesRead,
+        secondsAgo,
+        detail,
+        -1);
+  }
+
   public StatementLoad(String statement, long calls, double totalMillis, String detail) {
     this("", statement, calls, totalMillis, -1, -1, detail);
   }
@@ -51,7 +76,8 @@ public record StatementLoad(
             added(rowsReturned, earlier.rowsReturned),
             added(pagesRead, earlier.pagesRead),
             secondsAgo,
-            "");
+            "",
+            lockMillis < 0 ? lockMillis : lockMillis - earlier.lockMillis);
   }
 
   private static long added(long now, long before) {
@@ -60,6 +86,15 @@ public record StatementLoad(
 
   public StatementLoad withStatement(String text) {
     return new StatementLoad(
-        id, text, calls, totalMillis, rowsRead, rowsReturned, pagesRead, secondsAgo, detail);
+        id,
+        text,
+        calls,
+        totalMillis,
+        rowsRead,
+        rowsReturned,
+        pagesRead,
+        secondsAgo,
+        detail,
+        lockMillis);
   }
 }

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Checked;
 import mcpdb.domain.health.Examination;
@@ -32,6 +33,8 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
   private static final String PARAMETERS =
       "{getParameter: 1, notablescan: 1, ttlMonitorEnabled: 1, transactionLifetimeLimitSeconds: 1, cursorTimeoutMillis: 1, internalQueryMaxBlockingSortMemoryUsageBytes: 1, logLevel: 1}";
 
+  private static final long LOCK_MILLIS = 1000;
+
   private Commands commands(Lease lease) {
     return new Commands(login, views, target, lease);
   }
@@ -49,12 +52,15 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
         checks.read(own -> commands(own).admin().ask(BsonDocument.parse(STATUS)));
     Deferred<List<Operation>> running =
         checks.read(own -> RunningOperations.operations(commands(own)));
-    Deferred<SlowOperations> slow = checks.read(own -> SlowOperations.read(commands(own)));
+    Deferred<SlowOperations> slow = checks.read(own -> unlessBlocked(own, SlowOperations::read));
     Deferred<CollectionStatistics> collections =
         checks.read(
             own ->
-                new CollectionStatistics(
-                    commands(own), wanted.topics().contains(Topic.INDEXES), grant));
+                unlessBlocked(
+                    own,
+                    commands ->
+                        new CollectionStatistics(
+                            commands, wanted.topics().contains(Topic.INDEXES), grant)));
     Deferred<JsonNode> role = checks.read(own -> commands(own).admin().ask(doc("isMaster", 1)));
     // The longest chains of reads start first.
     checks.add(Topic.STORAGE, "sizes", collections, CollectionStatistics::storage);
@@ -97,7 +103,7 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
     checks.add(
         Topic.STORAGE,
         "the disk",
-        checks.read(own -> commands(own).ask(doc("dbStats", 1))),
+        checks.read(own -> unlessBlocked(own, commands -> commands.ask(doc("dbStats", 1)))),
         MongoDiagnostics::disk);
     checks.add(RULES, "counters", status, grant, read -> List.of(Rules.figures(read)));
     checks.add(
@@ -111,6 +117,28 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
         grant,
         List::of);
     return checks.run();
+  }
+
+  /**
+   * A read that takes locks. MongoDB has no limit on the wait alone, so one that is merely slow is
+   * made again with the full time.
+   */
+  private <T> T unlessBlocked(Lease lease, Function<Commands, T> read) {
+    try {
+      return read.apply(new Commands(login, views, target, lease, LOCK_MILLIS));
+    } catch (ToolException e) {
+      if (e.kind() != ErrorKind.TIMED_OUT || lease.isOverdue()) {
+        throw e;
+      }
+    }
+    if (Observed.attempt("", "", () -> Observed.of(RunningOperations.operations(commands(lease))))
+        .items()
+        .stream()
+        .anyMatch(operation -> operation.waitsForLock() || operation.isExclusive())) {
+      throw ToolException.failed(
+          "given up after a second, while other operations hold or wait for locks");
+    }
+    return read.apply(commands(lease));
   }
 
   private static Instant time(JsonNode role) {
@@ -148,5 +176,10 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
   @Override
   public String dropIndex(TableName table, String index) {
     return Shell.collection(table.name()) + ".dropIndex(" + Json.write(index) + ")";
+  }
+
+  @Override
+  public boolean keepsToOneDatabase() {
+    return true;
   }
 }

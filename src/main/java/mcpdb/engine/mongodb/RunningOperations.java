@@ -32,7 +32,12 @@ final class RunningOperations {
         sessions(operations),
         List.of(),
         operations.stream()
-            .filter(operation -> operation.scans() && operation.seconds() >= 1)
+            .filter(
+                operation ->
+                    operation.scans()
+                        && operation.seconds() >= 1
+                        && !operation.waitsForLock()
+                        && !operation.retriesWrite())
             .limit(3)
             .map(RunningOperations::longScan)
             .toList());

@@ -63,6 +63,15 @@ final class MetadataLocks {
         .findFirst();
   }
 
+  boolean isEmpty() {
+    return bySession.isEmpty();
+  }
+
+  boolean holdsTable(String id) {
+    return bySession.getOrDefault(id, List.of()).stream()
+        .anyMatch(lock -> lock.flag("is_granted") && lock.text("object_type").equals("TABLE"));
+  }
+
   private Optional<MysqlActivity.Wait> wait(Row wanted, String kind, Predicate<Row> blocks) {
     List<String> blockers =
         byObject.getOrDefault(object(wanted), List.of()).stream()

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -33,6 +34,10 @@ final class MysqlActivity {
   private static final String ENABLE_LOCKS =
       "With performance_schema=ON, run this; it shows the locks taken from then on:\nUPDATE performance_schema.setup_instruments SET enabled = 'YES' WHERE name = 'wait/lock/metadata/sql/mdl';";
 
+  private static final String END_XA =
+      "XA RECOVER CONVERT XID; -- then: XA ROLLBACK X'<the first gtrid_length bytes of data>', X'<the rest>', <formatID>;";
+  private static final String END_MARIADB_XA =
+      "XA RECOVER FORMAT='SQL'; -- then: XA ROLLBACK <data>;";
   private final SqlReader reader;
   private final Lease lease;
   private final CheckBatch batch;
@@ -90,7 +95,7 @@ final class MysqlActivity {
             .map(
                 row ->
                     new Session(
-                        DETACHED,
+                        named(DETACHED),
                         "",
                         Session.State.PREPARED,
                         row.figure("seconds"),
@@ -98,7 +103,7 @@ final class MysqlActivity {
                         "",
                         List.of(),
                         "",
-                        "XA RECOVER; -- gives the name for: XA ROLLBACK '<name>';"));
+                        batch.facts().flag("mariadb") ? END_MARIADB_XA : END_XA));
     return new Observed<>(
         Stream.concat(processes.stream().map(row -> session(row, last, applications)), prepared)
             .toList(),
@@ -151,6 +156,7 @@ final class MysqlActivity {
     for (Row row : stuck) {
       locks
           .waitOf(row.text("id"), stuckIds)
+          .or(() -> flushWait(row, processes, stuckIds, locks))
           .ifPresentOrElse(wait -> waits.put(row.text("id"), wait), () -> unexplained.add(row));
     }
     if (!unexplained.isEmpty()) {
@@ -170,8 +176,24 @@ final class MysqlActivity {
                                   ? row.figure("seconds")
                                   : -1)
                           >= first.figure("seconds")),
-          ENABLE_LOCKS);
+          locks.isEmpty() ? ENABLE_LOCKS : "");
     }
+  }
+
+  /** A flush waits for no listed lock, but for the older statements that have a table open. */
+  private static Optional<Wait> flushWait(
+      Row waiter, List<Row> processes, Set<String> stuck, MetadataLocks locks) {
+    List<String> older =
+        ids(
+            processes,
+            row ->
+                row.flag("is_running")
+                    && !stuck.contains(row.text("id"))
+                    && row.figure("seconds") >= waiter.figure("seconds")
+                    && locks.holdsTable(row.text("id")));
+    return waiter.text("state").endsWith("flush") && !older.isEmpty()
+        ? Optional.of(new Wait(older, "older statements to close their tables"))
+        : Optional.empty();
   }
 
   /**
@@ -185,7 +207,7 @@ final class MysqlActivity {
       findings.add(
           Finding.unchecked(
               "no record of the lock's holder is in sight. Session "
-                  + suspects.get(0)
+                  + named(suspects.get(0))
                   + " is the only one whose transaction or statement fits, but an idle session's LOCK TABLES would not show",
               howToRecord));
     } else {
@@ -209,6 +231,10 @@ final class MysqlActivity {
                           + ", which the activity topic shows"),
               howToRecord));
     }
+  }
+
+  private static String named(String id) {
+    return id.equals(DETACHED) ? "XA (no session)" : id;
   }
 
   private static Row longest(List<Row> processes) {
@@ -276,7 +302,7 @@ final class MysqlActivity {
         row.figure("seconds"),
         age(row),
         running ? row.text("statement") : last.getOrDefault(id, ""),
-        wait.blockers(),
+        wait.blockers().stream().map(MysqlActivity::named).toList(),
         wait.lock(),
         "KILL " + id + ";",
         applications.getOrDefault(id, ""),

@@ -38,9 +38,45 @@ record PostgresHealth(SqlReader reader, SqlSyntax syntax) implements SqlHealth {
 
   @Override
   public Observed<?> interpret(Lease lease, Check check, List<Row> rows, CheckBatch batch) {
-    return check.subject().equals("narrow foreign keys")
-        ? narrowKeys(lease, rows)
-        : HealthRows.observe(rows);
+    return switch (check.subject()) {
+      case "narrow foreign keys" -> narrowKeys(lease, rows);
+      case "sequences behind their columns" -> confirmed(lease, rows);
+      default -> HealthRows.observe(rows);
+    };
+  }
+
+  /** The command line and a database's own settings override ALTER SYSTEM. */
+  @Override
+  public Finding fitted(Finding finding, Row facts) {
+    if (!finding.nextStep().contains("ALTER SYSTEM")) {
+      return finding;
+    }
+    List<String> words = List.of(finding.text().split("\\W+", -1));
+    return facts.list("overrides").stream()
+        .map(override -> override.split(" ", 2))
+        .filter(override -> words.contains(override[0]))
+        .findFirst()
+        .map(override -> new Finding(finding.severity(), finding.text(), override[1]))
+        .orElse(finding);
+  }
+
+  /** The server makes the comparison, so no stored value leaves it. */
+  private Observed<?> confirmed(Lease lease, List<Row> suspects) {
+    Row answers = answers(lease, suspects, "confirmation");
+    return HealthRows.observe(
+        IntStream.range(0, suspects.size())
+            .filter(i -> answers.flag("c" + i))
+            .mapToObj(suspects::get)
+            .toList());
+  }
+
+  /** Runs the query that each row has in this column. Their values are named c0, c1 and so on. */
+  private Row answers(Lease lease, List<Row> rows, String column) {
+    String sql =
+        IntStream.range(0, rows.size())
+            .mapToObj(i -> "(" + rows.get(i).text(column) + ") AS c" + i)
+            .collect(joining(", ", "SELECT ", " FROM pg_is_in_recovery()"));
+    return rows.isEmpty() ? Row.of(Map.of()) : reader.rows(lease, sql).get(0);
   }
 
   /** A key's greatest value is a stored one, so it is not read under masks. */
@@ -51,11 +87,7 @@ record PostgresHealth(SqlReader reader, SqlSyntax syntax) implements SqlHealth {
                 Collectors.partitioningBy(
                     column -> !column.text("greatest").isEmpty() && !lease.masks().hasRules()));
     List<Row> readable = requireNonNull(byReadable.get(true));
-    String sql =
-        IntStream.range(0, readable.size())
-            .mapToObj(i -> "(" + readable.get(i).text("greatest") + ") AS c" + i)
-            .collect(joining(", ", "SELECT ", " FROM pg_is_in_recovery()"));
-    Row greatest = readable.isEmpty() ? Row.of(Map.of()) : reader.rows(lease, sql).get(0);
+    Row greatest = answers(lease, readable, "greatest");
     String remedy = "Move it to the key's type before inserts fail.";
     return new Observed<>(
         List.of(),
@@ -86,5 +118,10 @@ record PostgresHealth(SqlReader reader, SqlSyntax syntax) implements SqlHealth {
     return "DROP INDEX CONCURRENTLY "
         + new TableName(table.schema(), index).render(syntax::quote)
         + ";";
+  }
+
+  @Override
+  public boolean keepsToOneDatabase() {
+    return true;
   }
 }

@@ -25,7 +25,7 @@ import mcpdb.domain.health.StoredObject;
  *   <li>A session: state, id, user_name, application, host, seconds, transaction_seconds,
  *       statement, blocked_by (a JSON array), waits_for, stop_command.
  *   <li>A statement: calls, id, statement, total_millis, rows_read, rows_returned, pages_read,
- *       seconds_ago, detail.
+ *       seconds_ago, detail, lock_millis.
  *   <li>An index's use: scans, table_schema (empty for the default one), table_name, name, bytes,
  *       since, seconds.
  *   <li>A stored object: bytes, name, row_count.
@@ -86,7 +86,8 @@ public final class HealthRows {
           row.count("rows_returned"),
           row.count("pages_read"),
           row.figure("seconds_ago"),
-          row.text("detail"));
+          row.text("detail"),
+          row.figure("lock_millis"));
     }
     if (row.has("scans")) {
       return new IndexUse(

@@ -14,6 +14,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Checked;
 import mcpdb.domain.health.Examination;
+import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Observed;
 import mcpdb.driver.Diagnostics;
 import mcpdb.driver.HealthChecks;
@@ -45,6 +46,11 @@ public interface SqlHealth extends Diagnostics {
   /** What the rows of a check say. */
   default Observed<?> interpret(Lease lease, Check check, List<Row> rows, CheckBatch batch) {
     return HealthRows.observe(rows);
+  }
+
+  /** The finding with a next step that works on this server. */
+  default Finding fitted(Finding finding, Row facts) {
+    return finding;
   }
 
   /** Adds the checks that are no queries. */
@@ -115,7 +121,9 @@ public interface SqlHealth extends Diagnostics {
                       read -> observed.get()));
     }
     addOwn(checks, facts, batch);
-    return checks.run();
+    return checks.run().stream()
+        .map(check -> check.withFindings(finding -> fitted(finding, facts)))
+        .toList();
   }
 
   private static String literals(List<String> words) {

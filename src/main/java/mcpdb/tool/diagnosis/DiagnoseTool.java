@@ -86,6 +86,9 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     if (!verdict.subjects().isEmpty()) {
       lines.add("checked: " + String.join(", ", verdict.subjects()));
     }
+    if (EnumSet.of(Topic.SLOW_QUERIES, Topic.INDEXES, Topic.STORAGE).contains(topic)) {
+      lines.addAll(scope(db));
+    }
     return report(
         withoutHidden(lines, db),
         name + ": " + summary(findings, verdict.subjects()),
@@ -141,12 +144,20 @@ public final class DiagnoseTool extends DatabaseScopedTool {
             .toList();
     List<String> lines = new ArrayList<>(Findings.lines(shown, MOST_IN_OVERVIEW + MOST_HEADLINES));
     lines.addAll(summaries);
+    lines.addAll(scope(db));
     return report(
         withoutHidden(lines, db),
         OVERVIEW + ": " + summary(worst, summaries),
         List.of(),
         "ask for one topic",
         db);
+  }
+
+  private static List<String> scope(LeasedDriver db) {
+    return db.driver().diagnostics().keepsToOneDatabase() && !db.destination().database().isEmpty()
+        ? List.of(
+            "The tables and statements of other databases were not checked; pass database for one.")
+        : List.of();
   }
 
   /** A finding about a hidden table still matters, so only its name goes. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import mcpdb.advice.ActivityAdvisor;
 import mcpdb.advice.StatementAdvisor;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Checked;
@@ -14,6 +15,7 @@ import mcpdb.domain.health.Counter;
 import mcpdb.domain.health.Examination;
 import mcpdb.domain.health.Observed;
 import mcpdb.domain.health.Period;
+import mcpdb.domain.health.Session;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.health.Topic;
 import mcpdb.driver.Diagnostics;
@@ -75,7 +77,18 @@ record Window(Diagnostics engine, List<Checked> start, long startNanos) {
               "",
               Observed.<Object>of(List.of(period)).and(Observed.of(statements(end, lease)))));
     }
+    checks.add(
+        new Checked(
+            Topic.SLOW_QUERIES,
+            "",
+            Observed.findings(
+                ActivityAdvisor.stillRunning(sessions(start), sessions(end), period))));
     return checks;
+  }
+
+  private static List<Session> sessions(List<Checked> checks) {
+    return Checked.items(
+        checks.stream().filter(check -> check.topic() == Topic.ACTIVITY).toList(), Session.class);
   }
 
   private List<StatementLoad> statements(List<Checked> end, Lease lease) {

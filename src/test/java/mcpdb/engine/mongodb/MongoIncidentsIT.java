@@ -232,4 +232,61 @@ class MongoIncidentsIT {
     assertThat(drops).contains("idle");
     assertThat(plans.get()).isEqualTo(before);
   }
+
+  private void openTransaction(Incidents.Scene scene) {
+    ClientSession session = scene.keep(root.startSession());
+    session.startTransaction();
+    shop.runCommand(
+        session,
+        BsonDocument.parse("{update: 'orders', updates: [{q: {_id: 1}, u: {$set: {seen: 1}}}]}"));
+  }
+
+  @Test
+  @Order(3)
+  void adviceComesDespiteABlockedCheck() {
+    try (Incidents.Scene scene = new Incidents.Scene()) {
+      openTransaction(scene);
+      scene.inBackground(
+          () ->
+              shop.runCommand(
+                  BsonDocument.parse(
+                      "{createIndexes: 'orders', indexes: [{key: {late: 1}, name: 'late'}]}")));
+      incidents.awaitInOverview("root blocker(?s).*createIndexes");
+      assertThat(incidents.diagnose())
+          .contains("root blocker", "checked members")
+          .doesNotContain("stopped at the limit");
+    }
+  }
+
+  @Test
+  @Order(2)
+  void adviceSparesAWriteThatOnlyWaits() {
+    try (Incidents.Scene scene = new Incidents.Scene()) {
+      openTransaction(scene);
+      scene.inBackground(
+          () ->
+              shop.runCommand(
+                  BsonDocument.parse(
+                      "{update: 'orders', updates: [{q: {$expr: {$eq: [{$add: ['$_id', 0]}, 1]}}, u: {$set: {seen: 2}}}]}")));
+      incidents.awaitInOverview("waits .* for a document in shop.orders");
+      assertThat(incidents.diagnose("topic", "activity"))
+          .contains("blocked by")
+          .doesNotContain("collection scan", "killOp");
+    }
+  }
+
+  @Test
+  @Order(2)
+  void adviceOnFsyncLockIsToReleaseIt() throws Exception {
+    try (Incidents.Scene scene = new Incidents.Scene()) {
+      until(admin, "{fsyncUnlock: 1}", "{fsync: 1, lock: true}").stage(scene);
+      scene.inBackground(
+          () ->
+              shop.runCommand(
+                  BsonDocument.parse(
+                      "{update: 'orders', updates: [{q: {_id: 2}, u: {$set: {seen: 1}}}]}")));
+      incidents.awaitInOverview("release the lock, or end it:\ndb.fsyncUnlock");
+      assertThat(incidents.diagnose("topic", "locks")).doesNotContain("commit or roll back");
+    }
+  }
 }

@@ -3,6 +3,7 @@ package mcpdb.engine.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -246,5 +247,64 @@ abstract class FlavourIncidents {
   void aTinyBufferPoolIsInTheOverview() {
     server.restart("--innodb-buffer-pool-size=6M");
     incidents.awaitInOverview("WARNING: the buffer pool .* is only \\d+ MB");
+  }
+
+  @TestFactory
+  @Order(1)
+  Stream<DynamicTest> adviceFitsWhereTheCauseLies() {
+    boolean mysql = engine.name().equals("mysql");
+    return Stream.of(
+        incidents.incident(
+            "a backup's flush behind a long read",
+            "root blocker .*select sleep\\(99\\).*\n.* waits .*flush tables with read lock",
+            scene -> {
+              endSessionsAfterwards(scene);
+              admin.hang(scene, 1, "select sleep(99) from stock where id = 1");
+              incidents.awaitInOverview("running .*select sleep\\(99\\)");
+              admin.hang(scene, 1, "flush tables with read lock");
+              incidents.awaitInOverview("root blocker");
+              assertThat(incidents.diagnose("topic", "locks")).doesNotContain("setup_instruments");
+            }),
+        incidents.incident(
+            "an XA transaction with a name in parts",
+            "root blocker XA \\(no session\\)(?s).*XA RECOVER "
+                + (mysql ? "CONVERT XID" : "FORMAT='SQL'"),
+            scene -> {
+              endSessionsAfterwards(scene);
+              admin
+                  .until(
+                      "xa rollback X'61', X'62', 7",
+                      "xa start 'a','b',7",
+                      "update stock set n = 0 where id = 5",
+                      "xa end 'a','b',7",
+                      "xa prepare 'a','b',7")
+                  .stage(scene);
+              admin.hang(scene, 1, "update stock set n = 1 where id = 5");
+            }),
+        incidents.incident(
+            "updates that only waited",
+            "WARNING: .*waited for locks.*DELETE FROM stock.*\nNext: Look for the transaction",
+            scene -> {
+              admin.session(scene, "begin", "select * from stock where id = 8 for update");
+              for (int i = 0; i < 3; i++) {
+                assertThatThrownBy(
+                        () ->
+                            admin.run(
+                                "set innodb_lock_wait_timeout = 2",
+                                "delete from stock where id = 8"))
+                    .hasMessageContaining("Lock wait");
+              }
+            }));
+  }
+
+  @Test
+  @Order(1)
+  void adviceOnLoginsNamesAnExpiredPassword() {
+    assumeTrue(engine.name().equals("mysql"), "MariaDB keeps no summary of errors");
+    admin.run("create user lapsed identified by 'test-pw' password expire");
+    assertThatThrownBy(
+            () -> engine.execute(Urls.withLogin(server.url(), "lapsed", "test-pw"), "select 1"))
+        .hasMessageContaining("password");
+    incidents.awaitInOverview("WARNING: .* a password has expired");
   }
 }

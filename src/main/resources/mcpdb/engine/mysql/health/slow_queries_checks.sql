@@ -1,7 +1,7 @@
 /* check statements; if instrumented */
 -- Reads of the catalog and the statements around a read are this program's own, or another tool's.
 SELECT LEFT(digest, 16) AS id, IF(${seconds} > 0, '', MAX(COALESCE(IF(${by_id}, ${sample}, NULL), digest_text))) AS statement,
-  SUM(count_star) AS calls, SUM(sum_timer_wait) / 1e9 AS total_millis, SUM(sum_rows_examined) AS rows_read, SUM(sum_rows_sent) + SUM(sum_rows_affected) AS rows_returned,
+  SUM(count_star) AS calls, SUM(sum_timer_wait) / 1e9 AS total_millis, SUM(sum_lock_time) / 1e9 AS lock_millis, SUM(sum_rows_examined) AS rows_read, SUM(sum_rows_sent) + SUM(sum_rows_affected) AS rows_returned,
   GREATEST(0, TIMESTAMPDIFF(SECOND, MAX(last_seen), NOW())) AS seconds_ago,
   CONCAT_WS(', ', CONCAT(NULLIF(SUM(sum_no_index_used), 0), ' without an index'), CONCAT(NULLIF(SUM(sum_created_tmp_disk_tables), 0), ' temporary tables on disk'),
     CONCAT(NULLIF(SUM(sum_errors), 0), ' failed')) AS detail

@@ -1,4 +1,4 @@
-/* check statements; if loaded, created */
+/* check statements (cancelled and failed ones are not counted); if loaded, created */
 SELECT queryid AS id, CASE WHEN ${seconds} = 0 THEN min(query) END AS statement, sum(calls) AS calls, sum(${total}) AS total_millis,
   sum(rows) AS rows_returned, sum(shared_blks_hit + shared_blks_read) AS pages_read,
   pg_size_pretty(nullif(sum(temp_blks_written), 0) * current_setting('block_size')::int) || ' spilled to disk' AS detail
@@ -7,10 +7,10 @@ WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database()) AN
   AND CASE WHEN ${by_id} = 1 THEN queryid::text IN (${ids}) ELSE query !~* ${own} END
 GROUP BY queryid ORDER BY total_millis DESC LIMIT ${most}
 
-/* check statements; if loaded, created */
+/* check statements (cancelled and failed ones are not counted); if loaded, created */
 SELECT 'statistics were reset' AS since, extract(epoch FROM clock_timestamp() - ${reset}) AS seconds FROM pg_is_in_recovery()
 
-/* check statements; if loaded, created, !sees_all */
+/* check statements (cancelled and failed ones are not counted); if loaded, created, !sees_all */
 SELECT 'unchecked' AS severity, 'other accounts'' statements: they are hidden from this account' AS finding,
   'GRANT pg_read_all_stats TO <this account>;' AS next_step
 

@@ -96,6 +96,29 @@ SELECT 'unchecked' AS severity, 'sequences: ' || count(*) || ' cannot be read by
   'GRANT SELECT ON ALL SEQUENCES IN SCHEMA <schema> TO <this account>;' AS next_step
 FROM pg_sequence s JOIN pg_class c ON c.oid = s.seqrelid WHERE c.relpersistence <> 't' AND NOT has_sequence_privilege(seqrelid, 'SELECT,USAGE') HAVING count(*) > 0
 
+/* check sequences behind their columns; if !replica */
+-- Statistics only name the suspects, as they outlive a TRUNCATE and a restarted sequence hides its value. Each is confirmed afterwards, through an index.
+WITH fed AS (
+  SELECT objid AS sequence, refobjid AS relation, refobjsubid AS position FROM pg_depend WHERE classid = 1259 AND deptype = 'i' AND refobjsubid > 0
+  -- The default is nextval, bare or cast to a narrower integer. pg_get_expr would wait for a locked table.
+  UNION SELECT d.refobjid, f.adrelid, f.adnum FROM pg_attrdef f JOIN pg_depend d ON d.classid = 2604 AND d.objid = f.oid AND d.refclassid = 1259
+  WHERE f.adbin::text ~ '^[{]FUNCEXPR :funcid (1574|480|714) ' AND f.adbin::text !~ 'OPEXPR'),
+locked AS MATERIALIZED (SELECT relation FROM pg_locks WHERE mode IN ('AccessExclusiveLock', 'ShareRowExclusiveLock') AND relation IS NOT NULL)
+SELECT 'warning' AS severity,
+  format('sequence %s is behind the values in %s.%I, so inserts get keys that are taken, now or when it reaches them', s.seqrelid::regclass, c.oid::regclass, a.attname) AS finding,
+  format('SELECT setval(%L, (SELECT max(%I) FROM %s));', s.seqrelid::regclass, a.attname, c.oid::regclass) AS next_step,
+  format('SELECT (SELECT max(%I) FROM %s) > last_value::numeric - (NOT is_called)::int FROM %s', a.attname, c.oid::regclass, s.seqrelid::regclass) AS confirmation
+FROM fed JOIN pg_sequence s ON s.seqrelid = fed.sequence JOIN pg_class q ON q.oid = s.seqrelid
+JOIN pg_class c ON c.oid = fed.relation JOIN pg_namespace n ON n.oid = c.relnamespace
+JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = fed.position
+WHERE s.seqincrement > 0 AND NOT s.seqcycle AND NOT c.relispartition AND NOT c.relrowsecurity
+  AND EXISTS (SELECT FROM pg_index x WHERE x.indrelid = c.oid AND x.indkey[0] = a.attnum AND x.indisunique AND x.indisvalid AND x.indpred IS NULL)
+  AND CASE WHEN a.atttypid IN (20, 21, 23) AND q.relpersistence <> 't' AND has_table_privilege(q.oid, 'SELECT') AND c.oid NOT IN (TABLE locked) AND q.oid NOT IN (TABLE locked)
+      AND has_schema_privilege(n.oid, 'USAGE') AND has_schema_privilege(q.relnamespace, 'USAGE')
+    THEN (SELECT max(v) FROM pg_stats t, unnest(t.histogram_bounds::text::bigint[] || t.most_common_vals::text::bigint[]) v
+      WHERE (t.schemaname, t.tablename, t.attname) = (n.nspname, c.relname, a.attname)) > coalesce(pg_sequence_last_value(s.seqrelid), s.seqstart::numeric - 1) END
+ORDER BY c.reltuples DESC LIMIT 200
+
 /* check narrow foreign keys */
 -- The key's greatest value is read afterwards, through its index, where that runs no policy and waits for no lock.
 SELECT k.conrelid::regclass || '.' || quote_ident(a.attname) || ' (' || a.atttypid::regtype || '), which refers to ' || k.confrelid::regclass || '.' || quote_ident(b.attname) || ' (' || b.atttypid::regtype || '),' AS subject,
