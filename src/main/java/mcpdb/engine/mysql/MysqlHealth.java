@@ -195,4 +195,9 @@ record MysqlHealth(SqlReader reader, MysqlDialect dialect) implements SqlHealth 
         : gauges.and(
             Observed.only(Finding.unchecked("sequences after the first " + MOST_SEQUENCES, "")));
   }
+
+  @Override
+  public boolean keepsToOneDatabase() {
+    return true;
+  }
 }

@@ -242,7 +242,7 @@ class MongoIncidentsIT {
   }
 
   @Test
-  @Order(3)
+  @Order(4)
   void adviceComesDespiteABlockedCheck() {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       openTransaction(scene);
@@ -259,7 +259,7 @@ class MongoIncidentsIT {
   }
 
   @Test
-  @Order(2)
+  @Order(3)
   void adviceSparesAWriteThatOnlyWaits() {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       openTransaction(scene);
@@ -276,7 +276,7 @@ class MongoIncidentsIT {
   }
 
   @Test
-  @Order(2)
+  @Order(3)
   void adviceOnFsyncLockIsToReleaseIt() throws Exception {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       until(admin, "{fsyncUnlock: 1}", "{fsync: 1, lock: true}").stage(scene);

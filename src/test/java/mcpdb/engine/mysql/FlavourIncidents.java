@@ -250,7 +250,7 @@ abstract class FlavourIncidents {
   }
 
   @TestFactory
-  @Order(1)
+  @Order(3)
   Stream<DynamicTest> adviceFitsWhereTheCauseLies() {
     boolean mysql = engine.name().equals("mysql");
     return Stream.of(
@@ -258,6 +258,7 @@ abstract class FlavourIncidents {
             "a backup's flush behind a long read",
             "root blocker .*select sleep\\(99\\).*\n.* waits .*flush tables with read lock",
             scene -> {
+              assumeTrue(mysql, "MariaDB's flush does not wait for reads");
               endSessionsAfterwards(scene);
               admin.hang(scene, 1, "select sleep(99) from stock where id = 1");
               incidents.awaitInOverview("running .*select sleep\\(99\\)");
@@ -298,7 +299,7 @@ abstract class FlavourIncidents {
   }
 
   @Test
-  @Order(1)
+  @Order(3)
   void adviceOnLoginsNamesAnExpiredPassword() {
     assumeTrue(engine.name().equals("mysql"), "MariaDB keeps no summary of errors");
     admin.run("create user lapsed identified by 'test-pw' password expire");

@@ -436,7 +436,7 @@ class PostgresIncidentsIT {
   }
 
   @TestFactory
-  @Order(1)
+  @Order(3)
   Stream<DynamicTest> adviceFitsWhereTheCauseLies() {
     return Stream.of(
         incidents.incident(
@@ -464,7 +464,7 @@ class PostgresIncidentsIT {
   }
 
   @Test
-  @Order(1)
+  @Order(3)
   void adviceOnASequenceMendsItAndShowsNoValue() {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       scene.afterwards(() -> admin.run("drop table copied, emptied, ahead"));
@@ -492,7 +492,7 @@ class PostgresIncidentsIT {
   }
 
   @Test
-  @Order(1)
+  @Order(3)
   void adviceOnASettingOfTheCommandLineIsNotAlterSystem() {
     try (LocalServer other = new LocalServer("postgres", "-c", "autovacuum=off");
         Incidents there = new Incidents(other.url())) {
@@ -503,7 +503,7 @@ class PostgresIncidentsIT {
   }
 
   @Test
-  @Order(1)
+  @Order(3)
   void adviceOnAWindowNamesAStatementThatIsAlwaysCancelled() throws SQLException {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       endSessionsAfterwards(scene);
