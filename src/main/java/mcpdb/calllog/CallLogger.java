@@ -120,18 +120,17 @@ public final class CallLogger implements CallObserver {
     public void finished(List<String> blocks, Optional<ErrorKind> error) {
       BigDecimal took = millis(System.nanoTime() - start);
       write(
-          new LogEntry(
-              time,
-              redactor.redact(client),
-              redactor.redact(tool),
-              redactor.redact(connection),
-              redactor.arguments(tool, arguments),
-              statements.stream()
-                  .map(sent -> new LogEntry.Sent(redactor.redact(sent.text()), sent.millis()))
-                  .toList(),
-              took,
-              error.map(kind -> kind == ErrorKind.REFUSED ? "refused" : "error").orElse("ok"),
-              blocks.stream().map(redactor::reply).toList()));
+          redactor.entry(
+              new LogEntry(
+                  time,
+                  client,
+                  tool,
+                  connection,
+                  arguments,
+                  List.copyOf(statements),
+                  took,
+                  error.map(kind -> kind == ErrorKind.REFUSED ? "refused" : "error").orElse("ok"),
+                  blocks)));
     }
   }
 }

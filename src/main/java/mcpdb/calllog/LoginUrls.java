@@ -20,7 +20,7 @@ final class LoginUrls {
           "(?is)(?:jdbc:)?(?:sqlite|file):.*|[/.~].*|[a-z]:[/\\\\].*|[^:@]*\\.(?:db|sqlite3?)");
   private static final Pattern QUOTED =
       Pattern.compile("\\{(?:[^}]|}})*+}|\"(?:[^\"]|\"\")*+\"|'(?:[^'\\\\]|''|\\\\.)*+'");
-  private static final Pattern PORT = Pattern.compile("\\d{1,5}+(?:[/?#,;]|\\s*+\\z)");
+  private static final Pattern PORT = Pattern.compile("\\d{1,5}+(?:[/?#,;，。；、]|\\s*+\\z)");
 
   private LoginUrls() {}
 

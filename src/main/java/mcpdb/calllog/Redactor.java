@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.mask.CredentialNames;
@@ -32,38 +35,96 @@ public final class Redactor {
 
   /** One statement, message or value. */
   public String redact(String text) {
-    return Passwords.mask(secrets.mask(text));
+    return redact(text, secret -> {});
+  }
+
+  private String redact(String text, Consumer<String> found) {
+    return Passwords.mask(secrets.mask(text), found);
+  }
+
+  /**
+   * Each part by its own places first, and then by what the other parts have shown to be secret.
+   */
+  LogEntry entry(LogEntry call) {
+    Echoes echoes = new Echoes();
+    boolean failed = !call.outcome().equals("ok");
+    LoginCommands command = new LoginCommands(call.arguments(), echoes::asked);
+    Map<String, Object> arguments = arguments(call.tool(), command.masked(), echoes::asked);
+    List<LogEntry.Sent> statements =
+        rewritten(call.statements(), text -> redact(text, echoes::asked));
+    List<String> reply =
+        call.reply().stream()
+            .map(
+                block ->
+                    reply(
+                        failed ? block : command.maskReply(block),
+                        (column, value) -> cell(column, value, echoes::answered),
+                        text -> redact(text, echoes::answered)))
+            .toList();
+    if (!echoes.isEmpty()) {
+      arguments = Json.map(eachText(arguments, echoes::inRequest));
+      statements = rewritten(statements, echoes::inRequest);
+      reply =
+          reply.stream()
+              .map(
+                  block ->
+                      reply(
+                          block,
+                          (column, value) -> echoes.inReply(value, failed),
+                          text -> echoes.inReply(text, failed)))
+              .toList();
+    }
+    return new LogEntry(
+        call.time(),
+        redact(call.client()),
+        redact(call.tool()),
+        redact(call.connection()),
+        arguments,
+        statements,
+        call.millis(),
+        call.outcome(),
+        reply);
+  }
+
+  private static List<LogEntry.Sent> rewritten(
+      List<LogEntry.Sent> statements, UnaryOperator<String> change) {
+    return statements.stream()
+        .map(sent -> new LogEntry.Sent(change.apply(sent.text()), sent.millis()))
+        .toList();
   }
 
   /** A content block: rows by their cells, and JSON lines each on its own. */
-  String reply(String block) {
+  private static String reply(
+      String block, BinaryOperator<String> cells, UnaryOperator<String> others) {
     return CsvReply.parse(block)
-        .map(table -> table.rewritten(this::cell, this::redact))
+        .map(table -> table.rewritten(cells, others))
         .orElseGet(
             () ->
                 block.startsWith("{") || block.startsWith("[") || block.startsWith("\"")
-                    ? Stream.of(block.split("\n", -1)).map(this::redact).collect(joining("\n"))
-                    : redact(block));
+                    ? Stream.of(block.split("\n", -1)).map(others).collect(joining("\n"))
+                    : others.apply(block));
   }
 
-  private String cell(String column, String value) {
-    return CredentialNames.isCredential(column, value) && !NO_TEXT.matcher(value).matches()
-        ? Secrets.MASK
-        : redact(value);
+  private String cell(String column, String value, Consumer<String> found) {
+    if (CredentialNames.isCredential(column, value) && !NO_TEXT.matcher(value).matches()) {
+      found.accept(value);
+      return Secrets.MASK;
+    }
+    return redact(value, found);
   }
 
   /**
    * A call's arguments, which may hold a password that no parser has seen, in a place where none
    * belongs.
    */
-  Map<String, Object> arguments(String tool, Map<String, Object> arguments) {
+  private Map<String, Object> arguments(
+      String tool, Map<String, Object> arguments, Consumer<String> found) {
     Map<String, @Nullable Object> masked = new LinkedHashMap<>();
-    LoginCommands.mask(arguments)
-        .forEach(
-            (name, value) ->
-                masked.put(secrets.mask(name), argument(tool.equals("connect"), name, value)));
+    arguments.forEach(
+        (name, value) ->
+            masked.put(secrets.mask(name), argument(tool.equals("connect"), name, value)));
     // As JSON, members are judged by their names, and each text by its own tokens.
-    return Json.map(Json.parse(Passwords.mask(Json.write(masked))));
+    return Json.map(Json.parse(Passwords.mask(Json.write(masked), found)));
   }
 
   private @Nullable Object argument(boolean connects, String name, @Nullable Object value) {
@@ -78,19 +139,19 @@ public final class Redactor {
     // Any other argument of connect may be a password under a wrong name.
     return CredentialNames.namesSecret(name) || (connects && !name.equals("name"))
         ? Secrets.MASK
-        : withoutKnown(value);
+        : eachText(value, secrets::mask);
   }
 
-  private @Nullable Object withoutKnown(@Nullable Object value) {
+  private static @Nullable Object eachText(@Nullable Object value, UnaryOperator<String> change) {
     if (value instanceof List<?> list) {
-      return list.stream().map(this::withoutKnown).toList();
+      return list.stream().map(each -> eachText(each, change)).toList();
     }
     if (value instanceof Map<?, ?>) {
       Map<String, @Nullable Object> object = new LinkedHashMap<>();
       Json.map(value)
-          .forEach((name, member) -> object.put(secrets.mask(name), withoutKnown(member)));
+          .forEach((name, member) -> object.put(change.apply(name), eachText(member, change)));
       return object;
     }
-    return value instanceof String text ? secrets.mask(text) : value;
+    return value instanceof String text ? change.apply(text) : value;
   }
 }

@@ -41,8 +41,14 @@ final class CallDetail {
                     !argument.getKey().equals("connection")
                         && !argument.getKey().equals("database"))
             .map(argument -> Texts.shorten(plain(argument.getValue()), 4 * GIST_LENGTH))
+            .map(CallDetail::withBreaksMarked)
             .collect(joining("  ")),
         GIST_LENGTH);
+  }
+
+  /** On one line, what follows a comment would seem to be part of it. */
+  private static String withBreaksMarked(String text) {
+    return text.lines().filter(line -> !line.isBlank()).collect(joining(" ⏎ "));
   }
 
   private static String plain(@Nullable Object value) {

@@ -160,6 +160,11 @@ record CallSummary(
   }
 
   private static String decoded(String bytes) {
-    return new String(bytes.getBytes(ISO_8859_1), UTF_8);
+    for (int i = 0; i < bytes.length(); i++) {
+      if (bytes.charAt(i) > 127) {
+        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
+      }
+    }
+    return bytes;
   }
 }

@@ -64,7 +64,8 @@ final class LogIndex {
   }
 
   private String shared(String name) {
-    return names.computeIfAbsent(name, same -> same);
+    String known = names.get(name);
+    return known != null ? known : names.computeIfAbsent(name, same -> same);
   }
 
   /** In the order of writing. */

@@ -62,16 +62,11 @@ final class PartIndex {
     for (int size = BLOCK; indexed < now.size(); ) {
       int wanted = (int) Math.min(size, now.size() - indexed);
       String block = new String(source.read(now.name(), indexed, wanted), ISO_8859_1);
-      int from = 0;
-      for (int end; (end = block.indexOf('\n', from)) >= 0; from = end + 1) {
-        if (end > from && !add(indexed + from, block.substring(from, end), shared)) {
-          unreadable++;
-        }
-      }
+      int from = addLines(block, shared);
       if (block.length() < size) {
         // A last line without its end is still being written, unless it is a whole entry.
         indexed +=
-            from < block.length() && add(indexed + from, block.substring(from), shared)
+            from < block.length() && add(summary(block, from, block.length(), shared))
                 ? block.length()
                 : from;
         break;
@@ -82,13 +77,40 @@ final class PartIndex {
     part = now;
   }
 
-  private boolean add(long offset, String line, UnaryOperator<String> shared) {
-    CallSummary call =
-        CallSummary.of(new CallSummary.Place(part.name(), offset, line.length()), line, shared)
-            .orElse(null);
-    if (call == null) {
+  /**
+   * Reads the block's whole lines side by side, since one busy day may be most of the log. Returns
+   * where they end.
+   */
+  private int addLines(String block, UnaryOperator<String> shared) {
+    List<int[]> lines = new ArrayList<>();
+    int from = 0;
+    for (int end; (end = block.indexOf('\n', from)) >= 0; from = end + 1) {
+      if (end > from) {
+        lines.add(new int[] {from, end});
+      }
+    }
+    for (Optional<CallSummary> call :
+        lines.parallelStream().map(line -> summary(block, line[0], line[1], shared)).toList()) {
+      if (!add(call)) {
+        unreadable++;
+      }
+    }
+    return from;
+  }
+
+  private Optional<CallSummary> summary(
+      String block, int from, int to, UnaryOperator<String> shared) {
+    return CallSummary.of(
+        new CallSummary.Place(part.name(), indexed + from, to - from),
+        block.substring(from, to),
+        shared);
+  }
+
+  private boolean add(Optional<CallSummary> summary) {
+    if (summary.isEmpty()) {
       return false;
     }
+    CallSummary call = summary.get();
     tools.merge(call.tool(), 1, Integer::sum);
     connections.merge(call.connection(), 1, Integer::sum);
     return calls.add(call);

@@ -26,12 +26,14 @@ import mcpdb.json.Json;
 record TextSearch(String text, Set<String> members, List<String> probes, String spelling) {
 
   /** A refused statement was never sent, so the arguments count as statements too. */
+  private static final Set<String> STATEMENTS = Set.of("arguments", "statements");
+
   static TextSearch of(String typed, String scope) {
     String text = typed.toLowerCase(Locale.ROOT);
     return new TextSearch(
         text,
         switch (scope) {
-          case "statements" -> Set.of("arguments", "statements");
+          case "statements" -> STATEMENTS;
           case "arguments" -> Set.of("arguments");
           case "replies" -> Set.of("reply");
           default -> Set.of("client", "tool", "connection", "arguments", "statements", "reply");
@@ -130,9 +132,11 @@ record TextSearch(String text, Set<String> members, List<String> probes, String 
             ? Json.map(value).values()
             : value instanceof List<?> list ? list : Collections.singleton(value);
     for (Object each : values) {
-      if (Json.text(member.equals("statements") ? Json.at(each, "text") : each)
-          .toLowerCase(Locale.ROOT)
-          .contains(text)) {
+      boolean sent = member.equals("statements");
+      String lower = Json.text(sent ? Json.at(each, "text") : each).toLowerCase(Locale.ROOT);
+      if ((sent && members.equals(STATEMENTS))
+          ? SentNames.reads(lower, text)
+          : lower.contains(text)) {
         return true;
       }
     }

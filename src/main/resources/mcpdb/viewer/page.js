@@ -80,6 +80,7 @@ function showView(saved) {
   $("clear").hidden = !FILTERS.some((name) => view[name]);
   document.body.style.minHeight = "";
   shown = { older: false, saved };
+  showAdvice();
   refresh();
 }
 

@@ -2,6 +2,9 @@
 
 const PATIENCE_MS = 2000;
 const TIMEOUT_MS = 20_000;
+const UNANSWERED = ["waiting", "offline", "locked", "failing"];
+
+let lastAdvice = "";
 
 /** The server does not accept the token. */
 class Locked extends Error {}
@@ -20,8 +23,17 @@ async function get(path, parameters) {
 function showState(state, advice = "") {
   $("state").className = state === "live" ? "live" : "";
   setText("state", state);
-  setText("advice", advice);
-  $("advice").hidden = !advice;
+  lastAdvice = advice;
+  showAdvice();
+}
+
+/** Until a new view is answered, the page still holds the calls and figures of the one before. */
+function showAdvice() {
+  const main = document.querySelector("main");
+  const stale = UNANSWERED.includes($("state").textContent) && !shown.version && !main.hidden;
+  main.classList.toggle("stale", stale);
+  setText("advice", stale ? `The search and filters have not been applied: these calls and figures are from before. ${lastAdvice}`.trim() : lastAdvice);
+  $("advice").hidden = !$("advice").textContent;
 }
 
 function showFailure(error) {

@@ -62,6 +62,8 @@ class RedactionPropertyTest {
           "https://shop.example:8443/p?to=anna@shop.example",
           "anna@shop.example",
           "redis://h:6379",
+          "请访问http://a.cn:8080，联系li@a.cn",
+          "%password=%",
           "C:\\temp\\new",
           "?token=",
           "[x",
@@ -78,6 +80,11 @@ class RedactionPropertyTest {
           "Server=h;Pwd=HOLE;Database=d",
           "{\"user\":\"a\",\"password\":\"HOLE\"}",
           "Authorization: Bearer HOLE",
+          "X-Api-Key: HOLE",
+          "Cookie: session=HOLE; a=b",
+          "u:HOLE@tcp(h:3306)/d",
+          "jdbc:oracle:thin:scott/HOLE@h:1521/x",
+          "AccountName=a;AccountKey=HOLE",
           "alter role r password 'HOLE'");
   private static final List<String> CLAUSES =
       List.of(
@@ -92,6 +99,9 @@ class RedactionPropertyTest {
       List.of(
           "alter role r password %s",
           "create user u identified by %s",
+          "select 1 from u where %s = password",
+          "select 1 from u where lower(pwd) = md5(%s)",
+          "insert into u(name,password) values('ada',%s)",
           "select 1 from u where password = %s and a = 'b'",
           "set password for 'a'@'h' = %s");
 

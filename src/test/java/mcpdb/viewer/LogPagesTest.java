@@ -255,4 +255,51 @@ class LogPagesTest {
     }
     assertThat(slowest).containsExactly(30.0, 90.0, 3000.0, 20_000.0);
   }
+
+  @Test
+  void aSearchInStatementsFindsTheTablesThatWereReadAndNotTheServersOwnWords() throws IOException {
+    String own =
+        "BEGIN READ ONLY\n;SET LOCAL idle_in_transaction_session_timeout=1\n;WITH seen(a) AS (SELECT name FROM pg_roles JOIN information_schema.events) SELECT * FROM seen\n;";
+    List<String> sent =
+        List.of(
+            own,
+            own + "SELECT 1 FROM public.\"session\" JOIN roles r",
+            "{\"find\":\"session\",\"filter\":{\"name\":1}}");
+    new StagedLog(folder)
+        .append(
+            IntStream.range(0, 3)
+                .mapToObj(
+                    n ->
+                        new LogEntry(
+                            StagedLog.START.minusSeconds(n),
+                            "c",
+                            "find_joins",
+                            "a/b",
+                            Map.of("tables", "t" + n),
+                            List.of(new LogEntry.Sent(sent.get(n), BigDecimal.ONE)),
+                            BigDecimal.ONE,
+                            "ok",
+                            List.of())));
+    LogPages pages = pages();
+    assertThat(column(pages.list(Map.of("text", "session", "in", "statements")), "gist"))
+        .containsExactly("t1", "t2");
+    assertThat(column(pages.list(Map.of("text", "roles", "in", "statements")), "gist"))
+        .containsExactly("t1");
+    for (String word : List.of("name", "events", "seen", "local")) {
+      assertThat(column(pages.list(Map.of("text", word, "in", "statements")), "gist"))
+          .as(word)
+          .isEmpty();
+    }
+    assertThat(column(pages.list(Map.of("text", "pg_rol")), "gist")).containsExactly("t0", "t1");
+  }
+
+  @Test
+  void aRowMarksTheLineBreaksOfItsStatement() throws IOException {
+    new StagedLog(folder)
+        .append(
+            Stream.of(
+                StagedLog.call(
+                    StagedLog.START, "run_query", "\nselect 1 -- x\r\n\n  , 2\n", 1, "ok", "")));
+    assertThat(column(pages().list(Map.of()), "gist")).containsExactly("select 1 -- x ⏎ , 2");
+  }
 }

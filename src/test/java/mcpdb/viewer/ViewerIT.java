@@ -270,10 +270,16 @@ class ViewerIT {
       signal("STOP", client);
       try {
         browser.awaitTexts("#state", "waiting");
+        assertThat(browser.texts(".stale .gist")).isEmpty();
+        browser.press("/select");
+        browser.awaitTexts(".stale .gist", "select 3");
+        assertThat(browser.texts("#advice").get(0))
+            .startsWith("The search and filters have not been applied");
       } finally {
         signal("CONT", client);
       }
       browser.awaitTexts("#state", "live");
+      assertThat(browser.texts(".stale .gist")).isEmpty();
       Files.move(log, folder.resolve("moved"));
       Files.createFile(log);
       client.query("select 4").ok();

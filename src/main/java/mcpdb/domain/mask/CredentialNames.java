@@ -29,6 +29,7 @@ public final class CredentialNames {
           "[a-z]*(?:password|passwd|pwd|secret|accesskey|apikey)|requirepass|masterauth");
 
   private static final Pattern AUTHORIZATION = Pattern.compile("(?is)(?:basic|bearer|apikey) .+");
+  private static final Pattern COOKIE_HEADER = Pattern.compile("(?i)(?:set-)?cookie");
   private static final Pattern TOKEN_VALUE = Pattern.compile("\\S{16,}");
   private static final Pattern MEMBER =
       Pattern.compile(
@@ -59,7 +60,8 @@ public final class CredentialNames {
   static boolean holdsSecret(String name, String value) {
     return isCredential(name, value)
         || JOINED.matcher(String.join("_", Words.of(name))).matches()
-        || (name.equalsIgnoreCase("authorization") && AUTHORIZATION.matcher(value).matches());
+        || (name.equalsIgnoreCase("authorization") && AUTHORIZATION.matcher(value).matches())
+        || (COOKIE_HEADER.matcher(name).matches() && value.contains("="));
   }
 
   /**
@@ -102,5 +104,12 @@ public final class CredentialNames {
       }
     }
     return false;
+  }
+
+  /** Whether some value would be a secret under this name. */
+  static boolean mayHoldSecret(String name) {
+    return namesSecret(name)
+        || name.equalsIgnoreCase("authorization")
+        || COOKIE_HEADER.matcher(name).matches();
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.target.Secrets;
@@ -26,9 +27,15 @@ public final class Passwords {
           "token",
           "otp",
           "credential",
-          "auth");
+          "auth",
+          "cookie",
+          "@tcp",
+          "@unix(",
+          "jdbc:oracle",
+          "signature");
 
   private static final Pattern NAME = Pattern.compile("[\\w$.-]{1,64}");
+  private static final Pattern NEXT_IN_LIST = Pattern.compile("(?:::[\\w ]++)?+\\s*+,\\s*+[NEne]?");
   private static final int MAX_DEPTH = 6;
 
   private static final Pattern ANY_QUOTE =
@@ -45,14 +52,22 @@ public final class Passwords {
   private final int startOfSql;
   private final List<Quoting.Span> found = new ArrayList<>();
 
-  private Passwords(String text, int depth) {
+  private final Consumer<String> secrets;
+
+  private Passwords(String text, int depth, Consumer<String> secrets) {
+    this.secrets = secrets;
     this.text = text;
     this.depth = depth;
     this.startOfSql = PasswordPlaces.startOfSql(text);
   }
 
   public static String mask(String text) {
-    List<Quoting.Span> spans = find(text, 0);
+    return mask(text, secret -> {});
+  }
+
+  /** Also hands over each password that it masks, with and without its escapes. */
+  public static String mask(String text, Consumer<String> secrets) {
+    List<Quoting.Span> spans = find(text, 0, secrets);
     if (spans.isEmpty()) {
       return text;
     }
@@ -66,11 +81,11 @@ public final class Passwords {
   }
 
   /** In order, and apart. */
-  private static List<Quoting.Span> find(String text, int depth) {
+  private static List<Quoting.Span> find(String text, int depth, Consumer<String> secrets) {
     if (!CredentialNames.hasAny(text, HINTS)) {
       return List.of();
     }
-    Passwords search = new Passwords(text, depth);
+    Passwords search = new Passwords(text, depth, secrets);
     (depth < MAX_DEPTH ? Quoting.pieces(text) : Optional.<List<Quoting.Piece>>empty())
         .ifPresentOrElse(search::inTokens, search::inProse);
     search.found.sort(Comparator.comparingInt(Quoting.Span::start));
@@ -85,12 +100,14 @@ public final class Passwords {
         apart.add(span);
       }
     }
+    apart.forEach(span -> secrets.accept(text.substring(span.start(), span.end())));
     return apart;
   }
 
   private void inTokens(List<Quoting.Piece> pieces) {
     // The text so far, in which no comment or literal can pose as the words before a password.
     StringBuilder outline = new StringBuilder();
+    InsertedRows rows = new InsertedRows(outline);
     int lastHint = -PasswordPlaces.REACH;
     int at = 0;
     boolean inList = false;
@@ -103,7 +120,7 @@ public final class Passwords {
       outline.append(code);
       at = piece.whole().end();
       String value = piece.value(text);
-      inList &= code.strip().equals(",");
+      inList = inList && NEXT_IN_LIST.matcher(code).matches();
       PasswordPlaces.Lead lead =
           !isValue(piece, value)
               ? PasswordPlaces.Lead.NONE
@@ -115,16 +132,22 @@ public final class Passwords {
                           piece.quote(),
                           value)
                       : PasswordPlaces.Lead.NONE;
+      if (lead == PasswordPlaces.Lead.NONE
+          && isValue(piece, value)
+          && (PasswordPlaces.precedesName(text, piece, value)
+              || isInserted(rows.assignment(), piece, value))) {
+        lead = PasswordPlaces.Lead.PASSWORD;
+      }
       inList = lead == PasswordPlaces.Lead.PASSWORDS;
       if (lead == PasswordPlaces.Lead.NONE) {
-        found.addAll(piece.locate(text, find(value, depth + 1)));
+        found.addAll(piece.locate(text, find(value, depth + 1, secrets)));
       } else {
         found.add(piece.content());
+        secrets.accept(value);
       }
       String name = lead == PasswordPlaces.Lead.NONE && NAME.matcher(value).matches() ? value : "";
       outline.append(piece.quote() == Quoting.COMMENT ? " " : "'" + name + "'");
-      if (CredentialNames.hasAny(name, HINTS)
-          && (CredentialNames.namesSecret(name) || name.equalsIgnoreCase("authorization"))) {
+      if (CredentialNames.hasAny(name, HINTS) && CredentialNames.mayHoldSecret(name)) {
         lastHint = outline.length();
       }
     }
@@ -192,5 +215,10 @@ public final class Passwords {
       }
     }
     return from + rest.length();
+  }
+
+  private static boolean isInserted(String assignment, Quoting.Piece piece, String value) {
+    return CredentialNames.hasAny(assignment, HINTS)
+        && PasswordPlaces.lead(assignment, piece.quote(), value) != PasswordPlaces.Lead.NONE;
   }
 }

@@ -26,13 +26,16 @@ public final class Secrets {
   /** Remembers a secret, as it is and as JSON, SQL and URLs would spell it. */
   public void add(String secret) {
     if (!secret.isBlank()) {
-      known.addAll(
-          List.of(
-              secret,
-              URLEncoder.encode(secret, UTF_8),
-              secret.replace("'", "''"),
-              secret.replace("\\", "\\\\").replace("\"", "\\\"")));
+      known.addAll(spellings(secret));
     }
+  }
+
+  public static List<String> spellings(String secret) {
+    return List.of(
+        secret,
+        URLEncoder.encode(secret, UTF_8),
+        secret.replace("'", "''"),
+        secret.replace("\\", "\\\\").replace("\"", "\\\""));
   }
 
   public String mask(String text) {
