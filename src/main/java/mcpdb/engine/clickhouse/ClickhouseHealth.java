@@ -62,4 +62,9 @@ record ClickhouseHealth(SqlReader reader, SqlSyntax syntax, ConnectionTarget tar
         + syntax.quote(index)
         + ";";
   }
+
+  @Override
+  public boolean keepsToOneDatabase() {
+    return true;
+  }
 }

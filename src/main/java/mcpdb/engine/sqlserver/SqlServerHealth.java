@@ -24,4 +24,9 @@ record SqlServerHealth(SqlReader reader) implements SqlHealth {
             ? "GRANT VIEW DEFINITION TO <this account>;"
             : "In master (on Azure SQL Database, VIEW DATABASE STATE in this database):\nGRANT VIEW SERVER STATE TO <this login>;";
   }
+
+  @Override
+  public boolean keepsToOneDatabase() {
+    return true;
+  }
 }
