@@ -29,6 +29,7 @@ import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
@@ -222,6 +223,11 @@ class MongoDeploymentIT {
 
   @Test
   void aShardedCollectionIsReadExplainedAndCancelledThroughARouter() {
+    Needs.version(
+        MongoTestDatabase.INSTANCE.create("{create: 'c'}"),
+        "MongoDB 8.0",
+        "A config server that is also a shard");
+
     try (LocalServer shard = member("--configsvr");
         MongoClient direct = MongoClients.create(shard.url())) {
       String address = "127.0.0.1:" + shard.port();

@@ -249,7 +249,7 @@ class MongoIT extends EngineContract {
             .create(
                 "{create: 'orders', validator: {$jsonSchema: {description: '订单表', properties: {code: {bsonType: 'string', description: 'voucher'}, note: {bsonType: 'string'}}}}}",
                 ORDERS,
-                "{createIndexes: 'orders', indexes: [{key: {code: 1, qty: -1}, name: 'by_code', unique: true, partialFilterExpression: {qty: {$gt: 0}}}, {key: {placedAt: 1}, name: 'ttl', expireAfterSeconds: 2000000000}, {key: {'address.city': 'text'}, name: 'words'}]}",
+                "{createIndexes: 'orders', indexes: [{key: {code: 1, qty: -1}, name: 'by_code', unique: true, partialFilterExpression: {qty: {$gt: 0}}}, {key: {placedAt: 1}, name: 'ttl', expireAfterSeconds: 1700000000}, {key: {'address.city': 'text'}, name: 'words'}]}",
                 "{create: 'recent', viewOn: 'orders', pipeline: [{$project: {qty: 1}}]}",
                 "{create: 'readings', timeseries: {timeField: 'at'}}",
                 "{insert: 'readings', documents: [{at: ISODate('2024-03-01T00:00:00Z'), volts: 1.5}]}",
@@ -274,7 +274,7 @@ class MongoIT extends EngineContract {
             "code string in 50% -- voucher",
             "note string declared only",
             "unique by_code (code, qty desc) where {\"qty\":{\"$gt\":0}}",
-            "expireAfterSeconds=2000000000",
+            "expireAfterSeconds=1700000000",
             "words (address.city) using text",
             "validator: {\"$jsonSchema\"",
             "view recent",

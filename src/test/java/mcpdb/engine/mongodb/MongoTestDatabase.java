@@ -97,9 +97,10 @@ public final class MongoTestDatabase implements TestDatabase {
    * $n}.
    */
   public static String fill(String collection, int count, String document) {
-    return "{aggregate: 1, cursor: {}, pipeline: [{$documents: [{n: {$range: [0, "
+    // A facet gives one document from none; $documents needs MongoDB 5.1.
+    return "{aggregate: 'none', cursor: {}, pipeline: [{$facet: {n: [{$limit: 1}]}}, {$set: {n: {$range: [0, "
         + count
-        + "]}}]}, {$unwind: '$n'}, {$replaceWith: "
+        + "]}}}, {$unwind: '$n'}, {$replaceWith: "
         + document
         + "}, {$out: '"
         + collection

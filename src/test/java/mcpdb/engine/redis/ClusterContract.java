@@ -12,6 +12,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.json.Json;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,8 @@ interface ClusterContract extends RedisContract {
 
   @Test
   default void aClusterIsOneDatabaseThroughAMigrationAndTheLossOfANode() {
+    Needs.version(database().url(), "Redis 7.0", "CLUSTER ADDSLOTSRANGE");
+
     try (LocalServer first = node();
         LocalServer second = node();
         LocalServer third = node()) {

@@ -11,6 +11,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
@@ -24,6 +25,8 @@ interface CommandContract extends RedisContract {
 
   @Test
   default void ordinaryReadsGiveCompactJsonAnItemALine() {
+    Needs.version(database().url(), "Redis 7.4", "HSCAN NOVALUES");
+
     try (Admin admin = new Admin(database().fresh(10))) {
       admin.script(
           "SET s 用户",

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import org.junit.jupiter.api.Test;
 
@@ -114,6 +115,8 @@ interface KeyContract extends RedisContract {
 
   @Test
   default void lookingAtAKeyDoesNotSaveItFromEviction() {
+    Needs.version(database().url(), "Redis 7.2", "CLIENT NO-TOUCH");
+
     try (Admin admin = new Admin(database().fresh(10))) {
       admin.script("SET model v");
       admin.repeat(

@@ -15,6 +15,7 @@ import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Answer;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -118,6 +119,8 @@ interface MaskContract extends RedisContract {
 
   @Test
   default void aMaskedValueShowsAsTheMaskAMissingOneAsNullAndTheStatusLineNamesIt() {
+    Needs.version(database().url(), "Redis 7.0", "SORT_RO");
+
     String url = database().fresh(10);
     try (Admin admin = new Admin(url);
         McpClient client = start(url, MaskedReads.RULES)) {
@@ -182,6 +185,8 @@ interface MaskContract extends RedisContract {
 
   @Test
   default void fieldsNamedLikeCredentialsAreMaskedInEveryShapeUnlessTheGuardIsLifted() {
+    Needs.version(database().url(), "Redis 7.0", "SORT_RO");
+
     try (LocalServer server = loggingServer();
         Admin admin = new Admin(Urls.withDatabase(server.url(), "0"));
         McpClient guarded = start(server.url(), Map.of());

@@ -19,6 +19,7 @@ import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.Urls;
 import org.awaitility.Awaitility;
@@ -89,6 +90,8 @@ interface MemoryContract extends RedisContract {
 
   @Test
   default void nearMaxmemoryNoReadEvictsAKeyOrFailsAWriteWhateverTheAccountMayMeasure() {
+    Needs.version(database().url(), "Redis 7.0", "CONFIG SET of several names");
+
     try (LocalServer server = new LocalServer(database().name());
         Admin admin = new Admin(server.url())) {
       String large = "string.rep('x', 300000) .. i";
@@ -212,6 +215,8 @@ interface MemoryContract extends RedisContract {
 
   @Test
   default void readsThatTheServerWouldTurnIntoChangesLeaveNone() {
+    Needs.version(database().url(), "Redis 7.0", "SORT_RO");
+
     try (Admin admin = new Admin(database().fresh(10))) {
       admin.script("PFADD visitors a b c", "ZADD z 1 a");
       Supplier<Object> state =

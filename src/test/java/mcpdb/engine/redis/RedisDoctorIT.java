@@ -3,12 +3,15 @@ package mcpdb.engine.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Run;
 import org.junit.jupiter.api.Test;
 
 class RedisDoctorIT {
   @Test
   void aRuleForAVectorsAttributeDoesNotFail() {
+    Needs.version(RedisDatabase.REDIS.url(), "Redis 8.0", "VADD");
+
     String url = RedisDatabase.REDIS.fresh(13);
     try (Admin admin = new Admin(url)) {
       admin.run("VADD", "vec", "VALUES", "2", "1", "0", "east", "SETATTR", "{\"email\":\"a\"}");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import mcpdb.contract.EngineContract;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.testing.Needs;
 import org.junit.jupiter.api.Test;
 
 class RedisIT extends EngineContract
@@ -22,6 +23,8 @@ class RedisIT extends EngineContract
 
   @Test
   void aModulesReadsWorkAndItsWritesDoNot() {
+    Needs.version(database().url(), "Redis 8.0", "VADD");
+
     try (Admin admin = new Admin(database().fresh(10))) {
       admin.script("VADD points VALUES 2 1 0 east", "VADD points VALUES 2 0 1 north");
     }
@@ -33,6 +36,8 @@ class RedisIT extends EngineContract
 
   @Test
   void arraysAndVectorSetsAreBoundedLikeOtherKeys() {
+    Needs.version(database().url(), "Redis 8.8", "The array type");
+
     try (Admin admin = new Admin(database().fresh(10))) {
       admin.script("ARSET small 0 a b c");
       admin.repeat(

@@ -23,6 +23,7 @@ import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
 import mcpdb.validation.keyvalue.BinaryText;
@@ -174,6 +175,8 @@ interface SameAnswerContract extends RedisContract {
 
   @Test
   default void readsGiveTheValuesThatTheServersOwnClientGivesAlsoToAnAccountThatMayOnlyRead() {
+    Needs.version(database().url(), "Redis 7.0", "SORT_RO");
+
     try (LocalServer server = new LocalServer(database().name());
         Admin admin = new Admin(server.url())) {
       fill(admin);
@@ -256,6 +259,8 @@ interface SameAnswerContract extends RedisContract {
 
   @Test
   default void theTableOfKnownFlagsAgreesWithTheServer() {
+    Needs.version(database().url(), "Redis 8.8", "The array type");
+
     try (Admin admin = new Admin(database().url())) {
       Map<String, List<?>> flags = new HashMap<>();
       for (String name : KnownFlags.READONLY) {

@@ -28,6 +28,7 @@ import mcpdb.testing.Calls;
 import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
 import mcpdb.testing.TestAuthority;
 import mcpdb.testing.Urls;
@@ -37,6 +38,8 @@ import org.junit.jupiter.api.Test;
 interface ServerContract extends RedisContract {
   @Test
   default void aPasswordWorksInEachFormAndNoReplyShowsIt() {
+    Needs.version(database().url(), "Redis 7.0", "CONFIG GET of several names");
+
     try (LocalServer server =
         new LocalServer(
             database().name(),
@@ -108,6 +111,8 @@ interface ServerContract extends RedisContract {
 
   @Test
   default void anAdministratorsRightsAreNamedAndTheAdvisedAccountHasNone() {
+    Needs.version(database().url(), "Redis 7.0", "ACL DRYRUN");
+
     Function<String, Account> account =
         url -> {
           try (RedisDriver driver = new RedisDriver(Urls.target(url), Calls.settings())) {
@@ -276,6 +281,8 @@ interface ServerContract extends RedisContract {
 
   @Test
   default void eachIncidentIsNamedInOneShortCall() {
+    Needs.version(database().url(), "Redis 7.4", "os.clock in scripts");
+
     try (LocalServer server = new LocalServer(database().name());
         Admin admin = new Admin(server.url());
         Admin worker = new Admin(server.url());
