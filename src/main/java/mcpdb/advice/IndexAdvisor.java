@@ -77,8 +77,7 @@ public final class IndexAdvisor {
       if (!index.valid()) {
         findings.add(
             Finding.warning(
-                name(table, index) + " is invalid, so no read uses it",
-                "Unless it is still being built, rebuild it."));
+                name(table, index) + " is invalid, so no read uses it", repair(table, index)));
       } else if (better.isPresent() && !index.enforcesConstraint()) {
         standIns.add(better.get());
         findings.add(replaceable(table, index, better.get()));
@@ -198,5 +197,18 @@ public final class IndexAdvisor {
 
   private static String columns(List<String> names) {
     return "(" + String.join(", ", names) + ")";
+  }
+
+  /** PostgreSQL gives these endings to what an interrupted REINDEX CONCURRENTLY leaves behind. */
+  private String repair(Table table, Index index) {
+    if (index.name().matches(".*_cc(new|old)\\d*")) {
+      return "It is left over from a rebuild. Unless that still runs, drop it:\n"
+          + drop.apply(table.name(), index.name());
+    }
+    return "Unless it is still being built, "
+        + (index.kind() == Index.Kind.PLAIN
+            ? ""
+            : "first remove any rows with duplicate keys, which would fail the build again, and then ")
+        + "rebuild it.";
   }
 }

@@ -37,6 +37,7 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
   private static final String PROFILE =
       "{find: 'system.profile', projection: {execStats: 0, locks: 0}, sort: {$natural: -1}, limit: 2000}";
   private static final int MOST_SCANS = 3;
+  private static final int MANY_CONFLICTS = 10;
   private static final int MANY_DOCUMENTS = 5000;
   private static final double RECENT_SECONDS = 3600;
 
@@ -101,8 +102,12 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
             .sorted(Comparator.comparingDouble(group -> -millis(group)))
             .toList()) {
       Operation latest = Collections.min(group, Comparator.comparingDouble(age));
+      double waited = group.stream().mapToDouble(SlowOperations::waitedMillis).sum();
+      // Each retry of a write counts its documents again.
+      boolean victim = waited > millis(group) / 2;
       boolean scan =
-          isWastefulScan(group)
+          !victim
+              && isWastefulScan(group)
               && age.applyAsDouble(latest) <= RECENT_SECONDS
               && findings.size() < MOST_SCANS;
       if (scan) {
@@ -114,7 +119,7 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
               latest.statement(),
               group.size(),
               millis(group),
-              scan || !latest.fields().has("docsExamined")
+              scan || victim || !latest.fields().has("docsExamined")
                   ? -1
                   : Math.round(Math.max(sum(group, "docsExamined"), sum(group, "keysExamined"))),
               Math.round(returned(group)),
@@ -124,7 +129,8 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
                   + (latest.fields().path("hasSortStage").asBoolean()
                       ? ", sorted without an index"
                       : "")
-                  + (latest.fields().path("usedDisk").asBoolean() ? ", spilled to disk" : "")));
+                  + (latest.fields().path("usedDisk").asBoolean() ? ", spilled to disk" : ""),
+              waited));
     }
     return new Observed<>(items, List.of(), findings);
   }
@@ -184,6 +190,17 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
         && !group.get(0).summarizesAll()
         && examined >= (double) MANY_DOCUMENTS * group.size()
         && returned(group) <= examined / 10;
+  }
+
+  /** A write waits for a transaction's document by trying again and again. */
+  private static double waitedMillis(Operation operation) {
+    return operation.fields().path("writeConflicts").asInt() >= MANY_CONFLICTS
+        ? operation.millis()
+        : operation.fields().path("locks").findValues("timeAcquiringMicros").stream()
+                .flatMap(JsonNode::valueStream)
+                .mapToDouble(JsonNode::asDouble)
+                .sum()
+            / 1000;
   }
 
   private static double returned(List<Operation> group) {

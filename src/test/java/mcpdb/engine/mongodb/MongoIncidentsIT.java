@@ -273,6 +273,12 @@ class MongoIncidentsIT {
           .contains("blocked by")
           .doesNotContain("collection scan", "killOp");
     }
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () ->
+                assertThat(incidents.diagnose("topic", "slow_queries"))
+                    .containsPattern("in all waiting for locks.*\\$expr"));
   }
 
   @Test

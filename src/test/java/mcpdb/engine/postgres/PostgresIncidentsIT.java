@@ -529,4 +529,22 @@ class PostgresIncidentsIT {
                       .contains("cancelled and failed ones are not counted"));
     }
   }
+
+  @Test
+  @Order(3)
+  void adviceOnAFailedUniqueIndexStartsWithItsDuplicates() {
+    try (Incidents.Scene scene = new Incidents.Scene()) {
+      scene.afterwards(() -> admin.run("drop table twice"));
+      admin.run("create table twice as select 1 as n from generate_series(1, 2)");
+      for (String build :
+          List.of(
+              "create unique index concurrently once on twice (n)",
+              "reindex index concurrently once")) {
+        assertThatThrownBy(() -> admin.run(build)).hasMessageContaining("duplicated");
+      }
+      assertThat(incidents.diagnose("topic", "indexes"))
+          .containsPattern("index once on .*\n.*first remove any rows with duplicate keys")
+          .contains("DROP INDEX CONCURRENTLY once_ccnew;");
+    }
+  }
 }
