@@ -28,7 +28,9 @@ final class Coverage {
     List<NewIndex.Key> equal = wanted.keys().subList(0, wanted.equalities());
     List<String> bare =
         equal.stream().filter(key -> key.template().isEmpty()).map(NewIndex.Key::column).toList();
-    return (!bare.isEmpty() && wanted.table().isUnique(bare))
+    return (!bare.isEmpty()
+            && wanted.collation().label().isEmpty()
+            && wanted.table().isUnique(bare))
         || wanted.table().indexes().stream()
             .anyMatch(
                 index -> index.valid() && index.predicate().isEmpty() && serves(index, wanted));
@@ -40,6 +42,12 @@ final class Coverage {
    */
   private static boolean serves(Index index, NewIndex wanted) {
     int equal = wanted.equalities();
+    if (!index.extra().contains(wanted.collation().label())) {
+      return false;
+    }
+    if (index.method().equals("hash") && equal == 1 && wanted.keys().size() == 1) {
+      return index.columns().equals(List.of(wanted.keys().get(0).render(name -> name)));
+    }
     if (!wanted.lookup().isOrdered()) {
       return index.keys().stream().anyMatch(key -> matches(index, key, wanted.keys().get(0)));
     }
@@ -53,6 +61,19 @@ final class Coverage {
             || matches(index, index.keys().get(equal), wanted.keys().get(equal)));
   }
 
+  /** Words for an index that would serve if it were valid; or empty. */
+  static String invalid(NewIndex wanted) {
+    return wanted.table().indexes().stream()
+        .filter(index -> !index.valid() && serves(index, wanted))
+        .findFirst()
+        .map(
+            index ->
+                "; the index "
+                    + index.name()
+                    + " is INVALID: unless it is still being built, its build failed, so find out why and drop it first")
+        .orElse("");
+  }
+
   private static boolean matches(Index index, Index.Key key, NewIndex.Key wanted) {
     String method = index.method();
     boolean same =
@@ -62,7 +83,10 @@ final class Coverage {
                 && !key.column().equals(wanted.column());
     return same
         && switch (wanted.lookup()) {
-          case ORDER -> method.isEmpty() && key.comparesPlainly();
+          case ORDER ->
+              method.isEmpty()
+                  && key.comparesPlainly()
+                  && (wanted.nulls().isEmpty() || !key.nulls().isEmpty());
           case PREFIX ->
               method.isEmpty() && (!key.comparesPlainly() || index.extra().contains("collate"));
           case SUBSTRING -> key.operatorClass().contains("trgm");

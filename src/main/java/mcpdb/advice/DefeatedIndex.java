@@ -3,6 +3,7 @@ package mcpdb.advice;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.QueryShape;
@@ -23,6 +24,9 @@ final class DefeatedIndex {
 
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\d");
 
+  private static final Pattern ELEMENT = Pattern.compile("(?is)(.+) = any ?\\((.+)\\)");
+  private static final Pattern CASELESS_REGEX = Pattern.compile("\\$regex /.*/\\w*i\\w*$");
+
   private DefeatedIndex() {}
 
   /** What keeps an index on the condition's bare column from serving it. */
@@ -36,8 +40,35 @@ final class DefeatedIndex {
       default ->
           quotesAreMissing(condition, use)
               ? Optional.of("an implicit cast from text to number")
-              : Optional.empty();
+              : isWidened(condition, use)
+                  ? Optional.of("an implicit cast to the value's type")
+                  : Optional.empty();
     };
+  }
+
+  /** Whether the plan casts a bare column to a wider kind of number. */
+  static boolean isWidened(Condition condition, TableUse use) {
+    Pattern cast =
+        Pattern.compile("[(.\"]" + Pattern.quote(condition.column()) + "\"?\\)::(numeric|double)");
+    return condition.wrapping().isEmpty()
+        && TableUse.use(condition) != Use.JOIN
+        && use.steps().stream().anyMatch(step -> cast.matcher(step.detail()).find());
+  }
+
+  /** For {@code value = ANY(column)}, the same test in the form that an inverted index serves. */
+  private static Optional<String> asContainment(Condition condition, TableUse use) {
+    Matcher test = ELEMENT.matcher(condition.text());
+    String type = use.type(condition.column());
+    return test.matches()
+            && type.endsWith("[]")
+            && template(condition).matches("(?i)any ?\\(" + QueryShape.COLUMN + "\\)")
+        ? Optional.of(
+            test.group(2)
+                + " @> ARRAY["
+                + test.group(1)
+                + "]"
+                + (type.matches("(text|integer)\\[]") ? "" : "::" + type))
+        : Optional.empty();
   }
 
   static boolean quotesAreMissing(Condition condition, TableUse use) {
@@ -70,9 +101,15 @@ final class DefeatedIndex {
    * A bare cast is better moved to the value, and a time's text or date can depend on the session.
    */
   static boolean canIndexExpression(Condition condition, TableUse use) {
+    // Django casts text to text inside a function, which changes nothing.
+    String template =
+        condition.use() == Use.FUNCTION && TEXT_TYPE.matcher(use.type(condition.column())).find()
+            ? template(condition)
+                .replaceAll("(?i)" + QueryShape.COLUMN + "::text\\b", QueryShape.COLUMN)
+            : template(condition);
     return condition.wrapping().filter(QueryShape.Wrapping::indexable).isPresent()
         && !TEMPORAL_TYPE.matcher(use.type(condition.column())).find()
-        && (isJson(condition, use) || !template(condition).matches("(?is).*(::|cast\\().*"));
+        && (isJson(condition, use) || !template.matches("(?is).*(::|cast\\().*"));
   }
 
   /** As in "a cast defeats the index by_day". */
@@ -91,6 +128,14 @@ final class DefeatedIndex {
     String column = condition.column();
     if (quotesAreMissing(condition, use)) {
       return "Put the value in quotes.";
+    }
+    if (isWidened(condition, use)) {
+      return "Give the value the column's type, "
+          + use.type(column)
+          + ": a whole number takes no decimal point.";
+    }
+    if (condition.use() == Use.ANY_PATTERN && CASELESS_REGEX.matcher(condition.text()).find()) {
+      return "No index narrows a pattern that ignores case. Index a lower-case copy of the field, and match that without the i option.";
     }
     if (isPeriod(condition, use)) {
       return "Compare the bare column with a range: "
@@ -143,6 +188,19 @@ final class DefeatedIndex {
                 .map(reason -> ": " + defeats(reason, filter, use) + ", in ")
                 .orElse(", for ")
             + Texts.brief(filter.text(), 200);
+    Optional<String> containment = asContainment(filter, use);
+    if (containment.isPresent()) {
+      NewIndex inverted =
+          new NewIndex(
+              use.table(),
+              List.of(new NewIndex.Key(filter.column(), "", NewIndex.Lookup.CONTAINMENT, false)),
+              0);
+      return Optional.of(
+          Suggestion.rewrite(
+              evidence,
+              "Write it as " + containment.get() + ", which a GIN index serves.",
+              Optional.of(inverted).filter(index -> !Coverage.covers(index))));
+    }
     return Optional.of(
         Suggestion.rewrite(
             evidence,

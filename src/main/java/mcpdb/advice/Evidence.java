@@ -18,14 +18,19 @@ final class Evidence {
           + table
           + (use.table().estimatedRows() < 0 ? "" : " (~" + Texts.number(use.read()) + " rows)");
     }
-    return use.read() < ScanAdvisor.BUSY_ROWS && use.loops() <= 1
+    String index = use.index().map(each -> "the index " + each.name()).orElse("an index");
+    if (use.loops() > 1) {
+      return Texts.number(use.loops())
+          + " lookups in "
+          + index
+          + " fetch "
+          + (use.read() < 0 ? "" : "~" + Texts.number(use.read() * use.loops()) + " ")
+          + "rows of "
+          + table;
+    }
+    return use.read() < ScanAdvisor.BUSY_ROWS
         ? "the join also needs the rows of " + table
-        : use.index().map(index -> "the index " + index.name()).orElse("an index")
-            + " leaves ~"
-            + Texts.number(use.read())
-            + " rows of "
-            + table
-            + " to fetch";
+        : index + " leaves ~" + Texts.number(use.read()) + " rows of " + table + " to fetch";
   }
 
   static String keeping(TableUse use) {

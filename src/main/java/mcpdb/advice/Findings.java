@@ -4,15 +4,20 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.text.Texts;
 
 /** Words findings. */
 public final class Findings {
+  private static final Pattern CREATES_INDEX = Pattern.compile("CREATE INDEX |\\.createIndex\\(");
+
   private Findings() {}
 
   /**
@@ -21,6 +26,7 @@ public final class Findings {
    */
   public static List<String> lines(List<Finding> findings, int most) {
     List<String> lines = new ArrayList<>();
+    Set<String> created = new HashSet<>();
     int shown = 0;
     int hidden = 0;
     for (Finding finding :
@@ -30,9 +36,18 @@ public final class Findings {
         continue;
       }
       lines.add(prefix(finding.severity()) + finding.text());
-      if (!finding.nextStep().isEmpty()) {
-        lines.add(
-            isStatement(finding.nextStep()) ? finding.nextStep() : "Next: " + finding.nextStep());
+      // A statement that is pasted twice fails the second time.
+      String step =
+          finding
+              .nextStep()
+              .lines()
+              .filter(line -> !CREATES_INDEX.matcher(line).find() || created.add(line))
+              .collect(joining("\n"));
+      if (!step.isEmpty()) {
+        lines.add(isStatement(step) ? step : "Next: " + step);
+      }
+      if (step.lines().count() < finding.nextStep().lines().count()) {
+        lines.add("The statement for its index is above.");
       }
     }
     if (hidden > 0) {

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.ForeignKey;
@@ -17,6 +19,7 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Finding.Severity;
 import mcpdb.domain.health.IndexUse;
+import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.text.Texts;
 
 /**
@@ -26,12 +29,16 @@ import mcpdb.domain.text.Texts;
 public final class IndexAdvisor {
   private static final long COSTLY_BYTES = 10 << 20;
   private static final long COSTLY_ROWS = 10_000;
+  private static final Pattern FILTER =
+      Pattern.compile("(?i)\\b(where|join)\\b|\"(filter|query|q|\\$match)\"");
+  private static final Pattern DEFINITION = Pattern.compile("(?i)\\s*(create|alter|explain)\\b");
 
   /** Counts of less than a week miss the weekly jobs. */
   private static final double TELLING_SECONDS = 7 * 86_400;
 
   private final Map<TableName, List<ForeignKey>> foreignKeys;
   private final Map<TableName, List<IndexUse>> uses;
+  private final List<StatementLoad> workload;
   private final IndexStatements create;
   private final BiFunction<TableName, String, String> drop;
   private final List<Finding> findings = new ArrayList<>();
@@ -39,10 +46,12 @@ public final class IndexAdvisor {
   private IndexAdvisor(
       Catalog catalog,
       List<IndexUse> uses,
+      List<StatementLoad> workload,
       IndexStatements create,
       BiFunction<TableName, String, String> drop) {
     this.foreignKeys = catalog.foreignKeysByTable();
     this.uses = uses.stream().collect(Collectors.groupingBy(IndexUse::table));
+    this.workload = workload;
     this.create = create;
     this.drop = drop;
   }
@@ -50,9 +59,10 @@ public final class IndexAdvisor {
   public static List<Finding> advise(
       Catalog catalog,
       List<IndexUse> uses,
+      List<StatementLoad> workload,
       IndexStatements create,
       BiFunction<TableName, String, String> drop) {
-    IndexAdvisor advisor = new IndexAdvisor(catalog, uses, create, drop);
+    IndexAdvisor advisor = new IndexAdvisor(catalog, uses, workload, create, drop);
     catalog.tables().stream()
         .sorted(Comparator.comparingLong(Table::estimatedRows).reversed())
         .forEach(advisor::inspect);
@@ -176,9 +186,38 @@ public final class IndexAdvisor {
                               ? Severity.NOTICE
                               : Severity.WARNING,
                       name(table, index) + size + " is unused in " + use.period().text(),
-                      "If no replica or rare job needs it:\n"
-                          + drop.apply(table.name(), index.name())));
+                      filterOn(table, index)
+                          .map(
+                              load ->
+                                  "Keep it for now: a recorded statement filters on "
+                                      + index.columns().get(0)
+                                      + ", and something such as a cast may keep it from the index."
+                                      + Texts.part(" See explain_query query_id=", load.id()))
+                          .orElseGet(
+                              () ->
+                                  "If no replica or rare job needs it:\n"
+                                      + drop.apply(table.name(), index.name()))));
             });
+  }
+
+  /** Goes by the words, so as to cover the statements that cannot be planned. */
+  private Optional<StatementLoad> filterOn(Table table, Index index) {
+    Pattern named = word(table.name().name());
+    Pattern column = word(index.columns().get(0));
+    return workload.stream()
+        .filter(
+            load -> {
+              Matcher filter = FILTER.matcher(load.statement());
+              return !DEFINITION.matcher(load.statement()).lookingAt()
+                  && named.matcher(load.statement()).find()
+                  && filter.find()
+                  && column.matcher(load.statement()).find(filter.end());
+            })
+        .findFirst();
+  }
+
+  private static Pattern word(String name) {
+    return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)");
   }
 
   private void unindexed(Table table, ForeignKey key) {

@@ -22,6 +22,7 @@ import mcpdb.domain.plan.QueryShape.Use;
 record IndexDesigner(TableUse use, IndexPlanner planner) {
   private static final int MOST_EQUALITIES = 3;
   private static final int MOST_KEYS = 5;
+  private static final Pattern ARRAY_TYPE = Pattern.compile("(^|\\|)array($|[<|])");
   private static final Pattern UNORDERED_TYPE =
       Pattern.compile("^(json$|xml|(tiny|medium|long)?blob|point|geometry)");
 
@@ -31,6 +32,7 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
     if (wrapped
         ? !DefeatedIndex.canIndexExpression(condition, use)
         : DefeatedIndex.quotesAreMissing(condition, use)
+            || DefeatedIndex.isWidened(condition, use)
             || UNORDERED_TYPE.matcher(use.type(condition.column())).find()) {
       return Optional.empty();
     }
@@ -43,10 +45,11 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
         };
     return Optional.of(
             new NewIndex.Key(
-                condition.column(),
-                condition.wrapping().map(QueryShape.Wrapping::template).orElse(""),
-                lookup,
-                false))
+                    condition.column(),
+                    condition.wrapping().map(QueryShape.Wrapping::template).orElse(""),
+                    lookup,
+                    false)
+                .under(collation()))
         .filter(key -> planner.create(new NewIndex(use.table(), List.of(key), 1)).isPresent());
   }
 
@@ -65,18 +68,18 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
             || (!order.isEmpty()
                 && (order.get(0).column().equals(ranges.get(0).column())
                     || (use.order().limited() && !equalities.isEmpty())));
-    return Optional.of(index(equalities, ordered ? order : ranges.subList(0, 1)));
+    return Optional.of(ordered ? inOrder() : index(equalities, ranges.subList(0, 1)));
   }
 
   /** An index that gives the first rows in order, without a sort. */
   Optional<NewIndex> forFirstRows() {
-    return use.order().limited() && !order().isEmpty()
-        ? Optional.of(index(equalities(), order()))
-        : Optional.empty();
+    return use.order().limited() && !order().isEmpty() ? Optional.of(inOrder()) : Optional.empty();
   }
 
   NewIndex forJoin(List<String> columns) {
-    return index(columns.stream().map(NewIndex.Key::of).toList(), List.of());
+    return index(
+        columns.stream().map(column -> NewIndex.Key.of(column).under(collation())).toList(),
+        List.of());
   }
 
   /** The same, which also applies the filters or gives the order among the rows of one partner. */
@@ -119,12 +122,7 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
 
   private double telling(NewIndex.Key key) {
     double known = key.template().isEmpty() ? use.distinct(key.column()) : -1;
-    boolean few =
-        AccessPaths.hasFewValues(use.type(key.column()))
-            || use.filters().stream()
-                .anyMatch(
-                    filter ->
-                        filter.column().equals(key.column()) && filter.text().endsWith(" IS NULL"));
+    boolean few = AccessPaths.hasFewValues(use.type(key.column())) || isNullTest(key);
     return known > 0 ? known : few ? 2 : 100;
   }
 
@@ -157,16 +155,51 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
   /** One direction throughout needs no DESC, since an index reads both ways. */
   private List<NewIndex.Key> order() {
     List<Order> keys = use.order().keys();
-    boolean mixed = keys.stream().map(Order::descending).distinct().count() > 1;
-    return keys.stream()
+    boolean directed =
+        keys.stream().map(Order::descending).distinct().count() > 1
+            || keys.stream().anyMatch(key -> !key.nulls().isEmpty());
+    if (keys.isEmpty()
+        || keys.stream()
             .anyMatch(
                 key ->
                     key.lookup().isDistance()
-                        || UNORDERED_TYPE.matcher(use.type(key.column())).find())
-        ? List.of()
-        : keys.stream()
-            .map(key -> new NewIndex.Key(name(key), "", Lookup.ORDER, mixed && key.descending()))
+                        || UNORDERED_TYPE.matcher(use.type(key.column())).find())) {
+      return List.of();
+    }
+    List<NewIndex.Key> wanted =
+        keys.stream()
+            .map(
+                key ->
+                    new NewIndex.Key(
+                        name(key),
+                        "",
+                        Lookup.ORDER,
+                        directed && key.descending(),
+                        key.nulls(),
+                        collation()))
             .toList();
+    return planner.givesOrder(index(equalities(), wanted)) ? wanted : List.of();
+  }
+
+  private NewIndex.Collation collation() {
+    return use.plan().shape().collation();
+  }
+
+  /** A test for null goes after the order, since PostgreSQL sorts what follows such a key. */
+  private NewIndex inOrder() {
+    List<NewIndex.Key> values = equalities().stream().filter(key -> !isNullTest(key)).toList();
+    return values.isEmpty() || order().isEmpty() || !use.order().limited()
+        ? index(equalities(), order())
+        : index(
+            values,
+            Stream.concat(order().stream(), equalities().stream().filter(this::isNullTest))
+                .toList());
+  }
+
+  private boolean isNullTest(NewIndex.Key key) {
+    return use.filters().stream()
+        .anyMatch(
+            filter -> filter.column().equals(key.column()) && filter.text().endsWith(" IS NULL"));
   }
 
   /** An index for the nearest rows, if the sort is by a distance. */
@@ -186,18 +219,28 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
   }
 
   private NewIndex index(List<NewIndex.Key> equalities, List<NewIndex.Key> tail) {
-    Stream<NewIndex.Key> rest =
-        tail.stream()
-            .filter(
-                key ->
-                    equalities.stream()
-                        .noneMatch(
-                            equal ->
-                                equal.column().equals(key.column())
-                                    && equal.template().equals(key.template())));
+    List<NewIndex.Key> keys = new ArrayList<>();
+    for (NewIndex.Key key : Stream.concat(equalities.stream(), tail.stream()).toList()) {
+      if (keys.size() < MOST_KEYS && keys.stream().noneMatch(other -> excludes(other, key))) {
+        keys.add(key);
+      }
+    }
     return new NewIndex(
-        use.table(),
-        Stream.concat(equalities.stream(), rest).limit(MOST_KEYS).toList(),
-        Math.min(equalities.size(), MOST_KEYS));
+        use.table(), keys, (int) keys.stream().filter(equalities::contains).count());
+  }
+
+  /** No key stands twice, and MongoDB refuses an index over two arrays of one document. */
+  private boolean excludes(NewIndex.Key one, NewIndex.Key other) {
+    return (one.column().equals(other.column()) && one.template().equals(other.template()))
+        || Stream.of(one, other).flatMap(key -> array(key.column()).stream()).distinct().count()
+            > 1;
+  }
+
+  /** The innermost array on a field's path. */
+  private Optional<String> array(String path) {
+    int dot = path.lastIndexOf('.');
+    return ARRAY_TYPE.matcher(use.type(path)).find()
+        ? Optional.of(path)
+        : dot < 0 ? Optional.empty() : array(path.substring(0, dot));
   }
 }

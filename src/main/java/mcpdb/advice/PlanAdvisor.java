@@ -7,6 +7,7 @@ import java.util.Optional;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.plan.IndexPlanner;
 import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
@@ -20,7 +21,14 @@ public final class PlanAdvisor {
   private static final double MISESTIMATE_ROWS = 1000;
 
   /** The findings, and for the status line what they leave open. */
-  public record Advice(List<Finding> findings, List<String> notes) {}
+  public record Advice(List<Finding> findings, List<String> notes, boolean whollyJudged) {
+    public String verdict() {
+      long problems = findings.stream().filter(Findings::isProblem).count();
+      return problems > 0
+          ? Texts.count(problems, "finding")
+          : whollyJudged ? "no problem found" : "not fully judged";
+    }
+  }
 
   private final Plan plan;
   private final IndexPlanner planner;
@@ -39,25 +47,58 @@ public final class PlanAdvisor {
    * where there is one.
    */
   public static Advice advise(Plan plan, Map<String, Table> tables, IndexPlanner planner) {
-    PlanAdvisor advisor = new PlanAdvisor(plan, planner, TableUses.of(plan, tables));
-    ScanAdvisor scans = new ScanAdvisor(plan, tables, planner, ScanAdvisor.LARGE_ROWS);
-    advisor.weigh(scans.suggestions());
-    plan.roots().forEach(root -> advisor.visit(root, false));
-    advisor.findings.addAll(plan.findings());
-    return new Advice(
-        advisor.findings.stream().distinct().toList(), notes(plan, tables, scans.unjudged()));
+    return advise(plan, tables, planner, Optional.empty());
   }
 
-  private static List<String> notes(Plan plan, Map<String, Table> tables, List<String> unjudged) {
+  /** {@code load} is the engine's record of the statement, if it came from there. */
+  public static Advice advise(
+      Plan plan, Map<String, Table> tables, IndexPlanner planner, Optional<StatementLoad> load) {
+    PlanAdvisor advisor = new PlanAdvisor(plan, planner, TableUses.of(plan, tables));
+    List<Finding> findings = advisor.findings;
+    ScanAdvisor scans = new ScanAdvisor(plan, tables, planner, ScanAdvisor.LARGE_ROWS);
+    Waste waste = new Waste(plan, advisor.uses);
+    Optional<RecordedWork> recorded = load.map(each -> new RecordedWork(each, plan, tables));
+    boolean needed = recorded.filter(RecordedWork::needsWhatItReads).isPresent();
+    if (needed) {
+      findings.add(Finding.info(recorded.orElseThrow().figures() + ", so no index is advised"));
+    } else {
+      advisor.weigh(scans.suggestions());
+    }
+    recorded.flatMap(RecordedWork::mismatch).ifPresent(findings::add);
+    waste.offset().ifPresent(findings::add);
+    if (findings.stream().noneMatch(Findings::isProblem)) {
+      waste.measured().ifPresent(findings::add);
+    }
+    plan.roots().forEach(root -> advisor.visit(root, false));
+    findings.addAll(plan.findings());
+    List<String> open = unjudged(plan, tables, scans.unjudged());
+    if (open.isEmpty() && !needed && findings.stream().noneMatch(Findings::isProblem)) {
+      waste.doubt().or(() -> recorded.flatMap(RecordedWork::doubt)).ifPresent(open::add);
+    }
     List<String> notes = new ArrayList<>(plan.notes());
-    boolean scans = plan.steps().anyMatch(node -> node.has(PlanNode.Trait.FULL_SCAN));
-    if (plan.values() != Plan.Values.GIVEN) {
+    if (plan.values() != Plan.Values.GIVEN && !missesEveryRow(plan)) {
       notes.add(
-          plan.values() == Plan.Values.UNKNOWN
-              ? "planned for unknown values; real ones may get another plan"
-              : plan.steps().anyMatch(node -> node.has(PlanNode.Trait.NO_ROWS))
-                  ? "no row has the made-up values, so the rest was not planned or judged: pass real ones"
-                  : "planned with made-up values; real ones may get another plan");
+          (plan.values() == Plan.Values.UNKNOWN
+                  ? "planned for unknown values"
+                  : "planned with made-up values")
+              + "; real ones may get another plan");
+    }
+    notes.addAll(open);
+    return new Advice(findings.stream().distinct().toList(), notes, open.isEmpty());
+  }
+
+  private static boolean missesEveryRow(Plan plan) {
+    return plan.values() == Plan.Values.STAND_INS
+        && plan.steps().anyMatch(node -> node.has(PlanNode.Trait.NO_ROWS));
+  }
+
+  private static List<String> unjudged(
+      Plan plan, Map<String, Table> tables, List<String> unjudged) {
+    List<String> notes = new ArrayList<>();
+    boolean scans = plan.steps().anyMatch(node -> node.has(PlanNode.Trait.FULL_SCAN));
+    if (missesEveryRow(plan)) {
+      notes.add(
+          "no row has the made-up values, so the rest was not planned or judged: pass real ones");
     }
     if (scans && plan.shape().tables().isEmpty()) {
       notes.add("the statement's filters could not be parsed, so its scans were not judged");

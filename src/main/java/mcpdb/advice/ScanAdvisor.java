@@ -33,7 +33,7 @@ final class ScanAdvisor {
   private static final double SMALL_ROWS = 100;
 
   /** A filter that keeps more than this share of the rows is served as well by reading them all. */
-  private static final double SELECTIVE = 0.1;
+  static final double SELECTIVE = 0.1;
 
   /** The same for a join, whose rows lie scattered. */
   private static final double JOIN_SELECTIVE = 0.05;

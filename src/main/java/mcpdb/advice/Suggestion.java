@@ -39,7 +39,8 @@ record Suggestion(
         evidence
             + (kind == Kind.REWRITE ? "" : "; no index covers it")
             + (proviso.isEmpty() ? "" : " (" + proviso + ")")
-            + Texts.part("; ", verdict);
+            + Texts.part("; ", verdict)
+            + index.map(Coverage::invalid).orElse("");
     String statement = index.flatMap(planner::create).orElse("");
     return new Finding(
         severity, text, words.isEmpty() ? statement : words + Texts.part("\n", statement));

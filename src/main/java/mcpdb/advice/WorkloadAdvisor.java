@@ -35,7 +35,11 @@ public final class WorkloadAdvisor {
   private static final double WARNING_SHARE = 0.05;
 
   /** A statement with its plan, and the catalog's entry for each key of the plan's tables. */
-  public record Planned(StatementLoad load, Plan plan, Map<String, Table> tables) {}
+  public record Planned(StatementLoad load, Plan plan, Map<String, Table> tables) {
+    RecordedWork recorded() {
+      return new RecordedWork(load, plan, tables);
+    }
+  }
 
   /** An index that a statement wants, and how much of the statement's time it may save. */
   private record Wish(Planned statement, NewIndex index, String proviso, double millis) {}
@@ -63,8 +67,11 @@ public final class WorkloadAdvisor {
         statements.stream()
             .map(
                 each ->
-                    new ScanAdvisor(each.plan(), each.tables(), planner, ScanAdvisor.BUSY_ROWS)
-                        .suggestions())
+                    each.recorded().needsWhatItReads()
+                        ? List.<Suggestion>of()
+                        : new ScanAdvisor(
+                                each.plan(), each.tables(), planner, ScanAdvisor.BUSY_ROWS)
+                            .suggestions())
             .toList();
     List<Finding> findings = new ArrayList<>();
     try {
@@ -82,13 +89,21 @@ public final class WorkloadAdvisor {
                     .map(each -> advisor.rewrite(statements.get(i), each)))
         .limit(MOST_REWRITES)
         .forEach(findings::add);
+    statements.stream()
+        .flatMap(each -> each.recorded().mismatch().map(finding -> about(each, finding)).stream())
+        .limit(MOST_REWRITES)
+        .forEach(findings::add);
     return findings;
   }
 
   private Finding rewrite(Planned statement, Suggestion suggestion) {
-    Finding finding =
+    return about(
+        statement,
         suggestion.finding(
-            Finding.Severity.INFO, planner, suggestion.index().isPresent() ? "untried" : "");
+            Finding.Severity.INFO, planner, suggestion.index().isPresent() ? "untried" : ""));
+  }
+
+  private static Finding about(Planned statement, Finding finding) {
     return new Finding(
         finding.severity(),
         "statement " + name(statement.load()) + ": " + finding.text(),
@@ -218,7 +233,8 @@ public final class WorkloadAdvisor {
             + " of the planned statements' time: "
             + Texts.some(
                 served.stream().map(each -> name(each.load()) + costs.apply(each)).toList(), 3)
-            + verdict,
+            + verdict
+            + Coverage.invalid(index),
         planner.create(index).orElseThrow());
   }
 

@@ -25,4 +25,21 @@ class FindingsTest {
         .containsExactly("WARNING: a", "NOT CHECKED: locks", "and 1 lesser finding");
     assertThat(findings).map(Findings::isProblem).containsExactly(true, true, false);
   }
+
+  @Test
+  void anIndexThatTwoFindingsWantIsCreatedOnce() {
+    String create = "CREATE INDEX i ON t (a);";
+    assertThat(
+            Findings.lines(
+                List.of(
+                    Finding.warning("a key", create),
+                    Finding.warning("a cast", "Rewrite it.\n" + create)),
+                9))
+        .containsExactly(
+            "WARNING: a key",
+            create,
+            "WARNING: a cast",
+            "Next: Rewrite it.",
+            "The statement for its index is above.");
+  }
 }

@@ -12,6 +12,7 @@ import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.Period;
+import mcpdb.domain.health.StatementLoad;
 import org.junit.jupiter.api.Test;
 
 class IndexAdvisorTest {
@@ -25,7 +26,7 @@ class IndexAdvisorTest {
     Catalog catalog = new Catalog("", List.of(table("orders", 100_000, indexes)), keys, List.of());
     return Shop.lines(
         IndexAdvisor.advise(
-            catalog, uses, Shop.CREATE, (table, index) -> "DROP INDEX " + index + ";"));
+            catalog, uses, List.of(), Shop.CREATE, (table, index) -> "DROP INDEX " + index + ";"));
   }
 
   private static List<String> advice(Index... indexes) {
@@ -129,5 +130,30 @@ class IndexAdvisorTest {
                 List.of(),
                 index("a", Index.Kind.PLAIN, "(customer_id IS NOT NULL)", true, "customer_id")))
         .isEmpty();
+  }
+
+  @Test
+  void anUnusedIndexOnAColumnThatTheWorkloadFiltersOnIsKept() {
+    Catalog catalog =
+        new Catalog(
+            "",
+            List.of(table("orders", 100_000, index("a", "status"), index("b", "total"))),
+            List.of(),
+            List.of());
+    StatementLoad load =
+        new StatementLoad(
+            "7", "SELECT total FROM `orders` WHERE `status` = ?", 3, 90, 36_000, 3, "");
+    assertThat(
+            String.join(
+                "\n",
+                Shop.lines(
+                    IndexAdvisor.advise(
+                        catalog,
+                        List.of(use("a", 0, 1), use("b", 0, 1)),
+                        List.of(load),
+                        Shop.CREATE,
+                        (table, index) -> "DROP INDEX " + index + ";"))))
+        .contains("filters on status", "query_id=7", "DROP INDEX b;")
+        .doesNotContain("DROP INDEX a;");
   }
 }

@@ -18,6 +18,11 @@ public interface IndexPlanner {
     return Optional.empty();
   }
 
+  /** Whether the index, as {@link #create} words it, holds the rows in the order of its keys. */
+  default boolean givesOrder(NewIndex index) {
+    return !index.placesNulls();
+  }
+
   /**
    * Why the index cannot be tried on the planner, as in "HypoPG is not installed"; empty if it can.
    */

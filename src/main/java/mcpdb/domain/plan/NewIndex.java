@@ -36,9 +36,24 @@ public record NewIndex(Table table, List<Key> keys, int equalities) {
 
   /**
    * {@code template} is an expression around {@link QueryShape#COLUMN}, or empty for the bare
-   * column.
+   * column. {@code nulls} is {@code first} or {@code last} where they must sort as the lowest
+   * value, and otherwise empty.
    */
-  public record Key(String column, String template, Lookup lookup, boolean descending) {
+  public record Key(
+      String column,
+      String template,
+      Lookup lookup,
+      boolean descending,
+      String nulls,
+      Collation collation) {
+    public Key(String column, String template, Lookup lookup, boolean descending) {
+      this(column, template, lookup, descending, "", Collation.DEFAULT);
+    }
+
+    public Key under(Collation other) {
+      return new Key(column, template, lookup, descending, nulls, other);
+    }
+
     public static Key of(String column) {
       return new Key(column, "", Lookup.ORDER, false);
     }
@@ -49,6 +64,21 @@ public record NewIndex(Table table, List<Key> keys, int equalities) {
           ? quote.apply(column)
           : template.replace(QueryShape.COLUMN, quote.apply(column));
     }
+  }
+
+  /**
+   * How text is compared: as an index's {@link Index#extra} names it, and as the engine takes it.
+   */
+  public record Collation(String label, String definition) {
+    public static final Collation DEFAULT = new Collation("", "");
+  }
+
+  public Collation collation() {
+    return keys.get(0).collation();
+  }
+
+  public boolean placesNulls() {
+    return keys.stream().anyMatch(key -> !key.nulls().isEmpty());
   }
 
   public static NewIndex of(Table table, List<Index.Key> keys) {

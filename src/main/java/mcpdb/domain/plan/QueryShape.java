@@ -13,13 +13,17 @@ import mcpdb.domain.catalog.TableName;
  * @param order the sort keys of each SELECT that an index could put in order
  * @param limited whether only the first rows of the whole are wanted
  * @param nesting for the tables that are not {@link Nesting#OUTERMOST}
+ * @param skipped the rows that its largest offset passes over
+ * @param collation the one under which the whole query compares text
  */
 public record QueryShape(
     Map<String, TableName> tables,
     List<Condition> conditions,
     List<Sorting> order,
     boolean limited,
-    Map<String, Nesting> nesting) {
+    Map<String, Nesting> nesting,
+    long skipped,
+    NewIndex.Collation collation) {
   public static final QueryShape UNKNOWN = new QueryShape(Map.of(), List.of(), List.of(), false);
 
   /** Follows an alias, with a number, in the key of each later table that has the same one. */
@@ -33,7 +37,7 @@ public record QueryShape(
       List<Condition> conditions,
       List<Sorting> order,
       boolean limited) {
-    this(tables, conditions, order, limited, Map.of());
+    this(tables, conditions, order, limited, Map.of(), 0, NewIndex.Collation.DEFAULT);
   }
 
   /** How a condition uses its column. */
@@ -107,10 +111,15 @@ public record QueryShape(
   public record Sorting(List<Order> keys, boolean limited) {}
 
   /**
-   * One sort key: a column, or its distance from a value. {@code scope} is as in a {@link Place}.
+   * One sort key: a column, or its distance from a value. {@code scope} is as in a {@link Place},
+   * and {@code nulls} as in a {@link NewIndex.Key}.
    */
   public record Order(
-      List<String> scope, String column, boolean descending, NewIndex.Lookup lookup) {}
+      List<String> scope, String column, boolean descending, NewIndex.Lookup lookup, String nulls) {
+    public Order(List<String> scope, String column, boolean descending, NewIndex.Lookup lookup) {
+      this(scope, column, descending, lookup, "");
+    }
+  }
 
   /**
    * How a table depends on the others.

@@ -123,7 +123,9 @@ record Comparison(String field, String operator, BsonValue value, boolean requir
                       ? null
                       : !regex.getPattern().matches("(?s)(\\^|\\\\A)[^.].*")
                           ? QueryShape.Use.LEADING_WILDCARD
-                          : regex.getOptions().contains("i") ? null : QueryShape.Use.RANGE;
+                          : regex.getOptions().contains("i")
+                              ? QueryShape.Use.ANY_PATTERN
+                              : QueryShape.Use.RANGE;
               default -> null;
             });
   }

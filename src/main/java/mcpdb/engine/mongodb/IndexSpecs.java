@@ -66,8 +66,12 @@ final class IndexSpecs {
 
   private static String option(String name, JsonNode value) {
     if (name.equals("collation")) {
-      return name + "=" + text(value.path("locale")) + "/" + text(value.path("strength"));
+      return collation(text(value.path("locale")), text(value.path("strength")));
     }
     return value.isBoolean() ? name : name + "=" + text(value);
+  }
+
+  static String collation(String locale, String strength) {
+    return "collation=" + locale + "/" + strength;
   }
 }

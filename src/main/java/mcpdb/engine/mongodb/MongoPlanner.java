@@ -47,6 +47,18 @@ record MongoPlanner(Commands commands) implements Planner {
             Shell.collection(index.table().name().name())
                 + index.keys().stream()
                     .map(key -> Json.write(key.column()) + (key.descending() ? ":-1" : ":1"))
-                    .collect(joining(",", ".createIndex({", "})")));
+                    .collect(joining(",", ".createIndex({", "}" + options(index) + ")")));
+  }
+
+  /** The default name may be taken by an index on the same fields under another collation. */
+  private static String options(NewIndex index) {
+    NewIndex.Collation collation = index.collation();
+    String name =
+        index.keys().stream().map(NewIndex.Key::column).collect(joining("_"))
+            + "_"
+            + collation.label().replaceAll("\\W", "_");
+    return collation.equals(NewIndex.Collation.DEFAULT)
+        ? ""
+        : ",{\"name\":" + Json.write(name) + ",\"collation\":" + collation.definition() + "}";
   }
 }

@@ -203,6 +203,9 @@ final class MongoPlans {
     boolean fetch = operation.equals("FETCH");
     boolean scan =
         operation.equals("COLLSCAN") || (fetch && isWholeIndex(stage.path("inputStage")));
+    if (fetch && scan) {
+      examined = Math.max(examined, children.get(0).examined());
+    }
     JsonNode bounds = stage.at("/inputStage/indexBounds");
     boolean narrowed = fetch && !scan && !bounds.isMissingNode();
     double read =

@@ -17,6 +17,7 @@ import mcpdb.domain.plan.QueryShape.Use;
 import mcpdb.validation.document.MaskedUses;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
+import org.bson.BsonNumber;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 
@@ -33,6 +34,7 @@ final class MongoShapes {
     String own = query.collection();
     shapes.tables.put(own, TableName.of(own));
     shapes.filter(own, query.comparisons());
+    shapes.equalities(own, query);
     query.lookups().forEach(lookup -> shapes.lookup(own, lookup));
     BsonDocument sort = query.sort();
     List<Sorting> order = new ArrayList<>();
@@ -53,7 +55,37 @@ final class MongoShapes {
               query.isLimited()));
     }
     return new QueryShape(
-        shapes.tables, shapes.conditions, order, query.isLimited(), shapes.nesting);
+        shapes.tables,
+        shapes.conditions,
+        order,
+        query.isLimited(),
+        shapes.nesting,
+        query.skipped(),
+        collation(query));
+  }
+
+  private static NewIndex.Collation collation(Query query) {
+    if (!(query.command().get("collation") instanceof BsonDocument given)
+        || !(given.get("locale") instanceof BsonString locale)
+        || locale.getValue().equals("simple")) {
+      return NewIndex.Collation.DEFAULT;
+    }
+    int strength = given.get("strength") instanceof BsonNumber number ? number.intValue() : 3;
+    return new NewIndex.Collation(
+        IndexSpecs.collation(locale.getValue(), String.valueOf(strength)),
+        ExtendedJson.write(given));
+  }
+
+  /** An index serves an equality in {@code $expr} too, unless a function is around a field. */
+  private void equalities(String key, Query query) {
+    if (query.comparisons().stream().noneMatch(test -> test.operator().equals("$expr"))) {
+      List<String> fields = new ArrayList<>();
+      query.filters().forEach(filter -> correlated(filter, fields));
+      fields.forEach(
+          field ->
+              conditions.add(
+                  new Condition(key, field, Use.EQUALITY, false, "the $expr on " + field)));
+    }
   }
 
   private void filter(String key, List<Comparison> tests) {
@@ -89,7 +121,7 @@ final class MongoShapes {
     filter(key, inner.comparisons());
   }
 
-  /** The fields that an {@code $expr} requires to equal a variable of {@code let}. */
+  /** The fields that an {@code $expr} requires to equal a constant or a variable of {@code let}. */
   private static void correlated(BsonValue test, List<String> fields) {
     MaskedUses.members(test)
         .forEach(

@@ -8,6 +8,7 @@ import static mcpdb.engine.mongodb.Documents.text;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -52,6 +53,9 @@ record Operation(JsonNode fields, Masks masks) {
   private static final Pattern TRUNCATED_SECRET =
       Pattern.compile(MaskExpression.PASSWORD, Pattern.CASE_INSENSITIVE);
 
+  /** How long the server may take between two lines of its log. */
+  private static final int CLOCK_MILLIS = 100;
+
   private JsonNode command() {
     return Stream.of("/cursor/originatingCommand", "/originatingCommand")
         .map(fields::at)
@@ -69,7 +73,11 @@ record Operation(JsonNode fields, Masks masks) {
   }
 
   private Protection protection() {
-    return new Protection(masks, text(fields.path("ns")).split("\\.", 2)[0]);
+    return new Protection(masks, database());
+  }
+
+  private String database() {
+    return text(fields.path("ns")).split("\\.", 2)[0];
   }
 
   /** A command's namespace may be only that of its database. */
@@ -77,6 +85,26 @@ record Operation(JsonNode fields, Masks masks) {
     String collection = text(fields.path("ns")).replaceFirst("^[^.]*\\.?", "");
     String first = command().path(name()).asText();
     return collection.equals("$cmd") && first.matches("[\\w-]+") ? first : collection;
+  }
+
+  /** Whether it is a batch of writes, which the server records without their filters. */
+  boolean isBareBatch() {
+    return Set.of("update", "delete").contains(name()) && !command().has(name() + "s");
+  }
+
+  /** Whether it is the record of a write, with its filter, that took most of that batch's time. */
+  boolean accountsFor(Operation batch) {
+    return name().equals("q")
+        && collection().equals(batch.collection())
+        && database().equals(batch.database())
+        && millis() >= batch.millis() / 2
+        && !end().isAfter(batch.end())
+        && !end()
+            .isBefore(batch.end().minusMillis((long) (batch.millis() - millis()) + CLOCK_MILLIS));
+  }
+
+  private Instant end() {
+    return SlowOperations.time(fields.at("/ts/$date"), Instant.EPOCH);
   }
 
   boolean isHidden() {

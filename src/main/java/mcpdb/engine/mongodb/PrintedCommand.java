@@ -54,7 +54,7 @@ record PrintedCommand(Query query, String replaces, boolean blanked) {
   static PrintedCommand read(String collection, String text) {
     Matcher part = PART.matcher(text);
     if (part.matches()) {
-      return find(part.group(2), ShellJson.document("query", part.group(3)), part.group(1));
+      return write(part.group(2), ShellJson.document("query", part.group(3)), part.group(1));
     }
     if (!(ShellJson.parse("query", text) instanceof BsonDocument command)
         || !isCommand(command, collection)) {
@@ -69,13 +69,9 @@ record PrintedCommand(Query query, String replaces, boolean blanked) {
     String name = command.getFirstKey();
     String target = command.getString(name).getValue();
     return switch (name) {
-      case "aggregate" ->
-          new PrintedCommand(
-              Query.pipeline(target, filled("", command.get("pipeline", new BsonArray()))),
-              "",
-              isBlanked(command));
+      case "aggregate" -> aggregate(target, command);
       case "update", "delete" ->
-          find(
+          write(
               target,
               command.get(name + "s") instanceof BsonArray writes
                       && !writes.isEmpty()
@@ -96,6 +92,26 @@ record PrintedCommand(Query query, String replaces, boolean blanked) {
             || collection.equals(target.getValue())
             || COMMANDS.getOrDefault(document.getFirstKey(), Set.of()).stream()
                 .anyMatch(member -> document.isDocument(member) || document.isArray(member)));
+  }
+
+  private static PrintedCommand aggregate(String collection, BsonDocument parts) {
+    BsonDocument command =
+        Query.pipeline(collection, filled("", parts.get("pipeline", new BsonArray()))).command();
+    if (parts.get("collation") instanceof BsonDocument collation && !isBlanked(collation)) {
+      command.put("collation", collation);
+    }
+    return new PrintedCommand(new Query(command), "", isBlanked(parts));
+  }
+
+  /** Even a write to every document has a filter, so one without it is an incomplete record. */
+  private static PrintedCommand write(String collection, BsonDocument parts, String name) {
+    if (!parts.containsKey("q")) {
+      throw ToolException.invalid(
+          "the filter of this "
+              + name
+              + " was not recorded, so it cannot be planned. MongoDB records a filter only for a write that is slow by itself, or with the profiler at level 2. Pass the filter as query, with table.");
+    }
+    return find(collection, parts, name);
   }
 
   private static PrintedCommand find(String collection, BsonDocument parts, String replaces) {

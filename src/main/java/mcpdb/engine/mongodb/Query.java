@@ -15,6 +15,7 @@ import mcpdb.validation.document.OperatorGuard;
 import mcpdb.validation.document.ShellJson;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
+import org.bson.BsonNumber;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 
@@ -123,6 +124,15 @@ record Query(BsonDocument command) {
         .findFirst()
         .filter(stage -> stage.asDocument().containsKey("$limit"))
         .isPresent();
+  }
+
+  long skipped() {
+    return Stream.concat(
+            Stream.ofNullable(command.get("skip")),
+            stages().stream().map(stage -> stage.asDocument().get("$skip")))
+        .filter(BsonNumber.class::isInstance)
+        .mapToLong(rows -> rows.asNumber().longValue())
+        .sum();
   }
 
   List<BsonDocument> lookups() {

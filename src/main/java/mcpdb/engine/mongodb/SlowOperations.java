@@ -73,6 +73,10 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
     List<Operation> counted =
         operations.stream()
             .filter(operation -> seconds == 0 || age.applyAsDouble(operation) <= seconds)
+            .filter(
+                operation ->
+                    !operation.isBareBatch()
+                        || operations.stream().noneMatch(part -> part.accountsFor(operation)))
             .toList();
     double span =
         counted.stream()

@@ -100,4 +100,9 @@ final class MysqlIndexes {
             + ")"
         : "";
   }
+
+  /** The start of a value does not tell its place in an order. */
+  static boolean holdsWholeValues(NewIndex index) {
+    return index.keys().stream().noneMatch(key -> isLong(index, key));
+  }
 }

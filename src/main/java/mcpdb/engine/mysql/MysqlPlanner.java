@@ -6,6 +6,7 @@ import java.util.Optional;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.engine.sql.IndexWording;
@@ -92,5 +93,10 @@ final class MysqlPlanner implements SqlPlanner {
   @Override
   public Optional<String> createIndex(IndexWording index) {
     return MysqlIndexes.create(index, trees);
+  }
+
+  @Override
+  public boolean givesOrder(NewIndex index) {
+    return MysqlIndexes.holdsWholeValues(index);
   }
 }

@@ -3,6 +3,7 @@ package mcpdb.engine.postgres;
 import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ final class PlanFacts {
   private final Map<String, Set<String>> partitions = new HashMap<>();
   private final Map<String, Double> partitionRows = new HashMap<>();
   private final Map<String, String> extensions = new HashMap<>();
+  private final Set<String> withLongValues = new HashSet<>();
   private boolean mayNamePartitions;
 
   /** The read that learns about these tables. */
@@ -47,6 +49,7 @@ final class PlanFacts {
             .add(row.text("sql_name"));
         partitionRows.put(row.text("name"), row.figure("figure"));
       }
+      case "long values" -> withLongValues.add(row.text("name"));
       default -> extensions.put(row.text("name"), row.text("sql_name"));
     }
   }
@@ -77,5 +80,15 @@ final class PlanFacts {
   /** The quoted schema of an extension that is installed. */
   Optional<String> schemaOf(String extension) {
     return Optional.ofNullable(extensions.get(extension));
+  }
+
+  /** Whether some column has a value too long to be stored in its row. */
+  boolean hasLongValues(TableName table) {
+    return withLongValues.contains(table.name());
+  }
+
+  /** Whether the statistics count a different value for every other row, or more. */
+  boolean isNearlyUnique(TableName table, String column) {
+    return distinct.getOrDefault(key(table), Map.of()).getOrDefault(column, 0.0) <= -0.5;
   }
 }

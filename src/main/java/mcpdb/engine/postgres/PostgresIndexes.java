@@ -2,6 +2,7 @@ package mcpdb.engine.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Words the statements that add an index without blocking writes. */
 record PostgresIndexes(PlanFacts facts) {
   private static final int MOST_PARTITIONS_LISTED = 12;
+  private static final String LONG_TYPE = "text|citext|bytea|character varying(\\(\\d{4,}\\))?";
   private static final Pattern VECTOR = Pattern.compile("(?:.*\\.)?(vector|halfvec)\\((\\d+)\\)");
   private static final Map<String, Integer> MOST_DIMENSIONS =
       Map.of("vector", 2000, "halfvec", 4000);
@@ -33,7 +35,8 @@ record PostgresIndexes(PlanFacts facts) {
         .filter(any -> !table.kind().equals("foreign table"))
         .map(
             definition ->
-                extension
+                caution(index)
+                    + extension
                     + (table.kind().startsWith("partitioned")
                         ? byPartition(index, definition)
                         : "CREATE INDEX CONCURRENTLY "
@@ -78,7 +81,7 @@ record PostgresIndexes(PlanFacts facts) {
     boolean text = type.matches("text|character varying.*") || !last.template().isEmpty();
     return Optional.ofNullable(
         switch (index.lookup()) {
-          case ORDER -> wording.keys(wording::key);
+          case ORDER -> (isHashed(index) ? "USING hash " : "") + wording.keys(wording::key);
           case PREFIX ->
               text || type.startsWith("character")
                   ? wording.keys(
@@ -121,5 +124,42 @@ record PostgresIndexes(PlanFacts facts) {
             .map(schema -> schema + ".")
             .orElse("")
         + operatorClass;
+  }
+
+  /**
+   * A B-tree refuses a long value. The catalog tells that a table has one, but not in which column.
+   */
+  private List<NewIndex.Key> mayBeTooLong(NewIndex index) {
+    return index.keys().stream()
+        .filter(
+            key ->
+                key.lookup().isOrdered()
+                    && facts.hasLongValues(index.table().name())
+                    && index.type(key).matches(LONG_TYPE))
+        .toList();
+  }
+
+  /**
+   * A hash index takes any length, but serves only one equality, and is slow with repeated values.
+   */
+  private boolean isHashed(NewIndex index) {
+    return index.keys().size() == 1
+        && index.equalities() == 1
+        && !index.hasExpression()
+        && !mayBeTooLong(index).isEmpty()
+        && facts.isNearlyUnique(index.table().name(), index.keys().get(0).column());
+  }
+
+  private String caution(IndexWording wording) {
+    List<NewIndex.Key> keys = mayBeTooLong(wording.index());
+    return keys.isEmpty() || isHashed(wording.index())
+        ? ""
+        : keys.stream()
+            .map(wording::key)
+            .collect(
+                joining(
+                    " or ",
+                    "The table holds long values, and this fails if one in ",
+                    " exceeds about 2,700 bytes:\n"));
   }
 }

@@ -90,6 +90,11 @@ final class PostgresPlanner implements SqlPlanner {
   }
 
   @Override
+  public boolean givesOrder(NewIndex index) {
+    return true;
+  }
+
+  @Override
   public boolean takesParameters() {
     return true;
   }

@@ -53,7 +53,11 @@ public record IndexWording(NewIndex index, SqlSyntax syntax) {
   /** The list in parentheses, with each key as {@code wording} gives it and then its direction. */
   public String keys(Function<NewIndex.Key, String> wording) {
     return index.keys().stream()
-        .map(key -> wording.apply(key) + (key.descending() ? " DESC" : ""))
+        .map(
+            key ->
+                wording.apply(key)
+                    + (key.descending() ? " DESC" : "")
+                    + Texts.part(" NULLS ", key.nulls().toUpperCase(Locale.ROOT)))
         .collect(joining(", ", "(", ")"));
   }
 

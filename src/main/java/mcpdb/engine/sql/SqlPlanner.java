@@ -37,6 +37,11 @@ public interface SqlPlanner {
   /** As {@link IndexPlanner#create}. */
   Optional<String> createIndex(IndexWording index);
 
+  /** As {@link IndexPlanner#givesOrder}. */
+  default boolean givesOrder(NewIndex index) {
+    return !index.placesNulls();
+  }
+
   /** As {@link IndexPlanner#whyUntried}. */
   default Optional<String> whyUntried(NewIndex index) {
     return Optional.of(IndexPlanner.NO_TRIALS);

@@ -187,4 +187,9 @@ final class SqlPlanning implements Planner {
   public List<Outcome> tryOut(List<Trial> trials) {
     return engine.tryOut(lease, trials, plan -> requireNonNull(subjects.get(plan)));
   }
+
+  @Override
+  public boolean givesOrder(NewIndex index) {
+    return engine.givesOrder(index);
+  }
 }

@@ -117,6 +117,7 @@ final class Diagnosis {
             IndexAdvisor.advise(
                 catalog.get(),
                 Checked.items(own, IndexUse.class),
+                statements(),
                 explainer::createIndex,
                 db.driver().diagnostics()::dropIndex));
         subjects.add(

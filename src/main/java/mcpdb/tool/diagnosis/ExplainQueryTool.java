@@ -3,6 +3,7 @@ package mcpdb.tool.diagnosis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import mcpdb.advice.Findings;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
@@ -55,13 +56,14 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
     if (id.isEmpty() == arguments.raw("query").isBlank()) {
       throw ToolException.invalid("explain_query takes either query or query_id.");
     }
-    String query = id.isEmpty() ? arguments.raw("query") : recorded(id, db);
+    Optional<StatementLoad> load = id.isEmpty() ? Optional.empty() : Optional.of(recorded(id, db));
+    String query = load.map(StatementLoad::statement).orElse(arguments.raw("query"));
     boolean analyze = arguments.flag("analyze");
     PlanTables catalog = new PlanTables(db);
     Planner planner = explainer.planner(db.lease(), catalog);
     Plan plan = planner.explain(query, arguments.text("table"), analyze);
     Map<String, Table> tables = catalog.of(plan.shape());
-    PlanAdvisor.Advice advice = PlanAdvisor.advise(plan, tables, planner);
+    PlanAdvisor.Advice advice = PlanAdvisor.advise(plan, tables, planner, load);
     List<String> lines = new ArrayList<>(Findings.lines(advice.findings(), MOST_FINDINGS));
     if (!lines.isEmpty()) {
       lines.add("");
@@ -72,18 +74,17 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
     lines.addAll(PlanText.lines(plan.roots()));
     TableText text = new TableText(db.driver()::quote);
     tables.values().stream().distinct().forEach(table -> lines.add(text.outline(table)));
-    long problems = advice.findings().stream().filter(Findings::isProblem).count();
+
     return report(
         lines,
-        (problems == 0 ? "no problem found" : Texts.count(problems, "finding"))
-            + (analyze ? "" : " · not run"),
+        advice.verdict() + (analyze ? "" : " · not run"),
         advice.notes(),
         "explain a part of the query",
         db);
   }
 
-  /** The text of another client's statement. Only a diagnosis reads one as the masks allow. */
-  private static String recorded(String id, LeasedDriver db) {
+  /** The record of another client's statement. Only a diagnosis reads one as the masks allow. */
+  private static StatementLoad recorded(String id, LeasedDriver db) {
     return db.lease()
         .call()
         .lease(
@@ -91,7 +92,6 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
             Lease.Purpose.DIAGNOSIS,
             lease -> db.driver().diagnostics().statement(lease, id))
         .filter(load -> !WorkloadAdvice.namesHidden(load, db))
-        .map(StatementLoad::statement)
         .orElseThrow(
             () ->
                 ToolException.notFound(

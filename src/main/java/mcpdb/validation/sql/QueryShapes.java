@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
 import mcpdb.domain.plan.QueryShape.Nesting;
@@ -52,6 +53,7 @@ public final class QueryShapes {
   private Nesting nesting = Nesting.OUTERMOST;
   private int levels;
   private int joins;
+  private long skipped;
 
   private QueryShapes(Wording wording) {
     this.wording = wording;
@@ -87,7 +89,14 @@ public final class QueryShapes {
 
   private QueryShape shape(Select select) {
     descend(select, nesting);
-    return new QueryShape(tables, conditions, order, Sortings.isLimited(select), nestings);
+    return new QueryShape(
+        tables,
+        conditions,
+        order,
+        Sortings.isLimited(select),
+        nestings,
+        skipped,
+        NewIndex.Collation.DEFAULT);
   }
 
   /**
@@ -98,6 +107,7 @@ public final class QueryShapes {
       Select select, Nesting within, @Nullable Condition member) {
     SelectScope outer = scope;
     Nesting before = nesting;
+    skipped = Math.max(skipped, Sortings.skipped(select, wording));
     scope = new SelectScope(outer);
     nesting = within;
     Function<String, List<String>> handedOn = SelectScope::opaque;

@@ -39,6 +39,16 @@ record Sortings(PlainSelect select, SelectScope scope, Wording wording) {
         || (select instanceof PlainSelect plain && plain.getTop() != null);
   }
 
+  /** Its offset; 0 unless that is a number. */
+  static long skipped(Select select, Wording wording) {
+    Expression offset =
+        select.getOffset() != null
+            ? select.getOffset().getOffset()
+            : select.getLimit() != null ? select.getLimit().getOffset() : null;
+    String rows = offset == null ? "" : wording.value(offset).text();
+    return rows.matches("\\d{1,18}") ? Long.parseLong(rows) : 0;
+  }
+
   /** Empty if no index could give that order. */
   Optional<Sorting> read() {
     if (select.getGroupBy() != null) {
@@ -50,11 +60,22 @@ record Sortings(PlainSelect select, SelectScope scope, Wording wording) {
     List<Order> keys = new ArrayList<>();
     for (OrderByElement element : select.getOrderByElements()) {
       Optional<Order> key = key(resolve(element.getExpression()), !element.isAsc());
-      // An index serves NULLS FIRST or LAST only if it is declared so.
-      if (key.isEmpty() || element.getNullOrdering() != null) {
+      if (key.isEmpty()) {
         return Optional.empty();
       }
-      keys.add(key.get());
+      Order found = key.get();
+      boolean nullsLowest =
+          element.getNullOrdering()
+              == (element.isAsc()
+                  ? OrderByElement.NullOrdering.NULLS_FIRST
+                  : OrderByElement.NullOrdering.NULLS_LAST);
+      keys.add(
+          new Order(
+              found.scope(),
+              found.column(),
+              found.descending(),
+              found.lookup(),
+              !nullsLowest ? "" : element.isAsc() ? "first" : "last"));
     }
     return Optional.of(new Sorting(keys, isLimited(select)));
   }

@@ -14,4 +14,7 @@ FROM wanted w, LATERAL (SELECT attname, n_distinct FROM pg_stats WHERE schemanam
 UNION ALL
 SELECT 'partition', p.name, c.relname, c.oid::regclass::text, c.reltuples FROM parts p JOIN pg_class c ON c.oid = p.oid WHERE c.relkind = 'r'
 UNION ALL
+SELECT 'long values', NULL, w.relname, NULL, NULL FROM wanted w
+WHERE EXISTS (SELECT FROM pg_class c WHERE c.oid = ANY (w.oid || ARRAY(SELECT oid FROM parts p WHERE p.name = w.name)) AND pg_relation_size(NULLIF(c.reltoastrelid, 0)) > 0)
+UNION ALL
 SELECT 'extension', NULL, extname, extnamespace::regnamespace::text, NULL FROM pg_extension WHERE extname IN ('hypopg', 'pg_trgm', 'vector')

@@ -6,6 +6,7 @@ import com.mongodb.client.MongoDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Advised;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.AfterAll;
@@ -31,7 +32,7 @@ class MongoCommandPlansIT {
             MongoTestDatabase.fill(
                 "orders",
                 12_000,
-                "{_id: '$n', customer: {$mod: ['$n', 2000]}, find: 'x', note: 'kept'}"),
+                "{_id: '$n', customer: {$mod: ['$n', 2000]}, find: 'x', note: 'kept', name: {$concat: ['u', {$toString: '$n'}]}, tags: ['$n'], roles: [{id: '$n'}]}"),
             MongoTestDatabase.fill("customers", 20, "{_id: '$n'}"));
     database = SERVER.open(url);
     client = McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url));
@@ -49,6 +50,7 @@ class MongoCommandPlansIT {
       strings = {
         "{\"find\": \"orders\", \"filter\": {\"customer\": 7}, \"$db\": \"shop\", \"lsid\": {}}",
         "{aggregate: 'orders', pipeline: [{$match: {customer: 7}}], cursor: {}}",
+        "{find: 'orders', filter: {$expr: {$eq: ['$customer', 7]}}}",
         "{count: 'orders', query: {customer: 7}}",
         "{distinct: 'orders', key: 'note', query: {customer: 7}}",
         "{findAndModify: 'orders', query: {customer: 7}, remove: true}",
@@ -108,6 +110,58 @@ class MongoCommandPlansIT {
       }
     } finally {
       MongoTestDatabase.run(database, "{profile: 0}");
+    }
+  }
+
+  private String analyze(String command) {
+    return client.call("explain_query", "query", command, "analyze", true).ok();
+  }
+
+  @Test
+  void aWriteWithoutItsFilterIsNotPlanned() {
+    assertThat(
+            client
+                .call("explain_query", "query", "{\"delete\":\"orders\"}")
+                .error(ErrorKind.INVALID_ARGUMENT))
+        .contains("was not recorded");
+  }
+
+  @Test
+  void aDeepSkipGetsKeysetPaging() {
+    assertThat(analyze("{find: 'orders', sort: {_id: 1}, skip: 11000, limit: 10}"))
+        .contains("keyset paging");
+  }
+
+  @Test
+  void anIndexHoldsOneArrayAtMost() {
+    assertThat(analyze("{find: 'orders', filter: {tags: 5, 'roles.id': 5, customer: 5}}"))
+        .contains("createIndex({\"tags\":1,\"customer\":1})");
+  }
+
+  @Test
+  void anOrdinaryIndexServesNeitherACollationNorAPatternThatIgnoresCase() {
+    database.getCollection("orders").createIndex(Documents.doc("name", 1));
+    try {
+      assertThat(analyze("{find: 'orders', filter: {name: {$regex: '^U5555', $options: 'i'}}}"))
+          .contains("WARNING", "lower-case copy");
+      String collation = "collation: {locale: 'en', strength: 2}}";
+      List<String> commands =
+          List.of(
+              "{find: 'orders', filter: {name: 'U5'}, " + collation,
+              "{aggregate: 'orders', pipeline: [{$match: {name: 'U5'}}], " + collation);
+      String options =
+          "\"name\":\"name_collation_en_2\",\"collation\":{\"locale\":\"en\",\"strength\":2}";
+      commands.forEach(
+          command ->
+              assertThat(analyze(command)).contains("createIndex({\"name\":1},{" + options + "})"));
+      MongoTestDatabase.run(
+          database, "{createIndexes: 'orders', indexes: [{key: {name: 1}, " + options + "}]}");
+      commands.forEach(
+          command ->
+              assertThat(analyze(command))
+                  .contains("using name_collation_en_2", "no problem found"));
+    } finally {
+      database.getCollection("orders").dropIndexes();
     }
   }
 }

@@ -33,6 +33,8 @@ insert into event select n, timestamptz '2024-01-01' + n * interval '1 hour', js
 create table reading (day int, sensor int) partition by range (day);
 create table early partition of reading for values from (0) to (10000); create table late partition of reading for values from (10000) to (30000);
 insert into reading select n, n % 900 from generate_series(0, 29999) n;
+create table page as select n as id, 'b' || n as body from generate_series(1, 8000) n;
+insert into page select 0, string_agg(md5(n::text), '') from generate_series(1, 400) n;
 create materialized view copied as select id, email from event;
 analyze""");
     client = McpClient.on(server.url());
@@ -67,6 +69,9 @@ analyze""");
         "select * from event where to_tsvector('simple', email) @@ to_tsquery('simple', 'u7')|event USING gin ((to_tsvector('simple', email)))",
         "select id from event order by embedding <-> '[1,2,3]' limit 5|event USING hnsw (embedding ext.vector_l2_ops)",
         "select id, embedding <=> $1 as d from event order by d limit $2|event USING hnsw (embedding ext.vector_cosine_ops)",
+        "select * from event order by at desc nulls last limit 10|event (at DESC NULLS LAST)",
+        "select * from event where upper(email::text) = upper('u7@example.com')|event ((upper(email::text)))",
+        "select * from page where body = 'b7'|page USING hash (body)",
         "select * from copied where id = 5|copied (id)"
       })
   void theAdvisedIndexBlocksNoWritesAndIsUsed(String sql, String definition) {
@@ -90,6 +95,12 @@ analyze""");
   void whatNoIndexCanServeAsItStandsGetsTheWayToRewriteIt() {
     String day = explain("select * from event where at::date = '2024-03-01'");
     assertThat(day).contains("at >= its start");
+    assertThat(explain("select * from event where id = 5.0"))
+        .contains("an implicit cast to the value's type defeats the index event_pkey");
+    assertThat(explain("select * from event where 7 = any(tags)"))
+        .contains("tags @> ARRAY[7]", "USING gin (tags)");
+    assertThat(explain("select * from page order by body limit 5"))
+        .contains("fails if one in body exceeds");
     assertThat(Advised.statements(day))
         .containsExactly("CREATE INDEX CONCURRENTLY event_at_idx ON event (at);");
     assertThat(explain("select id from event order by 1 - (embedding <=> '[1,2,3]') desc limit 5"))
