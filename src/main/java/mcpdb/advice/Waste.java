@@ -90,6 +90,11 @@ record Waste(Plan plan, List<TableUse> uses) {
   }
 
   private boolean mayDiscardMost(TableUse use) {
+    if (use.cutShort()
+        && use.filters().isEmpty()
+        && use.steps().stream().noneMatch(step -> step.detail().contains("filter"))) {
+      return false;
+    }
     boolean filtered =
         !use.filters().isEmpty() || use.steps().stream().anyMatch(step -> !step.detail().isEmpty());
     boolean sortedForFirstRows =
