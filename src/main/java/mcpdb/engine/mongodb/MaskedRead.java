@@ -98,6 +98,8 @@ final class MaskedRead {
         doc(
             "cursor",
             command.get("cursor", find ? doc() : null),
+            "collation",
+            command.get("collation"),
             "hint",
             natural == null ? null : doc("$natural", natural)));
     return sent;

@@ -102,14 +102,12 @@ class MongoDiagnosisIT {
       strings = {
         "{_id: 5}",
         "{_id: {$gt: 19990}}",
-        "{customer: 7, status: 1}",
         "{customer: {$in: [1, 2]}, at: {$lt: ISODate('2000-01-01')}}",
         "{filter: {customer: 7}, sort: {at: -1}, limit: 5}",
         "{sort: {_id: -1}, limit: 5}",
         "{$or: [{customer: 1}, {_id: 2}]}",
         "{status: {$gte: 1}}",
-        "{}",
-        "[{$group: {_id: '$status'}}]"
+        "{}"
       })
   void noIndexIsAdvisedWhereOneServesOrNoneWouldHelp(String query) {
     database.getCollection("orders").createIndex(BsonDocument.parse("{customer: 1, at: 1}"));
@@ -118,6 +116,22 @@ class MongoDiagnosisIT {
           .contains("no problem found")
           .doesNotContain("createIndex");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{customer: 7, status: 1} | false | true",
+        "[{$group: {_id: \"$status\"}}] | true | false"
+      })
+  void whatThePlanCannotShowIsNotCalledFineAndGetsNoIndex(
+      String query, boolean unjudgedWith, boolean fineWith) {
+    database.getCollection("orders").createIndex(BsonDocument.parse("{customer: 1, at: 1}"));
+    assertThat(explain(query, unjudgedWith))
+        .contains("not fully judged")
+        .doesNotContain("createIndex", "no problem found");
+    assertThat(explain(query, fineWith)).contains("no problem found").doesNotContain("createIndex");
   }
 
   @Test
