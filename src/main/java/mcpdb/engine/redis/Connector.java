@@ -137,7 +137,7 @@ final class Connector implements AutoCloseable {
     if (reason
         instanceof
         NotSslRecordException) { // Netty's own message for a plain port is a hex dump of whatever
-                                 // came back.
+      // came back.
       return Connecting.tls(target.at(node), "the port does not speak TLS");
     }
     return reason instanceof ToolException worded
