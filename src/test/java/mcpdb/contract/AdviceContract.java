@@ -280,7 +280,8 @@ public interface AdviceContract extends Contract {
             .fresh(
                 "create table visit (id integer primary key, seen timestamp)",
                 "insert into visit select n, case when n < 9 then date('2024-03-01') else date('2020-01-01') end from "
-                    + database().series(9000),
+                    + database().series(9000)
+                    + " order by n",
                 refreshStatistics("visit"));
     try (McpClient client = McpClient.on(url)) {
       String reply =

@@ -55,13 +55,17 @@ class MysqlIT extends FlavourContract {
             .fresh(
                 "create table event (id int primary key, email varchar(40), payload json)",
                 "insert into event select n, concat('U', n), json_object('ref', concat('r', n)) from "
-                    + database().series(8000),
+                    + database().series(8000)
+                    // Rows that come out of order split pages, and InnoDB's estimate is then off by
+                    // up to half.
+                    + " order by n",
                 "analyze table event");
     try (McpClient client = McpClient.on(url)) {
       for (String filter : List.of("lower(email) = 'u7'", "payload->>'$.ref' = 'r7'")) {
         String sql = "select * from event where " + filter;
-        String statement =
-            Advised.statements(client.call("explain_query", "query", sql).ok()).get(0);
+        String advice = client.call("explain_query", "query", sql).ok();
+        assertThat(Advised.statements(advice)).as(advice).hasSize(1);
+        String statement = Advised.statements(advice).get(0);
         database().execute(url, statement);
         assertThat(client.call("explain_query", "query", sql).ok())
             .contains("using " + Advised.name(statement), "no problem found");
