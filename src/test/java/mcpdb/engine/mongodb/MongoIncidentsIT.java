@@ -203,7 +203,7 @@ class MongoIncidentsIT {
   void noAdvisedDropChangesAPlan() {
     run(
         shop,
-        "{createIndexes: 'orders', indexes: [{key: {customer: 1}, name: 'short'}, {key: {customer: 1, n: 1}, name: 'long'}, {key: {state: 1}, name: 'idle'}, {key: {n: 1}, name: 'plain'}, {key: {n: 1}, name: 'folded', collation: {locale: 'en', strength: 2}}]}");
+        "{createIndexes: 'orders', indexes: [{key: {customer: 1}, name: 'short'}, {key: {customer: 1, n: 1}, name: 'long'}, {key: {spare: 1}, name: 'idle'}, {key: {n: 1}, name: 'plain'}, {key: {n: 1}, name: 'folded', collation: {locale: 'en', strength: 2}}]}");
     List<String> workload =
         List.of(
             "{find: 'orders', filter: {customer: 7}, hint: 'short'}",
