@@ -156,7 +156,7 @@ public final class DiagnoseTool extends DatabaseScopedTool {
   private static List<String> scope(LeasedDriver db) {
     return db.driver().diagnostics().keepsToOneDatabase() && !db.destination().database().isEmpty()
         ? List.of(
-            "The tables and statements of other databases were not checked; pass database for one.")
+            "This covers the tables and statements of one database; pass database for another.")
         : List.of();
   }
 

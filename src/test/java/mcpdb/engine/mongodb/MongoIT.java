@@ -396,7 +396,11 @@ class MongoIT extends EngineContract {
             });
     assertThat(account(database().url()).credentialStores())
         .contains("admin.system.users", "usersInfo");
-    String[] statements = account(database().url()).leastPrivilege().split("createUser", -1);
+    String[] statements =
+        account(database().url())
+            .leastPrivilege()
+            .replace("mcp_monitor", "advised_monitor")
+            .split("createUser", -1);
     String role =
         statements[0].substring(statements[0].indexOf('{'), statements[0].lastIndexOf('}') + 1);
     MongoTestDatabase.run(

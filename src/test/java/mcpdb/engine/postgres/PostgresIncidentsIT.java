@@ -478,7 +478,7 @@ class PostgresIncidentsIT {
           "truncate emptied restart identity", "select setval('ahead_id_seq', 777010, false)");
       String storage = incidents.diagnose("topic", "storage");
       assertThat(storage)
-          .contains("other databases were not checked")
+          .contains("covers the tables and statements of one database")
           .doesNotContain("77700", "emptied_id_seq", "ahead_id_seq");
       admin.run(
           storage

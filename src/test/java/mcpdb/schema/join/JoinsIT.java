@@ -158,6 +158,9 @@ class JoinsIT {
     if (database.equals(PostgresDatabase.INSTANCE)) {
       database.execute(
           url, "create schema watch", "create extension pg_stat_statements schema watch");
+    } else {
+      // Other tests may have filled it.
+      database.execute(url, "truncate performance_schema.events_statements_summary_by_digest");
     }
     for (int i = 0; i < 3; i++) {
       database.cells(
