@@ -46,7 +46,7 @@ class OldServerIT {
           "create table customer (id int primary key, name varchar(20) comment 'full name')",
           "create table invoice (id int primary key, customer_id int, total int, foreign key (customer_id) references customer (id))",
           "insert into customer values (1, 'ada'), (2, 'Li')",
-          "insert into invoice select n, 1 + n % 2, n from " + mysql.series(10_000) + " order by n",
+          "insert into invoice select n, 1 + n % 2, n from " + mysql.series(10_000),
           "analyze table invoice",
           "create table copy.customer (id int primary key, name varchar(30))");
       String admin = Urls.withDatabase(server.url(), "shop");

@@ -280,8 +280,7 @@ public interface AdviceContract extends Contract {
             .fresh(
                 "create table visit (id integer primary key, seen timestamp)",
                 "insert into visit select n, case when n < 9 then date('2024-03-01') else date('2020-01-01') end from "
-                    + database().series(9000)
-                    + " order by n",
+                    + database().series(9000),
                 refreshStatistics("visit"));
     try (McpClient client = McpClient.on(url)) {
       String reply =

@@ -77,8 +77,7 @@ interface DiagnosisContract extends Contract {
             .fresh(
                 "create table o (id int primary key, customer int, at datetime, note text, link varchar(2000), code varchar(20), total int)",
                 "insert into o select n, n % 2000, '2024-01-01' + interval n minute, concat('note ', n), concat('link ', n), concat('c', n), n from "
-                    + database().series(10_000)
-                    + " order by n",
+                    + database().series(10_000),
                 "create table c (id int primary key, name varchar(20) unique)",
                 "insert into c select n, concat('n', n) from " + database().series(2000));
     database().cells(url, "analyze table o, c");

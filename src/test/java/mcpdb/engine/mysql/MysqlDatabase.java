@@ -96,7 +96,10 @@ public final class MysqlDatabase extends HostedSqlDatabase {
     cells(url, "analyze table big");
   }
 
-  /** Both servers bound recursion at a thousand steps, so this joins digits. */
+  /**
+   * Both servers bound recursion at a thousand steps, so this joins digits. They come in order,
+   * because rows out of order split pages, and InnoDB's estimate is then off by up to half.
+   */
   @Override
   public String series(int count) {
     String digits =
@@ -111,6 +114,8 @@ public final class MysqlDatabase extends HostedSqlDatabase {
         + " as n from "
         + IntStream.range(0, places).mapToObj(i -> digits + " d" + i).collect(joining(", "))
         + ") every where n <= "
+        + count
+        + " order by n limit "
         + count
         + ") series";
   }

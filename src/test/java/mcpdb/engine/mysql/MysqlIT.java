@@ -55,10 +55,7 @@ class MysqlIT extends FlavourContract {
             .fresh(
                 "create table event (id int primary key, email varchar(40), payload json)",
                 "insert into event select n, concat('U', n), json_object('ref', concat('r', n)) from "
-                    + database().series(8000)
-                    // Rows that come out of order split pages, and InnoDB's estimate is then off by
-                    // up to half.
-                    + " order by n",
+                    + database().series(8000),
                 "analyze table event");
     try (McpClient client = McpClient.on(url)) {
       for (String filter : List.of("lower(email) = 'u7'", "payload->>'$.ref' = 'r7'")) {
