@@ -1,11 +1,15 @@
 package mcpdb.cli;
 
 import java.util.Optional;
+import java.util.function.Function;
 import mcpdb.calllog.CallLogger;
 import mcpdb.calllog.Redactor;
 import mcpdb.config.Settings;
+import mcpdb.connection.Destination;
 import mcpdb.connection.DriverCache;
 import mcpdb.connection.DriverProvider;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.call.Lease;
 import mcpdb.tool.Toolbox;
 
 /** The wired parts that commands use. */
@@ -20,6 +24,11 @@ public record Application(
     implements AutoCloseable {
   public Application {
     toolbox = toolbox.explaining(settings::explain);
+  }
+
+  /** Runs a command's own read as a call, under the profile's limits. */
+  <T> T read(Destination destination, Function<LeasedDriver, T> work) {
+    return toolbox.supervise(call -> drivers.lend(destination, call, Lease.Purpose.READ, work));
   }
 
   /** Ends running statements at their engines, and closes the connections. */

@@ -11,7 +11,6 @@ import mcpdb.config.Settings;
 import mcpdb.connection.Destination;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.Profile;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
@@ -73,18 +72,7 @@ final class DoctorCommand {
             + ")");
     try {
       Destination destination = profile.destination();
-      Health account =
-          application
-              .toolbox()
-              .supervise(
-                  call ->
-                      application
-                          .drivers()
-                          .lend(
-                              destination,
-                              call,
-                              Lease.Purpose.READ,
-                              db -> AccountCheck.examine(db, lines)));
+      Health account = application.read(destination, db -> AccountCheck.examine(db, lines));
       return examineRules(
           destination, account.and(NoteCheck.examine(application, destination, lines)), lines);
     } catch (RuntimeException e) {

@@ -1,14 +1,13 @@
 package mcpdb.cli;
 
-import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.connection.Destination;
-import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Table;
@@ -34,7 +33,7 @@ final class NoteCheck {
       Pattern.compile("(?m)^(?:\\||[-*])\\s*`([\\p{L}_][\\p{L}\\p{N}_]*+)`");
   private final Application application;
   private final Destination destination;
-  private final List<String> stale = new ArrayList<>();
+  private final Set<String> stale = new LinkedHashSet<>();
   private int planned;
   private int unplanned;
 
@@ -59,7 +58,7 @@ final class NoteCheck {
             + " read; saved queries that plan: "
             + check.planned
             + (check.unplanned == 0 ? "" : "; fenced blocks not tried: " + check.unplanned));
-    Texts.some(check.stale, MOST_LINES, rest -> "and " + rest + " more")
+    Texts.some(List.copyOf(check.stale), MOST_LINES, rest -> "and " + rest + " more")
         .forEach(line -> lines.add("  WARNING: " + application.redactor().redact(line)));
     return !notes.problems().isEmpty()
         ? Health.FAULTY
@@ -68,17 +67,8 @@ final class NoteCheck {
 
   private void all(Notes notes) {
     Catalog catalog =
-        application
-            .toolbox()
-            .supervise(
-                call ->
-                    application
-                        .drivers()
-                        .lend(
-                            destination,
-                            call,
-                            Lease.Purpose.READ,
-                            db -> db.catalog(CatalogRequest.all(CatalogRequest.Part.COLUMNS))));
+        application.read(
+            destination, db -> db.catalog(CatalogRequest.all(CatalogRequest.Part.COLUMNS)));
     NoteIndex index = new NoteIndex(notes, catalog, application.drivers().masks(destination));
     List<String> tables = catalog.tables().stream().map(table -> table.name().name()).toList();
     Set<String> gone = new HashSet<>();
@@ -163,10 +153,7 @@ final class NoteCheck {
   }
 
   private void report(Note note, String problem) {
-    String line = note.place() + " (" + note.title() + "): " + problem;
-    if (!stale.contains(line)) {
-      stale.add(line);
-    }
+    stale.add(note.place() + " (" + note.title() + "): " + problem);
   }
 
   /** A table or list whose entries start with names is one of columns if most of them are. */

@@ -30,7 +30,14 @@ final class Convention {
    * @param marker empty if it has none
    * @param head how many words of the subject stand before the marker
    */
-  record Reading(List<String> subject, String marker, int head) {}
+  record Reading(List<String> subject, String marker, int head) {
+    /** The subject without the {@link Convention#prefix} of its table's columns. */
+    List<String> after(String prefix) {
+      return subject.size() > 1 && subject.get(0).equals(prefix)
+          ? subject.subList(1, subject.size())
+          : subject;
+    }
+  }
 
   private final Names names;
   private final Map<String, Reading> readings = new HashMap<>();

@@ -26,6 +26,7 @@ public final class Joins {
   private static final int MOST_SAMPLES = 24;
   private static final int ROUNDS = 3;
   private final List<Table> wanted;
+  private final List<Table> distinct;
   private final Runnable checkActive;
   private final Map<Link.Id, List<Sample>> samples = new HashMap<>();
   private final Map<Link.Id, Link> asked = new LinkedHashMap<>();
@@ -35,14 +36,11 @@ public final class Joins {
   /** A table that is {@code wanted} twice is joined to itself. */
   public Joins(Catalog catalog, List<Table> wanted, List<JoinUse> uses, Runnable checkActive) {
     this.wanted = wanted;
-    this.checkActive = checkActive;
-    graph = new LinkGraph(catalog, distinct(), uses, checkActive);
-    weights = new Weights(graph, distinct(), samples);
-  }
-
-  private List<Table> distinct() {
     Set<TableName> seen = new HashSet<>();
-    return wanted.stream().filter(table -> seen.add(table.name())).toList();
+    distinct = wanted.stream().filter(table -> seen.add(table.name())).toList();
+    this.checkActive = checkActive;
+    graph = new LinkGraph(catalog, distinct, uses, checkActive);
+    weights = new Weights(graph, distinct, samples);
   }
 
   /** For one table, its neighbours. */
@@ -58,7 +56,7 @@ public final class Joins {
     Optional<Table> stray = wanted.stream().filter(table -> !lead.has(table)).findFirst();
     JoinReply reply = new JoinReply(weights, syntax, ruledOut());
     List<String> loose =
-        distinct().stream().flatMap(table -> graph.unexplained(table).stream()).toList();
+        distinct.stream().flatMap(table -> graph.unexplained(table).stream()).toList();
     String leads =
         loose.isEmpty()
             ? ""
@@ -74,17 +72,15 @@ public final class Joins {
               + Texts.part(" ", reply.ruledOut()));
     }
     Map<TableName, List<Link>> selfLinks = new HashMap<>();
-    distinct()
-        .forEach(
-            table ->
-                selfLinks.put(
-                    table.name(),
-                    ranked(graph.links(table).stream().filter(Link::isSelfReference))));
+    distinct.forEach(
+        table ->
+            selfLinks.put(
+                table.name(), ranked(graph.links(table).stream().filter(Link::isSelfReference))));
     return reply.ofTrees(trees, wanted, selfLinks, leads);
   }
 
   private List<JoinSearch.Rated> search() {
-    return new JoinSearch(graph, weights, checkActive).trees(distinct());
+    return new JoinSearch(graph, weights, checkActive).trees(distinct);
   }
 
   /**
@@ -100,7 +96,7 @@ public final class Joins {
             .toList();
     boolean contested = trees.size() > 1 && trees.get(1).cost() <= limit;
     Stream<Link> toSelf =
-        distinct().stream()
+        distinct.stream()
             .filter(
                 table ->
                     wanted.stream().filter(each -> each.name().equals(table.name())).count() > 1)
@@ -127,7 +123,7 @@ public final class Joins {
         samples.put(fresh.get(i).id(), read.get(i));
       }
     }
-    weights = new Weights(graph, distinct(), samples);
+    weights = new Weights(graph, distinct, samples);
     return samples.size() > before;
   }
 

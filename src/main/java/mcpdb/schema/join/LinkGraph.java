@@ -186,11 +186,7 @@ final class LinkGraph {
   List<String> subject(Table table, String column) {
     SchemaKeys keys =
         schemas.getOrDefault(table.name().schema(), schemas.values().iterator().next());
-    List<String> words = keys.convention.read(column).subject();
-    return Names.stems(
-        words.size() > 1 && words.get(0).equals(keys.convention.prefix(table))
-            ? words.subList(1, words.size())
-            : words);
+    return Names.stems(keys.convention.read(column).after(keys.convention.prefix(table)));
   }
 
   /** Columns that are marked as references, but lead to no table. */

@@ -11,8 +11,7 @@ record Reference(
     Table table, Column column, Convention.Reading reading, String prefix, SchemaKeys keys) {
   /** The words of its name, without the prefix of its table's columns. */
   List<String> subject() {
-    List<String> words = reading.subject();
-    return words.size() > 1 && words.get(0).equals(prefix) ? words.subList(1, words.size()) : words;
+    return reading.after(prefix);
   }
 
   boolean isMarked() {
