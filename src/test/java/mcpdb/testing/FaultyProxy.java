@@ -6,11 +6,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.target.Endpoint;
@@ -92,7 +92,7 @@ public final class FaultyProxy implements AutoCloseable {
     resetAfterBytes = bytes;
   }
 
-  /** Adds this much in each direction. */
+  /** Adds this much latency in each direction, and a round trip to open a connection. */
   public void delay(Duration each) {
     delayNanos = each.toNanos();
   }
@@ -111,6 +111,7 @@ public final class FaultyProxy implements AutoCloseable {
     try {
       while (true) {
         Socket client = listener.accept();
+        long opened = System.nanoTime();
         Socket upstream = new Socket(server.host(), server.port());
         sockets.addAll(List.of(client, upstream));
         clients.add(client);
@@ -119,15 +120,19 @@ public final class FaultyProxy implements AutoCloseable {
         // A hang-up that came first may not have been read yet.
         Threads.await(50, () -> clients.size() <= ConnectionLimit.PER_SERVER);
         mostOpen.accumulateAndGet(clients.size(), Math::max);
-        Threads.run(() -> pump(client, upstream, false));
-        Threads.run(() -> pump(upstream, client, true));
+
+        // In TCP's handshake the client may speak after two crossings, and the server after three.
+        DelayLine up = new DelayLine(opened + 2 * delayNanos, () -> delayNanos);
+        DelayLine down = new DelayLine(opened + 3 * delayNanos, () -> delayNanos);
+        Threads.run(() -> pump(client, upstream, up, false));
+        Threads.run(() -> pump(upstream, client, down, true));
       }
     } catch (IOException e) {
       // The proxy was closed.
     }
   }
 
-  private void pump(Socket from, Socket to, boolean fromServer) {
+  private void pump(Socket from, Socket to, DelayLine line, boolean fromServer) {
     byte[] buffer = new byte[1 << 16];
     long passed = 0;
     try {
@@ -136,18 +141,19 @@ public final class FaultyProxy implements AutoCloseable {
           count >= 0;
           count = from.getInputStream().read(buffer)) {
         Threads.await(60_000, () -> !(fromServer && stalled) || from.isClosed());
-        LockSupport.parkNanos(delayNanos);
+
         long room = fromServer ? resetAfterBytes - passed : Long.MAX_VALUE;
         if (swallowing || lost.contains(from)) {
           swallowed.addAndGet(count);
         } else {
           byte[] bytes =
               fromServer
-                  ? buffer
+                  ? Arrays.copyOf(buffer, count)
                   : rewrite
                       .apply(new String(buffer, 0, count, StandardCharsets.ISO_8859_1))
                       .getBytes(StandardCharsets.ISO_8859_1);
-          to.getOutputStream().write(bytes, 0, (int) Math.min(count, room));
+          int length = (int) Math.min(count, room);
+          line.pass(() -> write(from, to, bytes, length));
         }
         if (count >= room) {
           break;
@@ -158,8 +164,19 @@ public final class FaultyProxy implements AutoCloseable {
       // One side has gone, and the other follows.
     }
     reset(from);
-    if (fromServer || !keepsServerSide) {
-      reset(to);
+    line.end(
+        () -> {
+          if (fromServer || !keepsServerSide) {
+            reset(to);
+          }
+        });
+  }
+
+  private void write(Socket from, Socket to, byte[] bytes, int length) {
+    try {
+      to.getOutputStream().write(bytes, 0, length);
+    } catch (IOException e) {
+      reset(from);
     }
   }
 
