@@ -2,6 +2,7 @@ package mcpdb.domain.call;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
@@ -10,6 +11,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,39 @@ public final class Deferred<T> implements Supplier<T> {
     return requireNonNull(value);
   }
 
+  /**
+   * Makes this read on another connection while {@code work} runs on this thread, under the read's
+   * own lease. Both are over when it returns.
+   */
+  public <R> R during(Supplier<R> work) {
+    CompletableFuture<Boolean> lane = lane(lease, new ArrayDeque<>(List.of(this)));
+    try {
+      return work.get();
+    } finally {
+      lane.join();
+      retryIfUnconnected();
+    }
+  }
+
+  /** A server that has no connection to spare costs only time. */
+  private void retryIfUnconnected() {
+    if (failedWith(ErrorKind.CANNOT_CONNECT)) {
+      failure = null;
+    }
+  }
+
+  /** A lease watches one running read, so each further lane has its own. */
+  private static CompletableFuture<Boolean> lane(Lease lease, Queue<Deferred<?>> queue) {
+    return CompletableFuture.supplyAsync(
+        () -> lease.call().lease(lease.limits(), lease.purpose(), own -> drain(queue, own)),
+        Threads.WORKERS);
+  }
+
+  /** Makes the same read in every lane, so that later reads find their connections open. */
+  public static void inEveryLane(Lease lease, Function<Lease, ?> read) {
+    makeAll(lease, Stream.generate(() -> new Deferred<>(lease, read)).limit(LANES).toList());
+  }
+
   private boolean isPending() {
     return value == null && failure == null;
   }
@@ -68,17 +103,9 @@ public final class Deferred<T> implements Supplier<T> {
    */
   public static void makeAll(Lease lease, Collection<? extends Deferred<?>> reads) {
     Queue<Deferred<?>> queue = new ConcurrentLinkedQueue<>(reads);
-    // A lease watches one running read, so each further lane has its own.
     List<CompletableFuture<Boolean>> lanes =
         IntStream.range(1, Math.min(LANES, reads.size()))
-            .mapToObj(
-                lane ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            lease
-                                .call()
-                                .lease(lease.limits(), lease.purpose(), own -> drain(queue, own)),
-                        Threads.WORKERS))
+            .mapToObj(unused -> lane(lease, queue))
             .toList();
     drain(queue, lease);
     lanes.forEach(CompletableFuture::join);
@@ -91,11 +118,7 @@ public final class Deferred<T> implements Supplier<T> {
                     || each.failedWith(ErrorKind.TIMED_OUT))) {
       reads.stream().findFirst().ifPresent(Deferred::get);
     }
-    for (Deferred<?> each : reads) {
-      if (each.failedWith(ErrorKind.CANNOT_CONNECT)) {
-        each.failure = null;
-      }
-    }
+    reads.forEach((Deferred<?> each) -> each.retryIfUnconnected());
   }
 
   private static boolean drain(Queue<Deferred<?>> queue, Lease lease) {

@@ -35,6 +35,15 @@ public record CatalogRequest(
 
   public static final Set<Part> EVERYTHING = Set.of(Part.values());
 
+  /** Every table, for a look-up by name. */
+  public static final CatalogRequest NAMES =
+      new CatalogRequest(Set.of(), Set.of(), "", List.of(""));
+
+  /** A search shows no counts of rows, which cost some engines a round trip. */
+  public boolean wantsCounts() {
+    return fragments.isEmpty();
+  }
+
   public static CatalogRequest all(Part... parts) {
     return new CatalogRequest(Set.of(parts), Set.of(), "", List.of());
   }
