@@ -339,10 +339,55 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <data.dir>${data.dir}</data.dir>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <id>licence-list</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <includedScopes>compile,runtime</includedScopes>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+              <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Libraries give their licences and notices the same few names, so each gets a folder. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <id>licence-texts</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includes>**/*LICENSE*,**/NOTICE*,README</includes>
+              <excludes>**/*.class</excludes>
+              <outputDirectory>${project.build.outputDirectory}/META-INF/licenses</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <stripType>true</stripType>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -374,19 +419,35 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <!-- These are in META-INF/licenses. Here, one library's would pass for the jar's. -->
+                    <exclude>LICENSE</exclude>
+                    <exclude>README</exclude>
+                    <exclude>META-INF/*LICENSE*</exclude>
+                    <exclude>META-INF/NOTICE*</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
                     <!-- Listed drivers would all load with the first; each engine loads its own. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>
                 </filter>
-                <!-- Requests are generic JSON, so these 14 MB of typed ones are never loaded. -->
+                <!-- Requests are generic JSON, so of these 24 MB of typed ones only the errors can load. -->
                 <filter>
                   <artifact>co.elastic.clients:elasticsearch-java</artifact>
                   <excludes>
-                    <exclude>co/elastic/clients/elasticsearch/**</exclude>
+                    <exclude>%regex[co/elastic/clients/elasticsearch/(?!_types/(Error|ElasticsearchException)).*]</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.opensearch.client:opensearch-java</artifact>
+                  <excludes>
+                    <exclude>%regex[org/opensearch/client/opensearch/(?!generic/|_types/(Error|OpenSearchException)).*]</exclude>
                   </excludes>
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/LICENSE</file>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>mcpdb.Main</mainClass>
@@ -402,10 +463,47 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="bundle" location="${project.build.directory}/bundle"/>
+                <delete dir="${bundle}"/>
+                <copy todir="${bundle}" encoding="UTF-8">
+                  <fileset dir="src/main/bundle"/>
+                  <filterchain>
+                    <replacestring from="@version@" to="${project.version}"/>
+                    <replacestring from="@description@" to="${project.description}"/>
+                    <!-- A checkout on Windows may have given the script line ends that sh refuses. -->
+                    <fixcrlf eol="lf"/>
+                  </filterchain>
+                </copy>
+                <!-- The official tool cannot unpack an entry for a folder. -->
+                <zip destfile="${project.build.directory}/${project.build.finalName}.mcpb" filesonly="true">
+                  <fileset dir="${bundle}"/>
+                  <fileset file="LICENSE"/>
+                  <fileset file="${project.build.outputDirectory}/META-INF/THIRD-PARTY.txt"/>
+                  <zipfileset file="src/main/resources/mcpdb/jvm.options" prefix="server"/>
+                  <zipfileset file="${project.build.directory}/${project.build.finalName}.jar" prefix="server"/>
+                </zip>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <data.dir>${data.dir}</data.dir>
           </systemPropertyVariables>

@@ -37,7 +37,7 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
               DB_CONNECT_TIMEOUT_MS DB_MAX_ROWS DB_MAX_REPLY_BYTES DB_CONNECT_ALLOW
               DB_ALLOW_FUNCTIONS DB_LOG DB_LOG_FILE DB_LOG_FORMAT DB_LOG_DIR DB_LOG_PORT
               DB_LOG_TOKEN DB_DEBUG DB_MASK DB_HIDE DB_NOTES DB_EXPORT_DIR
-              DB_EXPORT_TIMEOUT_MS DB_EXPORT_MAX_MB DB_SSH DB_PASSWORD_COMMAND MYSQL_PASS MYSQL_DB
+              DB_EXPORT_TIMEOUT_MS DB_EXPORT_MAX_MB DB_SSH DB_PASSWORD_COMMAND DB_ENV_FILE MYSQL_PASS MYSQL_DB
               MYSQL_SOCKET_PATH MYSQL_SSL MYSQL_SSL_MODE MYSQL_SSL_CA MYSQL_SSL_CERT
               MYSQL_SSL_KEY"""));
 
@@ -50,15 +50,16 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
   private static final String UNREAD = "DB_URL";
 
   /**
-   * {@code fallbackFile} is read, if it exists, when there is no {@code namedFile} and the
-   * environment names no connection.
+   * {@code fallbackFile} is read, if it exists, when no file is named, by {@code envFile} or else
+   * by {@code DB_ENV_FILE}, and the environment names no connection.
    */
   public Settings load(
-      Map<String, String> environment, Optional<Path> namedFile, Optional<Path> fallbackFile) {
-    Variables variables = new Variables(new TreeMap<>(environment));
-    Optional<Path> file = namedFile;
+      Map<String, String> environment, Optional<Path> envFile, Optional<Path> fallbackFile) {
+    Variables variables = new Variables(withoutEmptyFields(environment));
+    boolean named = envFile.isPresent() || variables.has("DB_ENV_FILE");
+    Optional<Path> file = envFile;
     Map<String, String> unused = new LinkedHashMap<>();
-    if (file.isEmpty() && !ProfileReader.namesConnection(variables)) {
+    if (!named && !ProfileReader.namesConnection(variables)) {
       file = fallbackFile.filter(Files::isRegularFile);
       OtherVariables others = new OtherVariables(variables);
       if (file.isPresent() && others.lastResort().isPresent()) {
@@ -76,10 +77,13 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
       }
     }
     try {
+      if (file.isEmpty()) {
+        file = variables.path("DB_ENV_FILE");
+      }
       if (file.isPresent()) {
         Map<String, String> written = EnvFile.read(file.get());
         variables =
-            namedFile.isPresent()
+            named
                 ? variables.over(written, Optional.empty())
                 : FoundFile.merge(file.get(), written, variables, unused);
       }
@@ -97,9 +101,17 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
           ExportLimits.DEFAULT,
           false,
           file,
-          file.isPresent() && namedFile.isEmpty(),
+          file.isPresent() && !named,
           unused);
     }
+  }
+
+  /** A bundle's host may leave its placeholder where an optional field was not filled in. */
+  private static Map<String, String> withoutEmptyFields(Map<String, String> environment) {
+    Map<String, String> filled = new TreeMap<>(environment);
+    filled.remove("DB_PASSWORD", "${user_config.password}");
+    filled.remove("DB_ENV_FILE", "${user_config.settings_file}");
+    return filled;
   }
 
   /** Every profile that can still be made out, so that a call on any of them gives the cause. */

@@ -123,4 +123,17 @@ class EnvironmentConfigLoaderTest {
             load(Map.of("DB_MAX_ROWS", "5", "DB_HOST", "theirs")).initial().destination().label())
         .isEqualTo("demo/main (sample data)");
   }
+
+  @Test
+  void aVariableNamesTheSettingsFileUnlessTheCommandLineDoes() throws IOException {
+    Path file =
+        Files.writeString(folder.resolve("a.env"), "DB_URL=" + URL + "\nDB_CONNECT_ALLOW=*");
+    Map<String, String> environment = Map.of("DB_ENV_FILE", file.toString());
+    Path other = dotEnv("DB_CONNECT_ALLOW=db.example.com");
+    assertThat(load(environment).connectAllow()).containsExactly("*");
+    assertThat(load(environment, Optional.of(other)).connectAllow())
+        .containsExactly("db.example.com");
+    Files.delete(file);
+    assertThat(load(environment).initial().problem()).contains("a.env cannot be read");
+  }
 }
