@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import mcpdb.domain.text.UserPaths;
 import mcpdb.json.Json;
 
 /**
@@ -68,7 +69,7 @@ public final class FolderLog implements LogSink, LogSource {
 
   @Override
   public String scope() {
-    Path home = Path.of(System.getProperty("user.home"));
+    Path home = UserPaths.home();
     return (folder.startsWith(home) ? Path.of("~").resolve(home.relativize(folder)) : folder)
         .toString();
   }

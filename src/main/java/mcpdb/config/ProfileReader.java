@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
@@ -136,7 +137,7 @@ final class ProfileReader {
             String password =
                 fields.containsKey("password")
                     ? Json.text(fields.get("password"))
-                    : variables.raw(PASSWORD + "_" + name.toUpperCase(Locale.ROOT));
+                    : passwordOf(name, entries.keySet());
             add(name, PROFILES, Json.text(fields.get("url")), password, fields);
           });
       if (!entries.isEmpty()) {
@@ -146,6 +147,22 @@ final class ProfileReader {
       problem += ", and is " + e.getMessage();
     }
     put(Profile.broken("db_profiles", PROFILES, problem + "."));
+  }
+
+  /**
+   * A shell cannot set DB_PASSWORD_US-WEST, so the spelling of the other settings counts too,
+   * unless it is another profile's.
+   */
+  private String passwordOf(String name, Set<String> all) {
+    String exact = PASSWORD + "_" + name.toUpperCase(Locale.ROOT);
+    String plain = MaskReader.settingOf(PASSWORD, name);
+    boolean taken =
+        variables.has(MaskReader.settingOf(URL, name))
+            || all.stream()
+                    .filter(each -> MaskReader.settingOf(PASSWORD, each).equals(plain))
+                    .count()
+                > 1;
+    return variables.raw(variables.has(exact) || taken ? exact : plain);
   }
 
   private void add(

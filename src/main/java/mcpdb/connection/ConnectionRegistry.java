@@ -32,7 +32,10 @@ public final class ConnectionRegistry {
   }
 
   public String activeName() {
-    Destination current = switchedTo;
+    return nameOf(switchedTo);
+  }
+
+  private String nameOf(@Nullable Destination current) {
     return (current == null ? initial : current.profile()).name();
   }
 
@@ -42,8 +45,7 @@ public final class ConnectionRegistry {
    */
   public Destination resolve(String name) {
     Destination current = switchedTo;
-    if (name.isEmpty()
-        || key(name).equals(key((current == null ? initial : current.profile()).name()))) {
+    if (name.isEmpty() || key(name).equals(key(nameOf(current)))) {
       return current == null ? initial.destination() : current;
     }
     if (name.contains("://")) {

@@ -1,13 +1,9 @@
 package mcpdb.notes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -23,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.file.Resources;
 import mcpdb.domain.text.Texts;
 
 /** Reads the notes that a setting names, and again whenever one of their files has changed. */
@@ -40,12 +37,8 @@ public final class NoteFiles {
 
   /** The notes on the built-in sample. */
   public Notes sample() {
-    try (InputStream in = requireNonNull(NoteFiles.class.getResourceAsStream("sample_shop.md"))) {
-      return new Notes(
-          MarkdownNotes.read(new String(in.readAllBytes(), UTF_8), "sample_shop.md"), List.of());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String file = "sample_shop.md";
+    return new Notes(MarkdownNotes.read(Resources.text(NoteFiles.class, file), file), List.of());
   }
 
   /** Never fails: what cannot be read is among the result's problems. */

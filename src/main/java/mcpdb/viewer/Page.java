@@ -1,21 +1,19 @@
 package mcpdb.viewer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
+import mcpdb.domain.file.Resources;
 
 /** The page with its style and script set in, and the policy that lets exactly those two run. */
 record Page(String html, String policy) {
   private static final List<String> SCRIPTS =
       List.of("format", "address", "server", "figures", "detail", "list", "page");
 
-  static Page load() throws IOException {
+  static Page load() {
     String style = resource("page.css");
     StringBuilder parts = new StringBuilder("\"use strict\";\n");
     for (String job : SCRIPTS) {
@@ -33,11 +31,9 @@ record Page(String html, String policy) {
             + "; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'");
   }
 
-  /** A browser hashes the text after it has made all line ends alike. */
-  private static String resource(String name) throws IOException {
-    try (InputStream in = Page.class.getResourceAsStream(name)) {
-      return new String(requireNonNull(in).readAllBytes(), UTF_8).replace("\r\n", "\n");
-    }
+  /** A browser hashes the text after it has made all line ends alike, as these already are. */
+  private static String resource(String name) {
+    return Resources.text(Page.class, name);
   }
 
   private static String hash(String text) {

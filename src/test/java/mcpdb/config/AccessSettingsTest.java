@@ -14,14 +14,11 @@ import java.util.Optional;
 import mcpdb.ApplicationFactory;
 import mcpdb.cli.Application;
 import mcpdb.connection.ConnectionRegistry;
-import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.target.Credential;
-import mcpdb.domain.target.Secrets;
 import mcpdb.domain.target.Tls;
-import mcpdb.engine.sqlite.SqliteEngine;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,10 +40,7 @@ class AccessSettingsTest {
   }
 
   private Settings load(Map<String, String> environment, Optional<Path> named) {
-    return new EnvironmentConfigLoader(
-            new ConnectionUrlParser(ApplicationFactory.engines(), new Secrets()),
-            SqliteEngine.SAMPLE)
-        .load(environment, named, Optional.of(project.resolve(".env")));
+    return Loaded.in(project, environment, named);
   }
 
   private Profile active(Map<String, String> environment) {

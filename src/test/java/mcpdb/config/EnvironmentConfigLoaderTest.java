@@ -11,10 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mcpdb.ApplicationFactory;
-import mcpdb.connection.ConnectionUrlParser;
-import mcpdb.domain.target.Secrets;
-import mcpdb.engine.sqlite.SqliteEngine;
+import mcpdb.json.Json;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,10 +25,7 @@ class EnvironmentConfigLoaderTest {
   @TempDir Path folder;
 
   private Settings load(Map<String, String> environment, Optional<Path> file) {
-    return new EnvironmentConfigLoader(
-            new ConnectionUrlParser(ApplicationFactory.engines(), new Secrets()),
-            SqliteEngine.SAMPLE)
-        .load(environment, file, Optional.of(folder.resolve(".env")));
+    return Loaded.in(folder, environment, file);
   }
 
   private Settings load(Map<String, String> environment) {
@@ -135,5 +129,25 @@ class EnvironmentConfigLoaderTest {
         .containsExactly("db.example.com");
     Files.delete(file);
     assertThat(load(environment).initial().problem()).contains("a.env cannot be read");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DB_PASSWORD_US_WEST,DB_URL_EU,pw",
+    "DB_PASSWORD_US-WEST,DB_URL_US_WEST,pw",
+    "DB_PASSWORD_US_WEST,DB_URL_US_WEST,''"
+  })
+  void aNameWithADashGetsItsPasswordButNeverAnothers(
+      String variable, String other, String password) {
+    Map<String, String> environment =
+        Map.of(
+            "DB_PROFILES",
+            Json.write(Map.of("us-west", "mysql://app@db.example.com/shop")),
+            variable,
+            "pw",
+            other,
+            URL);
+    assertThat(load(environment).initial().target().credential().current().reveal())
+        .isEqualTo(password);
   }
 }

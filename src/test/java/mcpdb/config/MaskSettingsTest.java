@@ -10,14 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import mcpdb.ApplicationFactory;
-import mcpdb.connection.ConnectionUrlParser;
 import mcpdb.connection.Profile;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.mask.Rule;
-import mcpdb.domain.target.Secrets;
-import mcpdb.engine.sqlite.SqliteEngine;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,10 +25,7 @@ class MaskSettingsTest {
   @TempDir Path folder;
 
   private Settings load(Map<String, String> environment) {
-    return new EnvironmentConfigLoader(
-            new ConnectionUrlParser(ApplicationFactory.engines(), new Secrets()),
-            SqliteEngine.SAMPLE)
-        .load(environment, Optional.empty(), Optional.of(folder.resolve(".env")));
+    return Loaded.in(folder, environment, Optional.empty());
   }
 
   private Profile fromFile(String text) throws IOException {
