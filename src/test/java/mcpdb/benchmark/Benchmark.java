@@ -3,12 +3,15 @@ package mcpdb.benchmark;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Runs the parts that the arguments name, or all of them, and prints tables of Markdown. It is no
- * test, and asserts no speed.
+ * Runs the parts that the arguments name, or the main three, and prints tables of Markdown. It is
+ * no test, and asserts no speed.
  */
 public final class Benchmark {
+  private static final List<String> MAIN_PARTS = List.of("jobs", "loopback", "trips");
+
   private interface Part {
     void run() throws Exception;
   }
@@ -17,20 +20,25 @@ public final class Benchmark {
 
   public static void main(String[] names) throws Exception {
     Map<String, Part> parts = new LinkedHashMap<>();
-    parts.put("postgres", () -> new SqlRace(Subject.POSTGRES).run("PostgreSQL"));
-    parts.put("mysql", () -> new SqlRace(Subject.MYSQL).run("MySQL"));
-    parts.put("sqlite", () -> new SqlRace(Subject.SQLITE).run("SQLite"));
-    parts.put("mongodb", MongoRace::run);
-    parts.put("tools", ToolSweep::run);
-    parts.put("schema", SchemaRace::run);
+    parts.put("jobs", JobRace::run);
+    parts.put("loopback", LoopbackRace::run);
+    parts.put("trips", TripCount::run);
+    parts.put("schema", SchemaGrowth::run);
     parts.put("export", ExportRace::run);
     parts.put("viewer", ViewerRace::run);
     if (!parts.keySet().containsAll(List.of(names))) {
       throw new IllegalArgumentException("The parts are " + parts.keySet());
     }
     try {
-      for (String name : names.length == 0 ? parts.keySet() : List.of(names)) {
+      for (String name : names.length == 0 ? MAIN_PARTS : List.of(names)) {
+        long start = System.nanoTime();
         parts.get(name).run();
+        System.err.println(
+            "\nThe part "
+                + name
+                + " took "
+                + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start)
+                + " s.");
       }
     } finally {
       ProcessHandle.current().children().forEach(ProcessHandle::destroy);

@@ -19,11 +19,21 @@ import mcpdb.testing.Request;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
 
-/** A server that can be started on a database, and how it is asked a query in SQL. */
-record Contestant(
-    String name, Function<String, ProcessBuilder> command, Function<String, Request> sql) {
-  /** With the entry that {@code setup} prints. */
-  static Contestant tuned(String setupUrl) {
+/** A server that can be started on a database. */
+record Contestant(String name, Function<String, ProcessBuilder> command) {
+  private static final Map<String, Contestant> OURS = new HashMap<>();
+
+  static final Contestant DBHUB = new Contestant("DBHub", Contestant::dbhub);
+  static final Contestant TOOLBOX = new Contestant("Toolbox", Contestant::toolbox);
+  static final Contestant MONGODB_MCP =
+      new Contestant("mongodb-mcp-server", Contestant::mongodbMcp);
+
+  /** With the entry that {@code setup} prints for the URL's engine. */
+  static Contestant ours(String url) {
+    return OURS.computeIfAbsent(Urls.target(url).engine(), engine -> setUp(url));
+  }
+
+  private static Contestant setUp(String setupUrl) {
     Run setup =
         Run.of(
             Jar.with(
@@ -37,101 +47,96 @@ record Contestant(
                 List.of(Jar.JAVA, "-jar", Jar.PATH.toString(), "setup")),
             "");
     Object entry = Json.at(Json.parse(setup.out()), "mcpServers", "db");
-    return ours(
-        "ours",
+    List<String> command =
         Stream.concat(
                 Stream.of(Json.at(entry, "command")), Json.list(Json.at(entry, "args")).stream())
             .map(Json::text)
-            .toList());
+            .toList();
+    return new Contestant("Ours", url -> Jar.with(Map.of("DB_URL", url), new ArrayList<>(command)));
   }
 
-  static Contestant plain() {
-    return ours("ours, plain java -jar", List.of(Jar.JAVA, "-jar", Jar.PATH.toString()));
+  /** Read-only, with its two optional tools, and with TLS on MySQL, whose login needs it. */
+  private static ProcessBuilder dbhub(String url) {
+    String dsn =
+        url.startsWith("sqlite")
+            ? url
+            : url + (url.startsWith("mysql") ? "?sslmode=require" : "?sslmode=disable");
+    Path config =
+        write(
+            """
+    sources = [{id = "db", dsn = %s}]
+    tools = [
+      {name = "execute_sql", source = "db", readonly = true, max_rows = 100},
+      {name = "search_objects", source = "db"},
+      {name = "explain_sql", source = "db"},
+      {name = "health_check", source = "db"}]
+    """
+                .formatted(Json.write(dsn)));
+    return Jar.with(
+        Map.of(),
+        List.of(
+            Peers.node(),
+            Peers.program("dbhub"),
+            "--transport",
+            "stdio",
+            "--config",
+            config.toString()));
   }
 
-  private static Contestant ours(String name, List<String> command) {
-    return new Contestant(
-        name, url -> Jar.with(Map.of("DB_URL", url), new ArrayList<>(command)), Request::query);
+  private static ProcessBuilder toolbox(String url) {
+    ConnectionTarget target = Urls.target(url);
+    String kind = target.engine().replace("postgresql", "postgres");
+    String prefix = kind.toUpperCase(Locale.ROOT) + "_";
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.of(
+                prefix + "DATABASE",
+                target.database(),
+                prefix + "USER",
+                target.user(),
+                prefix + "PASSWORD",
+                target.credential().current().reveal()));
+    target
+        .endpoints()
+        .forEach(
+            endpoint ->
+                settings.putAll(
+                    Map.of(
+                        prefix + "HOST",
+                        endpoint.host(),
+                        prefix + "PORT",
+                        String.valueOf(endpoint.port()))));
+    return Jar.with(
+        settings,
+        List.of(Peers.toolbox(), "--prebuilt", kind, "--stdio", "--disable-version-check"));
   }
 
-  static Contestant dbhub() {
-    return new Contestant(
-        "DBHub",
-        url -> {
-          String dsn =
-              url.startsWith("sqlite")
-                  ? url
-                  : url + (url.startsWith("mysql") ? "?sslmode=require" : "?sslmode=disable");
-          Path config =
-              write(
-                  "[[sources]]\nid = \"db\"\ndsn = "
-                      + Json.write(dsn)
-                      + "\n[[tools]]\nname = \"execute_sql\"\nsource = \"db\"\nreadonly = true\nmax_rows = 100\n[[tools]]\nname = \"search_objects\"\nsource = \"db\"\n");
-          return Jar.with(
-              Map.of(),
-              List.of(
-                  Peers.node(),
-                  Peers.program("dbhub"),
-                  "--transport",
-                  "stdio",
-                  "--config",
-                  config.toString()));
-        },
-        sql -> Request.of("execute_sql", "sql", sql));
+  private static ProcessBuilder mongodbMcp(String url) {
+    return Jar.with(
+        Map.of("MDB_MCP_CONNECTION_STRING", url),
+        List.of(
+            Peers.node(),
+            Peers.program("mongodb-mcp-server"),
+            "--readOnly",
+            "--telemetry",
+            "disabled",
+            "--disabledTools",
+            "atlas,atlas-local,assistant"));
   }
 
-  static Contestant toolbox() {
-    return new Contestant(
-        "Toolbox",
-        url -> {
-          ConnectionTarget target = Urls.target(url);
-          String kind = target.engine().replace("postgresql", "postgres");
-          String prefix = kind.toUpperCase(Locale.ROOT) + "_";
-          Map<String, String> settings =
-              new HashMap<>(
-                  Map.of(
-                      prefix + "DATABASE",
-                      target.database(),
-                      prefix + "USER",
-                      target.user(),
-                      prefix + "PASSWORD",
-                      target.credential().current().reveal()));
-          target
-              .endpoints()
-              .forEach(
-                  endpoint ->
-                      settings.putAll(
-                          Map.of(
-                              prefix + "HOST",
-                              endpoint.host(),
-                              prefix + "PORT",
-                              String.valueOf(endpoint.port()))));
-          return Jar.with(
-              settings,
-              List.of(Peers.toolbox(), "--prebuilt", kind, "--stdio", "--disable-version-check"));
-        },
-        sql -> Request.of("execute_sql", "sql", sql));
+  /** How both SQL peers take a statement. */
+  static Request sql(String statement) {
+    return Request.of("execute_sql", "sql", statement);
   }
 
-  static Contestant mongodbMcp() {
-    return new Contestant(
-        "mongodb-mcp-server",
-        url ->
-            Jar.with(
-                Map.of("MDB_MCP_CONNECTION_STRING", url),
-                List.of(
-                    Peers.node(),
-                    Peers.program("mongodb-mcp-server"),
-                    "--readOnly",
-                    "--telemetry",
-                    "disabled",
-                    "--disabledTools",
-                    "atlas,atlas-local,assistant")),
-        null);
+  Stdio start(String url, Map<String, String> settings) {
+    ProcessBuilder builder = command.apply(url);
+    builder.environment().putAll(settings);
+    return new Stdio(builder);
   }
 
   Stdio start(String url) {
-    return new Stdio(command.apply(url));
+    return start(url, Map.of());
   }
 
   private static Path write(String text) {

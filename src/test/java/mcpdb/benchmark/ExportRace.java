@@ -18,6 +18,7 @@ import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.text.Texts;
+import mcpdb.engine.mongodb.MongoTestDatabase;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.testing.Jar;
 import mcpdb.testing.NodePackages;
@@ -85,7 +86,7 @@ final class ExportRace {
     Race.header(
         "Export of a million rows from PostgreSQL",
         List.of("Measure", "Ours", "psql", "Ratio", "Target"));
-    try (Stdio ours = start(Contestant.tuned(url), url, "DB_EXPORT_DIR", folder)) {
+    try (Stdio ours = Contestant.ours(url).start(url, Map.of("DB_EXPORT_DIR", folder.toString()))) {
       race(
           "CSV",
           saving(ours, Request.query("select * from orders"), "a.csv"),
@@ -96,7 +97,13 @@ final class ExportRace {
   }
 
   private static void mongodb(Path folder) {
-    String url = MongoRace.orders(ROWS);
+    String url =
+        MongoTestDatabase.INSTANCE.create(
+            MongoTestDatabase.fill(
+                "orders",
+                ROWS,
+                "{_id: '$n', customer: {$concat: ['customer', {$toString: {$mod: ['$n', 5000]}}, '@shop.example']}, status: {$arrayElemAt: [['paid', 'shipped', 'refunded'], {$mod: ['$n', 3]}]},"
+                    + " total: {$divide: [{$mod: [{$multiply: ['$n', 37]}, 99991]}, 100]}, placed: {$toDate: {$add: [1770000000000, {$multiply: ['$n', 60000]}]}}}"));
     Request export =
         Request.of(
             "export",
@@ -113,8 +120,9 @@ final class ExportRace {
     Race.header(
         "Export of a million documents from MongoDB",
         List.of("Measure", "Ours", "mongodb-mcp-server", "Ratio", "Target"));
-    try (Stdio ours = start(Contestant.tuned(url), url, "DB_EXPORT_DIR", folder);
-        Stdio peer = start(Contestant.mongodbMcp(), url, "MDB_MCP_EXPORTS_PATH", folder)) {
+    try (Stdio ours = Contestant.ours(url).start(url, Map.of("DB_EXPORT_DIR", folder.toString()));
+        Stdio peer =
+            Contestant.MONGODB_MCP.start(url, Map.of("MDB_MCP_EXPORTS_PATH", folder.toString()))) {
       // It answers at once, and writes an array in the background.
       Entrant theirs =
           new Entrant(
@@ -144,12 +152,6 @@ final class ExportRace {
     } catch (IOException e) {
       return false;
     }
-  }
-
-  private static Stdio start(Contestant contestant, String url, String setting, Path folder) {
-    ProcessBuilder command = contestant.command().apply(url);
-    command.environment().put(setting, folder.toString());
-    return new Stdio(command);
   }
 
   private static Entrant saving(Stdio ours, Request read, String name) {
@@ -184,7 +186,13 @@ final class ExportRace {
                 throw new UncheckedIOException(e);
               }
             });
-    Race.row(format + ", ms", times, times[0], times[1], target);
+    Race.row(
+        List.of(
+            format + ", ms",
+            Race.figure(times[0]),
+            Race.figure(times[1]),
+            Race.against(times[0], times[1], target),
+            Race.ratio(target)));
     untargeted(format + ", the first time, ms", millis[0][0], millis[1][0]);
     untargeted(format + ", the client's CPU, ms", Race.median(cpu[0]), Race.median(cpu[1]));
   }

@@ -1,12 +1,12 @@
 package mcpdb.benchmark;
 
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToDoubleBiFunction;
-import mcpdb.domain.text.Texts;
 
 /**
  * Takes turns among contestants, so that whatever else the machine does hits them alike, and prints
@@ -51,16 +51,23 @@ final class Race {
     System.out.println("| " + String.join(" | ", cells) + " |");
   }
 
+  static void pause(Duration time) {
+    long end = System.nanoTime() + time.toNanos();
+    while (end - System.nanoTime() > 0) {
+      LockSupport.parkNanos(end - System.nanoTime());
+    }
+  }
+
   /**
-   * The values, then how many times better ours is than the rival, and whether that meets the
-   * target.
+   * How many times better ours is than the rival, where less is better, marked if that is short of
+   * the target.
    */
-  static void row(String measure, double[] values, double ours, double rival, double target) {
-    List<String> cells = new ArrayList<>(List.of(measure));
-    Arrays.stream(values).mapToObj(Race::figure).forEach(cells::add);
-    cells.add(ratio(rival / ours));
-    cells.add(Texts.number(target) + "x" + (rival / ours >= target ? "" : ", **missed**"));
-    row(cells);
+  static String against(double ours, double rival, double target) {
+    return judged(ratio(rival / ours), rival / ours >= target);
+  }
+
+  static String judged(String cell, boolean met) {
+    return met ? cell : "**" + cell + " missed**";
   }
 
   static String ratio(double value) {
@@ -68,8 +75,6 @@ final class Race {
   }
 
   static String figure(double value) {
-    return Double.isNaN(value)
-        ? "–"
-        : String.format(Locale.ROOT, value < 1 ? "%.3f" : value < 100 ? "%.1f" : "%.0f", value);
+    return String.format(Locale.ROOT, value < 1 ? "%.2f" : value < 100 ? "%.1f" : "%,.0f", value);
   }
 }

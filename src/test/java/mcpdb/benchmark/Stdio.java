@@ -1,6 +1,7 @@
 package mcpdb.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import mcpdb.json.Json;
@@ -22,7 +24,7 @@ final class Stdio implements AutoCloseable {
   /**
    * One call: the time from its first byte out to its reply's last byte in, and the reply's text.
    */
-  record Timed(double millis, String text) {}
+  record Timed(double millis, String text, boolean failed) {}
 
   private final Process process;
   private final InputStream in;
@@ -31,6 +33,7 @@ final class Stdio implements AutoCloseable {
   private byte[] buffer = new byte[1 << 16];
   private long id;
   private double lastMillis;
+  private long lastReply;
 
   Stdio(ProcessBuilder builder) {
     long start = System.nanoTime();
@@ -60,18 +63,27 @@ final class Stdio implements AutoCloseable {
     return startMillis;
   }
 
+  /** Waits until this long after the last reply, as a model does while it thinks. */
+  Stdio after(Duration pause) {
+    Race.pause(pause.minusNanos(System.nanoTime() - lastReply));
+    return this;
+  }
+
   /** Fails on an error reply, which would be timed as if it were work. */
   Timed call(Request request) {
+    Timed reply = attempt(request);
+    assertThat(reply.failed()).as("%s: %s", request, reply.text()).isFalse();
+    return reply;
+  }
+
+  Timed attempt(Request request) {
     try {
       Answer answer =
           Answer.of(
               request(
                   "tools/call",
                   Json.object("name", request.tool(), "arguments", request.arguments())));
-      if (answer.isError()) {
-        throw new IllegalStateException(request + ": " + answer.text());
-      }
-      return new Timed(lastMillis, String.join("", answer.blocks()));
+      return new Timed(lastMillis, String.join("", answer.blocks()), answer.isError());
     } catch (IOException e) {
       throw new UncheckedIOException(request.toString(), e);
     }
@@ -87,7 +99,8 @@ final class Stdio implements AutoCloseable {
     out.flush();
     while (true) {
       int length = readLines();
-      lastMillis = (System.nanoTime() - start) / 1e6;
+      lastReply = System.nanoTime();
+      lastMillis = (lastReply - start) / 1e6;
       for (String each : new String(buffer, 0, length, UTF_8).lines().toList()) {
         Map<String, Object> message = Json.map(Json.parse(each));
         if (Json.text(message.get("id")).equals(String.valueOf(id))) {

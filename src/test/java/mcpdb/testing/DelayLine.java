@@ -4,6 +4,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
+import mcpdb.domain.call.Threads;
 
 /**
  * One direction of a slow link: each step happens when it is due, in order, and none waits for the
@@ -11,12 +12,7 @@ import java.util.function.LongSupplier;
  */
 final class DelayLine {
   private final ExecutorService steps =
-      Executors.newSingleThreadExecutor(
-          step -> {
-            Thread thread = new Thread(step, "delay-line");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadExecutor(work -> Threads.daemon("delay-line", work));
   private final long readyAt;
   private final LongSupplier delayNanos;
   private boolean delayed;
