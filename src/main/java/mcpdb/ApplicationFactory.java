@@ -140,6 +140,7 @@ public final class ApplicationFactory {
         new Toolbox(
             tools,
             redactor::redact,
+            settings::explain,
             log.isPresent() ? log.get() : CallObserver.NONE,
             settings.limits()),
         drivers,

@@ -22,7 +22,7 @@ public final class Main {
     TimeZone.setDefault(new SimpleTimeZone(0, "UTC"));
     // Checking a connection costs a round trip, so only one that idled long enough to be lost
     // silently is checked.
-    System.setProperty("com.zaxxer.hikari.aliveBypassWindowMs", "30000");
+    System.setProperty("com.zaxxer.hikari.aliveBypassWindowMs", "180000");
     System.setProperty("com.mysql.cj.disableAbandonedConnectionCleanup", "true");
     // Lettuce would otherwise start the flight recorder's machinery, which is slow to load.
     System.setProperty("io.lettuce.core.jfr", "false");

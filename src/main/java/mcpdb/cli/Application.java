@@ -22,9 +22,6 @@ public record Application(
     Redactor redactor,
     Optional<CallLogger> log)
     implements AutoCloseable {
-  public Application {
-    toolbox = toolbox.explaining(settings::explain);
-  }
 
   /** Runs a command's own read as a call, under the profile's limits. */
   <T> T read(Destination destination, Function<LeasedDriver, T> work) {

@@ -12,15 +12,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import mcpdb.cli.WarmUp.Step;
+import mcpdb.connection.LeasedDriver;
+import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
+import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.UserPaths;
 import mcpdb.driver.DriverSettings;
+import mcpdb.driver.SqlDriver;
 
 /**
  * Prepares the class archive with which the JVM starts faster, by running the server once. The JVM
  * ignores one that is missing or outdated.
  */
 final class ClassArchive {
-  /** The server's usual path. It reads none of the user's tables. */
+  /** The system property that tells the server that it runs for the archive. */
+  static final String REHEARSING = "mcpdb.rehearsing";
+
+  /** Both handshakes, and the client library of every connection. */
   private static final String REHEARSAL =
       """
       {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"setup"}}}
@@ -30,8 +39,6 @@ final class ClassArchive {
       {"jsonrpc":"2.0","id":4,"method":"server/discover","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
       {"jsonrpc":"2.0","id":5,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
       {"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"list_connections","arguments":{"check":true}}}
-      {"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"run_query","arguments":{"query":"select 1 as a order by 1"}}}
-      {"jsonrpc":"2.0","id":8,"method":"tools/call","params":{"name":"list_databases"}}
       """;
 
   private ClassArchive() {}
@@ -60,6 +67,8 @@ final class ClassArchive {
               + archive.getParent()
               + " ("
               + e.getClass().getSimpleName()
+              + ": "
+              + e.getMessage()
               + "), which costs only start-up time.");
       return List.of();
     }
@@ -68,12 +77,15 @@ final class ClassArchive {
   private static void rehearse(Launch launch, Path archive)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(launch.java()));
-    command.addAll(launch.arguments(List.of("-XX:ArchiveClassesAtExit=" + archive)));
+    command.addAll(
+        launch.arguments(
+            List.of("-XX:ArchiveClassesAtExit=" + archive, "-D" + REHEARSING + "=true")));
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().put("DB_CONNECT_TIMEOUT_MS", "2000");
+    builder.environment().put("DB_QUERY_TIMEOUT_MS", "2000");
     Process server = builder.start();
     try (OutputStream in = server.getOutputStream()) {
       in.write(REHEARSAL.getBytes(UTF_8));
@@ -81,8 +93,60 @@ final class ClassArchive {
     if (!server.waitFor(2, TimeUnit.MINUTES) || server.exitValue() != 0) {
       server.destroyForcibly().waitFor();
       Files.deleteIfExists(archive);
-      throw new IOException("the rehearsal failed");
+      throw new IOException("the JVM that was to write it failed");
     }
+  }
+
+  /**
+   * Runs in the rehearsing server, since a lambda is archived only once it has run. The warm-up
+   * covers the shared code, and this the active engine's.
+   */
+  static void useEngine(Application application) {
+    if (!WarmUp.connect(application)) {
+      return;
+    }
+    for (Step step : engineSteps(application)) {
+      application.toolbox().prepare("setup", step.tool(), step.arguments()).run();
+    }
+  }
+
+  /** They ask for no row of a table, and one that does not fit the engine sends nothing. */
+  private static List<Step> engineSteps(Application application) {
+    List<Step> steps =
+        new ArrayList<>(
+            List.of(
+                new Step("list_databases"),
+                new Step("search_schema", "text", "id"),
+                new Step("run_query", "query", "select 1 as a order by 1"),
+                new Step("run_query", "query", "select mcp_db_server_setup"),
+                new Step("diagnose")));
+    try {
+      steps.addAll(
+          application.read(application.drivers().resolve("", ""), ClassArchive::stepsOnOneTable));
+    } catch (ToolException e) {
+      // The archive only lacks a few classes.
+    }
+    return steps;
+  }
+
+  private static List<Step> stepsOnOneTable(LeasedDriver db) {
+    List<Step> steps = new ArrayList<>();
+    db.catalog(CatalogRequest.NAMES).tables().stream()
+        .filter(table -> !table.isView())
+        .map(Table::name)
+        .findFirst()
+        .ifPresent(
+            table -> {
+              steps.add(new Step("describe_table", "tables", table.toString()));
+              if (db.driver() instanceof SqlDriver sql) {
+                steps.add(
+                    new Step(
+                        "explain_query",
+                        "query",
+                        "select * from " + table.render(sql::quote) + " order by 1"));
+              }
+            });
+    return steps;
   }
 
   private static Path cacheFolder(Map<String, String> environment) {

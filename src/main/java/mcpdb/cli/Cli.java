@@ -53,7 +53,7 @@ public record Cli(
   public int run(String... arguments) {
     try {
       return arguments.length == 0
-          ? ServeCommand.run(start(Optional.empty()), in, out)
+          ? ServeCommand.run(start(Optional.empty()), wiring, in, out)
           : new Parsed(arguments).run();
     } catch (ToolException e) {
       System.err.println(e.reply());
@@ -112,7 +112,7 @@ public record Cli(
           Optional.ofNullable(line.getOptionValue("env-file")).map(UserPaths::resolve);
       List<String> words = line.getArgList();
       if (words.isEmpty()) {
-        return ServeCommand.run(start(envFile), in, out);
+        return ServeCommand.run(start(envFile), wiring, in, out);
       }
       List<String> rest = words.subList(1, words.size());
       return switch (words.get(0)) {

@@ -73,8 +73,16 @@ final class DoctorCommand {
     try {
       Destination destination = profile.destination();
       Health account = application.read(destination, db -> AccountCheck.examine(db, lines));
-      return examineRules(
-          destination, account.and(NoteCheck.examine(application, destination, lines)), lines);
+      DriverProvider drivers = application.drivers();
+      RuleCheck rules =
+          new RuleCheck(
+              drivers.engine(destination).family(),
+              request ->
+                  application
+                      .toolbox()
+                      .supervise(call -> drivers.unfilteredCatalog(destination, call, request)));
+      Health notes = NoteCheck.examine(application, destination, rules::catalog, lines);
+      return examineRules(destination, rules, account.and(notes), lines);
     } catch (RuntimeException e) {
       lines.add(
           application
@@ -84,21 +92,14 @@ final class DoctorCommand {
     }
   }
 
-  private Checkup examineRules(Destination destination, Health account, List<String> lines) {
-    DriverProvider drivers = application.drivers();
+  private Checkup examineRules(
+      Destination destination, RuleCheck check, Health soFar, List<String> lines) {
     Masks own = destination.profile().limits().masks();
     List<RuleMatch> matches;
     List<String> personal = List.of();
     try {
-      RuleCheck check =
-          new RuleCheck(
-              drivers.engine(destination).family(),
-              request ->
-                  application
-                      .toolbox()
-                      .supervise(call -> drivers.unfilteredCatalog(destination, call, request)));
       matches = check.match(own);
-      personal = MaskSuggestions.rules(check.catalog(), drivers.masks(destination));
+      personal = MaskSuggestions.rules(check.catalog(), application.drivers().masks(destination));
     } catch (ToolException e) {
       String reason = application.redactor().redact(e.reply());
       matches =
@@ -108,7 +109,7 @@ final class DoctorCommand {
       lines.add("columns not read: " + reason);
     }
     Masks common = settings.limits().masks();
-    Health health = account;
+    Health health = soFar;
     List<RuleMatch> shared = new ArrayList<>();
     for (RuleMatch match : matches) {
       boolean forAll =

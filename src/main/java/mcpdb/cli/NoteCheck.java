@@ -3,15 +3,18 @@ package mcpdb.cli;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.connection.Destination;
 import mcpdb.domain.catalog.Catalog;
-import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.error.ErrorKind;
+import mcpdb.domain.mask.MaskedCatalog;
+import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.CloseNames;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Family;
@@ -42,7 +45,12 @@ final class NoteCheck {
     this.destination = destination;
   }
 
-  static Health examine(Application application, Destination destination, List<String> lines) {
+  /** {@code unfiltered} has the columns of all tables, hidden ones too. */
+  static Health examine(
+      Application application,
+      Destination destination,
+      Supplier<Catalog> unfiltered,
+      List<String> lines) {
     Notes notes = new TeamNotes().of(destination.profile());
     if (notes.equals(Notes.NONE) && destination.profile().notes().isEmpty()) {
       return Health.SOUND;
@@ -50,7 +58,7 @@ final class NoteCheck {
     notes.problems().forEach(problem -> lines.add("ERROR: notes not read: " + problem));
     NoteCheck check = new NoteCheck(application, destination);
     if (!notes.all().isEmpty()) {
-      check.all(notes);
+      check.all(notes, unfiltered.get());
     }
     lines.add(
         "notes: "
@@ -65,11 +73,10 @@ final class NoteCheck {
         : check.stale.isEmpty() ? Health.SOUND : Health.DOUBTFUL;
   }
 
-  private void all(Notes notes) {
-    Catalog catalog =
-        application.read(
-            destination, db -> db.catalog(CatalogRequest.all(CatalogRequest.Part.COLUMNS)));
-    NoteIndex index = new NoteIndex(notes, catalog, application.drivers().masks(destination));
+  private void all(Notes notes, Catalog unfiltered) {
+    Masks masks = application.drivers().masks(destination);
+    Catalog catalog = MaskedCatalog.of(unfiltered, masks);
+    NoteIndex index = new NoteIndex(notes, catalog, masks);
     List<String> tables = catalog.tables().stream().map(table -> table.name().name()).toList();
     Set<String> gone = new HashSet<>();
     for (Note note : index.visible()) {
@@ -132,13 +139,17 @@ final class NoteCheck {
       return;
     }
     Reply reply =
-        CallCommand.call(
-            application.toolbox().unobserved(),
-            List.of(
+        application
+            .toolbox()
+            .unobserved(
                 "explain_query",
-                "query=" + query.text(),
-                "table=" + (sql ? "" : table),
-                "connection=" + destination.profile().name()));
+                Map.of(
+                    "query",
+                    query.text(),
+                    "table",
+                    sql ? "" : table,
+                    "connection",
+                    destination.profile().name()));
     // Not every read has a plan, and a filter alone does not name its collection.
     if (reply
         .error()

@@ -19,6 +19,7 @@ import mcpdb.domain.text.CloseNames;
 import mcpdb.domain.text.Glob;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.Family;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what each rule matches in one database's unfiltered catalog. */
 final class RuleCheck {
@@ -27,16 +28,19 @@ final class RuleCheck {
 
   private final Family family;
   private final Function<CatalogRequest, Catalog> reader;
-  private final Catalog catalog;
+  private @Nullable Catalog whole;
 
   RuleCheck(Family family, Function<CatalogRequest, Catalog> reader) {
     this.family = family;
     this.reader = reader;
-    catalog = reader.apply(CatalogRequest.all(Part.COLUMNS));
   }
 
+  /** It is read once, when it is first wanted. */
   Catalog catalog() {
-    return catalog;
+    if (whole == null) {
+      whole = reader.apply(CatalogRequest.all(Part.COLUMNS));
+    }
+    return whole;
   }
 
   List<RuleMatch> match(Masks masks) {
@@ -47,6 +51,7 @@ final class RuleCheck {
   }
 
   private RuleMatch match(Rule rule, boolean hides) {
+    Catalog catalog = catalog();
     Set<String> found = new LinkedHashSet<>();
     Set<String> notes = new LinkedHashSet<>();
     if (family == Family.KEY_VALUE) {
@@ -148,6 +153,7 @@ final class RuleCheck {
 
   /** A column is looked for in the tables that the rule names, or else in those closest to it. */
   private String closest(Rule rule, boolean hides) {
+    Catalog catalog = catalog();
     List<String> tables = catalog.tables().stream().map(table -> table.name().toString()).toList();
     if (hides) {
       return CloseNames.hintOrAll(rule.text().replace("*", ""), tables);

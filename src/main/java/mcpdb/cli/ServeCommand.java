@@ -10,7 +10,7 @@ import mcpdb.server.McpDbServer;
 final class ServeCommand {
   private ServeCommand() {}
 
-  static int run(Application application, InputStream in, OutputStream out) {
+  static int run(Application application, Cli.Wiring wiring, InputStream in, OutputStream out) {
     LogSettings log = application.settings().log();
     if (log.port().isPresent()) {
       Threads.run(
@@ -18,12 +18,23 @@ final class ServeCommand {
               ViewerCommand.openWhenFree(
                   application.log().orElseThrow().source(), log.port().get(), log.token()));
     }
-    new McpDbServer(
+    boolean archiving = Boolean.getBoolean(ClassArchive.REHEARSING);
+    McpDbServer server =
+        new McpDbServer(
             application.toolbox(),
             application.version(),
             application.redactor().redact(ConnectionSummary.of(application.settings())),
-            () -> WarmUp.run(application))
-        .serve(in, out);
+            listed -> {
+              if (!archiving) {
+                new WarmUp(application, wiring).run(listed);
+              }
+            });
+    server.serve(in, out);
+    if (archiving) {
+      // A class that loads after the exit has begun would be left out.
+      new WarmUp(application, wiring).rehearse(server);
+      ClassArchive.useEngine(application);
+    }
     return 0;
   }
 }

@@ -34,9 +34,9 @@ final class SetupCommand {
     if (settings.envFileWasFound()) {
       warnOfFoundFile(settings);
     }
-    Launch launch = new Launch(settings.envFile());
+    Launch launch = new Launch(settings.envFile(), settings.exportDir().isPresent());
     // Named, a file that was only found would be trusted before anyone has seen the entry.
-    Launch rehearsal = settings.envFileWasFound() ? new Launch(Optional.empty()) : launch;
+    Launch rehearsal = settings.envFileWasFound() ? new Launch(Optional.empty(), false) : launch;
     Map<String, String> variables =
         new PrintableSettings(settings, application.redactor()).of(environment);
     Object entry =

@@ -6,9 +6,12 @@ import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpHeaders;
 import io.modelcontextprotocol.spec.McpError;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ToolException;
 import mcpdb.json.Json;
@@ -31,14 +34,18 @@ public final class McpDbServer {
   private final Toolbox toolbox;
   private final String version;
   private final String instructions;
-  private final Runnable afterHandshake;
+  private final Consumer<McpDbServer> afterHandshake;
   private final ClassicServer classic;
   private @Nullable ModernServer modern;
   private boolean listed;
   private volatile String client = "";
 
+  /** The {@code _meta} of the client's tool list, which names the revision where a request does. */
+  private volatile Map<String, Object> listMeta = Map.of();
+
   /** {@code afterHandshake} runs once, in the background, when the client has had the tool list. */
-  public McpDbServer(Toolbox toolbox, String version, String connections, Runnable afterHandshake) {
+  public McpDbServer(
+      Toolbox toolbox, String version, String connections, Consumer<McpDbServer> afterHandshake) {
     this.instructions = GUIDE + "\n" + connections;
     this.toolbox = toolbox;
     this.version = version;
@@ -54,12 +61,27 @@ public final class McpDbServer {
     new StdioTransport(this::answer, this::afterMessage, out).serve(in);
   }
 
+  /** Calls other tools by the whole way that this client's calls take, and drops the replies. */
+  public BiConsumer<String, Map<String, Object>> twin(Toolbox tools) {
+    McpDbServer twin = new McpDbServer(tools, version, "", server -> {});
+    return (tool, arguments) -> {
+      Object params = Json.object("name", tool, "arguments", arguments, "_meta", listMeta);
+      String request =
+          Json.write(Json.object("id", 1, "method", McpSchema.METHOD_TOOLS_CALL, "params", params));
+      twin.serve(
+          new ByteArrayInputStream(request.getBytes(UTF_8)), OutputStream.nullOutputStream());
+    };
+  }
+
   private Object answer(PendingRequest request) {
     Map<String, Object> params = request.params;
     Map<String, Object> meta = Json.map(params.get("_meta"));
     if (Json.at(params.getOrDefault("clientInfo", meta.get(McpSchema.MetaKeys.CLIENT_INFO)), "name")
         instanceof String name) {
       client = name;
+    }
+    if (request.method.equals(McpSchema.METHOD_TOOLS_LIST)) {
+      listMeta = meta;
     }
     try {
       params = checked(request.method, params);
@@ -89,7 +111,7 @@ public final class McpDbServer {
   private void afterMessage(String method) {
     if (method.equals(McpSchema.METHOD_TOOLS_LIST) && !listed) {
       listed = true;
-      Threads.run(afterHandshake);
+      Threads.run(() -> afterHandshake.accept(this));
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import mcpdb.domain.call.Call;
@@ -38,13 +39,18 @@ public final class Toolbox {
 
     /** Never throws. */
     public Reply run() {
-      return track(
-          call,
-          running -> {
-            Reply reply = reply(tool, arguments, running);
-            observation.finished(reply.blocks(), reply.error());
-            return reply;
-          });
+      invoked.incrementAndGet();
+      try {
+        return track(
+            call,
+            running -> {
+              Reply reply = reply(tool, arguments, running);
+              observation.finished(reply.blocks(), reply.error());
+              return reply;
+            });
+      } finally {
+        invoked.decrementAndGet();
+      }
     }
 
     public void cancel() {
@@ -63,30 +69,22 @@ public final class Toolbox {
   private final CallObserver observer;
   private final int longestError;
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger invoked = new AtomicInteger();
 
+  /** {@code explain} may extend the text of an error. */
   public Toolbox(
-      List<BaseTool> all, UnaryOperator<String> redact, CallObserver observer, Limits limits) {
-    this(
-        all,
-        redact,
-        UnaryOperator.identity(),
-        observer,
-        Math.min(4000, limits.maxReplyBytes() / 3));
-  }
-
-  private Toolbox(
       List<BaseTool> all,
       UnaryOperator<String> redact,
       UnaryOperator<String> explain,
       CallObserver observer,
-      int longestError) {
-    this.longestError = longestError;
+      Limits limits) {
     for (BaseTool tool : all) {
       tools.put(tool.spec().name(), tool);
     }
     this.redact = redact;
     this.explain = explain;
     this.observer = observer;
+    this.longestError = Math.min(4000, limits.maxReplyBytes() / 3);
   }
 
   public List<ToolSpec> specs() {
@@ -128,14 +126,9 @@ public final class Toolbox {
     return tool;
   }
 
-  /** The same tools, for calls that are no client's and so stay out of the log. */
-  public Toolbox unobserved() {
-    return new Toolbox(List.copyOf(tools.values()), redact, CallObserver.NONE, Limits.DEFAULT);
-  }
-
-  /** The same tools, with errors whose text {@code addition} may extend. */
-  public Toolbox explaining(UnaryOperator<String> addition) {
-    return new Toolbox(List.copyOf(tools.values()), redact, addition, observer, longestError);
+  /** Makes a call that is no client's, and so stays out of the log. */
+  public Reply unobserved(String name, Map<String, Object> arguments) {
+    return supervise(call -> reply(named(name), arguments, call));
   }
 
   /** Runs work that is no tool call, so that it too ends with the process. */
@@ -162,6 +155,11 @@ public final class Toolbox {
           reply.error());
     }
     return tool.echoesOthers() ? Reply.of(reply.blocks().stream().map(redact).toList()) : reply;
+  }
+
+  /** Whether no tool is running. */
+  public boolean isIdle() {
+    return invoked.get() == 0;
   }
 
   /** Ends every running call at its engine, and waits briefly for that. */

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,8 @@ import mcpdb.testing.McpClient;
 import mcpdb.testing.Run;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -137,7 +140,17 @@ class CommandsIT {
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(setup))
                 .split("=", 2)[1]);
-    assertThat(archive).isNotEmptyFile();
+    List<String> logging = new ArrayList<>(command);
+    logging.add(logging.indexOf("-jar"), "-Xlog:class+load:file=classes");
+    try (McpClient client =
+        McpClient.spawn(Jar.with(variables, logging).directory(temporary.toFile())).initialize()) {
+      client.call("explain_query", "query", "select n from mine").ok();
+      client.call("diagnose").ok();
+    }
+    assertThat(Files.readAllLines(temporary.resolve("classes")))
+        .filteredOn(line -> line.matches(".*\\.(SqliteHealth|SqlitePlans|PlanAdvisor) .*"))
+        .hasSize(3)
+        .allMatch(line -> line.contains("shared objects file"));
     for (Runnable change :
         List.<Runnable>of(
             () -> {},
@@ -150,6 +163,16 @@ class CommandsIT {
         assertThat(client.query("select n from mine").cell()).isEqualTo("7");
       }
     }
+  }
+
+  @Test
+  void anEntryThatExportsKeepsTheOptimisingCompiler() {
+    Map<String, String> settings = new HashMap<>(Map.of("XDG_CACHE_HOME", "/dev/null"));
+    assertThat(Run.jar(settings, "setup").out()).contains("-XX:TieredStopAtLevel=1");
+    settings.put("DB_EXPORT_DIR", temporary.toString());
+    assertThat(Run.jar(settings, "setup").out())
+        .contains("-XX:MaxInlineLevel")
+        .doesNotContain("TieredStopAtLevel", "CompileThresholdScaling", "NewRatio");
   }
 
   @Test
@@ -173,5 +196,16 @@ class CommandsIT {
                 "<fill in>"));
     assertThat(Run.jar(settings, "setup", "emacs").err())
         .contains("claude-desktop, cursor, claude-code or vscode");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aServerThatIsKilledLeavesNoCopyOfSqlitesLibrary() {
+    try (McpClient client =
+        McpClient.start(
+            McpClient.Mode.JAR, Map.of("JAVA_TOOL_OPTIONS", "-Dorg.sqlite.tmpdir=" + temporary))) {
+      assertThat(client.query("select 1").cell()).isEqualTo("1");
+      assertThat(temporary).isEmptyDirectory();
+    }
   }
 }

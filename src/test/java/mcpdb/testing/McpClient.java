@@ -86,7 +86,7 @@ public final class McpClient implements AutoCloseable {
             try (Application application =
                     ApplicationFactory.create(settings, Optional.empty(), Optional.empty());
                 OutputStream stdout = Channels.newOutputStream(out.sink())) {
-              new McpDbServer(application.toolbox(), application.version(), "", () -> {})
+              new McpDbServer(application.toolbox(), application.version(), "", server -> {})
                   .serve(Channels.newInputStream(in.source()), stdout);
             } catch (IOException e) {
               throw new UncheckedIOException(e);

@@ -1,5 +1,7 @@
 package mcpdb.engine.sqlite;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,17 +16,38 @@ import org.sqlite.SQLiteJDBCLoader;
 
 /** What SQLite keeps in temporary folders: its own library, and the rows of large sorts. */
 final class TemporaryFiles {
+  private static final String LIBRARY_FOLDER = "org.sqlite.tmpdir";
+
+  private static boolean loaded;
+
   private TemporaryFiles() {}
 
   /** Left to the first connection, a failure here would read as one of the database file. */
-  static void loadLibrary() {
+  static synchronized void loadLibrary() {
+    String folder = System.getProperty(LIBRARY_FOLDER, System.getProperty("java.io.tmpdir"));
     try {
-      SQLiteJDBCLoader.initialize();
+      if (!loaded) {
+        loaded =
+            File.separatorChar == '/' ? loadWithoutTrace(folder) : SQLiteJDBCLoader.initialize();
+      }
     } catch (Exception e) {
       throw Connecting.cannotConnect(
           "SQLite's library cannot be unpacked into the temporary folder "
-              + System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"))
+              + folder
               + " and loaded from there. Start java with -Dorg.sqlite.tmpdir= and a folder that allows writing and running files.");
+    }
+  }
+
+  /** The driver deletes its copy only at an orderly exit, and clients kill their servers. */
+  private static boolean loadWithoutTrace(String folder) throws Exception {
+    File own = Files.createTempDirectory(Path.of(folder), "sqlite").toFile();
+    System.setProperty(LIBRARY_FOLDER, own.getPath());
+    try {
+      return SQLiteJDBCLoader.initialize();
+    } finally {
+      System.setProperty(LIBRARY_FOLDER, folder);
+      Stream.of(requireNonNullElse(own.listFiles(), new File[0])).forEach(File::delete);
+      own.delete();
     }
   }
 
