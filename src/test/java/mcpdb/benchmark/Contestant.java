@@ -1,5 +1,7 @@
 package mcpdb.benchmark;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -30,22 +32,24 @@ record Contestant(String name, Function<String, ProcessBuilder> command) {
 
   /** With the entry that {@code setup} prints for the URL's engine. */
   static Contestant ours(String url) {
-    return OURS.computeIfAbsent(Urls.target(url).engine(), engine -> setUp(url));
+    return OURS.computeIfAbsent(Urls.target(url).engine(), engine -> ours(url, Map.of()));
   }
 
-  private static Contestant setUp(String setupUrl) {
-    Run setup =
-        Run.of(
-            Jar.with(
-                Map.of(
-                    "DB_URL",
-                    setupUrl,
-                    "XDG_CACHE_HOME",
-                    NodePackages.HOME
-                        .resolve("cache-" + Urls.target(setupUrl).engine())
-                        .toString()),
-                List.of(Jar.JAVA, "-jar", Jar.PATH.toString(), "setup")),
-            "");
+  /** With further settings, which {@code setup} sees too, since its flags depend on them. */
+  static Contestant ours(String setupUrl, Map<String, String> settings) {
+    ProcessBuilder builder =
+        Jar.with(settings, List.of(Jar.JAVA, "-jar", Jar.PATH.toString(), "setup"));
+    builder.environment().put("DB_URL", setupUrl);
+    builder
+        .environment()
+        .put(
+            "XDG_CACHE_HOME",
+            NodePackages.HOME
+                .resolve(
+                    "cache-" + Urls.target(setupUrl).engine() + String.join("-", settings.keySet()))
+                .toString());
+    Run setup = Run.of(builder, "");
+    assertThat(setup.status()).as(setup.err()).isZero();
     Object entry = Json.at(Json.parse(setup.out()), "mcpServers", "db");
     List<String> command =
         Stream.concat(

@@ -86,7 +86,7 @@ final class ExportRace {
     Race.header(
         "Export of a million rows from PostgreSQL",
         List.of("Measure", "Ours", "psql", "Ratio", "Target"));
-    try (Stdio ours = Contestant.ours(url).start(url, Map.of("DB_EXPORT_DIR", folder.toString()))) {
+    try (Stdio ours = exporter(url, folder)) {
       race(
           "CSV",
           saving(ours, Request.query("select * from orders"), "a.csv"),
@@ -120,7 +120,7 @@ final class ExportRace {
     Race.header(
         "Export of a million documents from MongoDB",
         List.of("Measure", "Ours", "mongodb-mcp-server", "Ratio", "Target"));
-    try (Stdio ours = Contestant.ours(url).start(url, Map.of("DB_EXPORT_DIR", folder.toString()));
+    try (Stdio ours = exporter(url, folder);
         Stdio peer =
             Contestant.MONGODB_MCP.start(url, Map.of("MDB_MCP_EXPORTS_PATH", folder.toString()))) {
       // It answers at once, and writes an array in the background.
@@ -152,6 +152,11 @@ final class ExportRace {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  private static Stdio exporter(String url, Path folder) {
+    Map<String, String> settings = Map.of("DB_EXPORT_DIR", folder.toString());
+    return Contestant.ours(url, settings).start(url, settings);
   }
 
   private static Entrant saving(Stdio ours, Request read, String name) {

@@ -80,6 +80,8 @@ final class TripCount {
                 own.isEmpty() ? first : own,
                 server));
       }
+      // The processes go on loading in the background.
+      Race.pause(Duration.ofSeconds(5));
       count.print();
     }
   }
@@ -184,10 +186,7 @@ final class TripCount {
     row(
         "`connect` to a server in use",
         NO_TARGET,
-        engine ->
-            probe(
-                Request.of("connect", "url", engine.url()),
-                Pattern.quote(Urls.target(engine.url()).address())));
+        engine -> probe(Request.of("connect", "url", engine.url()), "^Active: "));
   }
 
   private String statement() {

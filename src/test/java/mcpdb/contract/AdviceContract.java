@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.Advised;
 import mcpdb.testing.McpClient;
@@ -46,20 +47,16 @@ public interface AdviceContract extends Contract {
     try (McpClient client = McpClient.on(url)) {
       List<String> advised =
           slow.stream()
-              .map(sql -> client.call("explain_query", "query", sql).ok())
+              .map(sql -> explain(client, sql))
               .map(
                   reply ->
-                      reply
-                          .lines()
-                          .filter(line -> line.startsWith("CREATE INDEX "))
-                          .findFirst()
-                          .orElseThrow(() -> new AssertionError(reply)))
+                      newIndexes(reply).findFirst().orElseThrow(() -> new AssertionError(reply)))
               .toList();
       assertThat(advised.get(4)).endsWith("(state, made);");
       for (int i = 0; i < slow.size(); i++) {
         database()
             .execute(url, advised.get(i), refreshStatistics("buyer"), refreshStatistics("sale"));
-        assertThat(client.call("explain_query", "query", slow.get(i)).ok())
+        assertThat(explain(client, slow.get(i)))
             .contains("using " + Advised.name(advised.get(i)))
             .doesNotContain("CREATE INDEX");
       }
@@ -73,7 +70,7 @@ public interface AdviceContract extends Contract {
               "select * from sale where made > 5",
               "select * from sale s join buyer b on b.id = s.buyer_ref where s.code = 'c1'",
               "select store, sum(total) from sale group by store")) {
-        assertThat(client.call("explain_query", "query", fine).ok()).doesNotContain("CREATE INDEX");
+        assertThat(explain(client, fine)).doesNotContain("CREATE INDEX");
       }
     }
   }
@@ -96,24 +93,15 @@ public interface AdviceContract extends Contract {
                   List.<String>of())
           .forEach(
               (sql, endings) -> {
-                List<String> advised =
-                    client
-                        .call("explain_query", "query", sql)
-                        .ok()
-                        .lines()
-                        .filter(line -> line.startsWith("CREATE INDEX"))
-                        .toList();
+                List<String> advised = newIndexes(explain(client, sql)).toList();
                 assertThat(advised).as(sql).hasSameSizeAs(endings);
                 endings.forEach(
                     ending -> assertThat(advised).anyMatch(line -> line.endsWith(ending)));
               });
-      assertThat(
-              client
-                  .call("explain_query", "query", "select * from sale where code like 'c1234%'")
-                  .ok())
+      assertThat(explain(client, "select * from sale where code like 'c1234%'"))
           .startsWith("WARNING: full scan of sale")
           .contains("CREATE INDEX");
-      assertThat(client.call("explain_query", "query", "select * from sold where made = 1").ok())
+      assertThat(explain(client, "select * from sold where made = 1"))
           .contains("inside a view were not judged");
     }
   }
@@ -123,10 +111,7 @@ public interface AdviceContract extends Contract {
     String url = shop();
     database().execute(url, "create index buyer_email on buyer (email)");
     try (McpClient client = McpClient.on(url)) {
-      assertThat(
-              client
-                  .call("explain_query", "query", "select * from buyer where lower(email) = 'x'")
-                  .ok())
+      assertThat(explain(client, "select * from buyer where lower(email) = 'x'"))
           .contains("a function defeats the index buyer_email");
 
       Needs.version(database().url(), "MySQL 8.0.18", "EXPLAIN ANALYZE");
@@ -140,7 +125,7 @@ public interface AdviceContract extends Contract {
                       true)
                   .ok())
           .contains("a leading wildcard defeats");
-      assertThat(client.call("explain_query", "query", "select * from buyer b, sale s").ok())
+      assertThat(explain(client, "select * from buyer b, sale s"))
           .startsWith("CRITICAL: a join with no condition");
     }
   }
@@ -174,13 +159,13 @@ public interface AdviceContract extends Contract {
    * Runs the advised statements, and checks that the plan then uses each index and wants no more.
    */
   private List<String> follow(McpClient client, String url, String sql) {
-    String reply = client.call("explain_query", "query", sql).ok();
+    String reply = explain(client, sql);
     List<String> advised = Advised.statements(reply);
     assertThat(advised).as(reply).isNotEmpty();
     assertThat(reply).contains("untried (");
     advised.forEach(statement -> database().execute(url, statement));
     database().execute(url, refreshStatistics("buyer"), refreshStatistics("sale"));
-    assertThat(client.call("explain_query", "query", sql).ok())
+    assertThat(explain(client, sql))
         .contains(advised.stream().map(statement -> "using " + Advised.name(statement)).toList())
         .doesNotContain("CREATE INDEX");
     return advised;
@@ -196,13 +181,7 @@ public interface AdviceContract extends Contract {
             "update sale set state = concat('s', id % 8)",
             refreshStatistics("sale"));
     try (McpClient client = McpClient.on(url)) {
-      assertThat(
-              client
-                  .call(
-                      "explain_query",
-                      "query",
-                      "select * from sale where state = 's1' and store = 17")
-                  .ok())
+      assertThat(explain(client, "select * from sale where state = 's1' and store = 17"))
           .containsPattern("the index by_state leaves ~\\d{4} rows of sale to fetch");
       assertThat(follow(client, url, "select * from sale where state = 's1' and store = 17"))
           .singleElement()
@@ -244,8 +223,7 @@ public interface AdviceContract extends Contract {
               "explain select * from sale where store = :store and made >= :since for update",
               "update sale set total = 0 where store = 3 and made < 9000",
               "delete from sale where store = %s and made < %s")) {
-        assertThat(client.call("explain_query", "query", sql).ok())
-            .contains("sale (store, made);", "not run");
+        assertThat(explain(client, sql)).contains("sale (store, made);", "not run");
       }
 
       Needs.version(database().url(), "MySQL 8.0.18", "EXPLAIN ANALYZE");
@@ -283,21 +261,22 @@ public interface AdviceContract extends Contract {
                     + database().series(9000),
                 refreshStatistics("visit"));
     try (McpClient client = McpClient.on(url)) {
-      String reply =
-          client
-              .call("explain_query", "query", "select * from visit where date(seen) = '2024-03-01'")
-              .ok();
+      String reply = explain(client, "select * from visit where date(seen) = '2024-03-01'");
       assertThat(reply).contains("seen >= its start AND seen <");
       String statement = Advised.statements(reply).get(0);
       database().execute(url, statement, refreshStatistics("visit"));
       assertThat(
-              client
-                  .call(
-                      "explain_query",
-                      "query",
-                      "select * from visit where seen >= '2024-03-01' and seen < '2024-03-02'")
-                  .ok())
+              explain(
+                  client, "select * from visit where seen >= '2024-03-01' and seen < '2024-03-02'"))
           .contains("using " + Advised.name(statement), "no problem found");
     }
+  }
+
+  private static String explain(McpClient client, String sql) {
+    return client.call("explain_query", "query", sql).ok();
+  }
+
+  private static Stream<String> newIndexes(String reply) {
+    return reply.lines().filter(line -> line.startsWith("CREATE INDEX "));
   }
 }

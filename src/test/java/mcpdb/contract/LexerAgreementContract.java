@@ -1,6 +1,7 @@
 package mcpdb.contract;
 
 import static java.util.stream.Collectors.joining;
+import static mcpdb.testing.Choices.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -160,9 +161,5 @@ public interface LexerAgreementContract extends Contract {
 
   private static String noise(Random random) {
     return Stream.generate(() -> pick(NOISE, random)).limit(random.nextInt(4)).collect(joining());
-  }
-
-  private static <T> T pick(List<T> choices, Random random) {
-    return choices.get(random.nextInt(choices.size()));
   }
 }

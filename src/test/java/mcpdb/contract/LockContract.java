@@ -3,15 +3,14 @@ package mcpdb.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import mcpdb.domain.call.Threads;
 import mcpdb.testing.Answer;
+import mcpdb.testing.Incidents;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
@@ -51,13 +50,12 @@ public interface LockContract extends Contract {
             .fresh(
                 "create table stock (id int primary key, n int)",
                 "insert into stock values (1, 1), (2, 2), (3, 3)");
-    List<Connection> connections = new ArrayList<>();
+    SqlIncidents staging = new SqlIncidents(database(), url);
     List<String> ids = new ArrayList<>();
-    try (McpClient client = McpClient.on(url)) {
+    try (McpClient client = McpClient.on(url);
+        Incidents.Scene scene = new Incidents.Scene()) {
       for (List<String> statements : sessions) {
-        Connection connection = database().connect(url);
-        connections.add(connection);
-        Statement statement = connection.createStatement();
+        Statement statement = staging.session(scene);
         try (ResultSet id = statement.executeQuery(ownSessionId())) {
           id.next();
           ids.add(id.getString(1));
@@ -69,7 +67,7 @@ public interface LockContract extends Contract {
         }
         statements.stream()
             .skip(atOnce)
-            .forEach(sql -> Threads.run(() -> runUntilAborted(statement, sql)));
+            .forEach(sql -> scene.inBackground(() -> statement.execute(sql)));
       }
       await()
           .pollInterval(Duration.ofMillis(300))
@@ -99,18 +97,6 @@ public interface LockContract extends Contract {
                   assertThat(client.call("diagnose").ok())
                       .startsWith("CRITICAL")
                       .contains("root blocker " + ids.get(0)));
-    } finally {
-      for (Connection connection : connections) {
-        connection.abort(Runnable::run);
-      }
-    }
-  }
-
-  private static void runUntilAborted(Statement statement, String sql) {
-    try {
-      statement.execute(sql);
-    } catch (SQLException e) {
-      // The test is over.
     }
   }
 }

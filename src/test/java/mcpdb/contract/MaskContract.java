@@ -1,6 +1,7 @@
 package mcpdb.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static mcpdb.testing.Choices.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -392,9 +393,5 @@ public interface MaskContract {
         List.of(
             name, name, name, name.toUpperCase(Locale.ROOT), database().syntax().quoteAlways(name)),
         random);
-  }
-
-  private static <T> T pick(List<T> choices, Random random) {
-    return choices.get(random.nextInt(choices.size()));
   }
 }

@@ -18,10 +18,7 @@ public record OwnClient(List<String> command, Map<String, String> environment) {
   public String answer(String sql) {
     List<String> words = new ArrayList<>(command);
     words.add(sql);
-    ProcessBuilder builder = Jar.with(Map.of(), words);
-    builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
-    builder.environment().putAll(environment);
-    Run run = Run.of(builder, "");
+    Run run = Run.of(Jar.with(environment, words), "");
     assertThat(run.status()).as("%s: %s", sql, run.err()).isZero();
     return run.out().replaceFirst("\n\\z", "");
   }
