@@ -7,6 +7,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.DatabaseDriver;
 import mcpdb.driver.Engine;
@@ -14,7 +15,7 @@ import mcpdb.driver.OldestVersions;
 
 /**
  * Explains a failure by the server's age, where that is below the oldest supported. Each server is
- * asked once, at its first failure.
+ * asked once, at its first failure that is no typo.
  */
 final class OutdatedServers {
   private static final int ASKING_MILLIS = 2000;
@@ -22,7 +23,9 @@ final class OutdatedServers {
 
   ToolException explain(
       ToolException failure, ConnectionTarget target, Engine engine, DatabaseDriver driver) {
-    if (failure.kind() != ErrorKind.QUERY_FAILED || engine.oldestVersions().isEmpty()) {
+    if (failure.kind() != ErrorKind.QUERY_FAILED
+        || engine.oldestVersions().isEmpty()
+        || (failure instanceof UnknownNameException unknown && unknown.isTypo())) {
       return failure;
     }
     ConnectionTarget server = target.withDatabase("");

@@ -1,6 +1,8 @@
 package mcpdb.driver;
 
+import java.util.Collection;
 import java.util.List;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -33,6 +35,11 @@ public interface DatabaseDriver extends AutoCloseable {
    *     start
    */
   void sample(Lease lease, Table table, boolean spread, RowSink sink);
+
+  /** Makes reads that do not depend on one another, in as few round trips as the engine allows. */
+  default void readAll(Lease lease, Collection<? extends Deferred<?>> reads) {
+    Deferred.makeAll(lease, reads);
+  }
 
   Diagnostics diagnostics();
 

@@ -1,6 +1,7 @@
 package mcpdb.driver;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +129,11 @@ public final class HealthChecks {
     if (wanted.topics().contains(topic)) {
       checks.add(() -> List.of(new Checked(topic, "", Observed.only(Finding.absent(text)))));
     }
+  }
+
+  /** The reads that the wanted checks need, for an engine that has its own way to make them. */
+  public Set<Deferred<?>> reads() {
+    return Collections.unmodifiableSet(reads);
   }
 
   public List<Checked> run() {

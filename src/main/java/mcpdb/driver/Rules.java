@@ -1,12 +1,8 @@
 package mcpdb.driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mcpdb.domain.file.Resources;
 import mcpdb.domain.health.Checked;
 import mcpdb.domain.health.Counter;
 import mcpdb.domain.health.Finding;
@@ -60,7 +57,7 @@ public final class Rules {
   public Rules(Class<?> owner, String file) {
     MatchResult heading = null;
     for (String entry :
-        read(owner, file).replaceAll("(?m)^#.*\n", "").strip().split("\n+(?=\\S)", -1)) {
+        Resources.text(owner, file).replaceAll("(?m)^#.*\n", "").strip().split("\n+(?=\\S)", -1)) {
       Matcher title = HEADING.matcher(entry);
       List<String> lines = entry.lines().map(String::strip).toList();
       if (title.matches()) {
@@ -74,14 +71,6 @@ public final class Rules {
                 lines.get(1),
                 String.join("\n", lines.subList(2, lines.size()))));
       }
-    }
-  }
-
-  private static String read(Class<?> owner, String file) {
-    try (InputStream in = requireNonNull(owner.getResourceAsStream(file))) {
-      return new String(in.readAllBytes(), UTF_8).replace("\r", "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

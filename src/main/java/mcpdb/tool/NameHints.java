@@ -1,11 +1,13 @@
 package mcpdb.tool;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
+import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
@@ -20,13 +22,16 @@ final class NameHints {
   static String hint(UnknownNameException failure, LeasedDriver db, String sql) {
     try {
       return switch (failure.subject()) {
-        case TABLE -> tables(failure.name(), db.catalog(CatalogRequest.all()), db);
+        case TABLE -> tables(failure.name(), db.catalog(CatalogRequest.NAMES), db);
         case COLUMN ->
             db.driver() instanceof SqlDriver driver
-                ? columns(failure.name(), driver.namesIn(sql), db)
+                ? columns(failure.name(), driver.namesIn(sql), sql, db)
                 : "";
         case DATABASE -> "";
       };
+    } catch (UnknownNameException e) {
+      // The database itself is missing, which some engines learn only from a listing.
+      throw e;
     } catch (ToolException e) {
       // The first failure is the one to report.
       return "";
@@ -43,10 +48,16 @@ final class NameHints {
     return hint.isEmpty() ? "No name is close; try search_schema or list_tables." : hint;
   }
 
-  private static String columns(String wrong, Set<TableName> named, LeasedDriver db) {
+  private static String columns(String wrong, Set<TableName> named, String sql, LeasedDriver db) {
+    Set<CatalogRequest.Part> parts = Set.of(CatalogRequest.Part.COLUMNS);
+    // A file takes a name in any letter case but lists it in one, and costs no round trips.
+    Map<TableName, Table> tables =
+        db.destination().target().isFile()
+            ? TableLookup.each(db, named, sql, parts)
+            : TableLookup.asWritten(db, named, sql, parts);
     UnaryOperator<String> quote = db.driver()::quote;
     List<String> columns =
-        TableLookup.each(db, named, Set.of(CatalogRequest.Part.COLUMNS)).values().stream()
+        tables.values().stream()
             .distinct()
             .flatMap(
                 table ->

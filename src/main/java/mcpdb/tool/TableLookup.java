@@ -4,8 +4,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.connection.LeasedDriver;
 import mcpdb.domain.catalog.Catalog;
@@ -21,6 +26,8 @@ import mcpdb.schema.TableNames;
 /** Finds the tables that a tool's arguments name. */
 public final class TableLookup {
   public static final int MAX_TABLES = 100;
+  private static final int MOST_SPELLINGS = 4;
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_$]++");
 
   /** The tables that were found, in the order asked for, and why each of the others was not. */
   public record Found(Catalog catalog, List<Table> tables, List<String> problems) {
@@ -75,7 +82,7 @@ public final class TableLookup {
     }
     // A Redis key is found by name, but is listed only as part of a group.
     Map<TableName, Table> known = new LinkedHashMap<>();
-    Catalog listed = db.catalog(CatalogRequest.all());
+    Catalog listed = db.catalog(CatalogRequest.NAMES);
     Stream.concat(listed.tables().stream(), exact.stream())
         .forEach(table -> known.put(table.name(), table));
     Catalog all =
@@ -109,24 +116,63 @@ public final class TableLookup {
         found.problems());
   }
 
-  /**
-   * The tables behind those of a statement's names that stand for one. The lexer has put unquoted
-   * names in lower case.
-   */
+  /** The tables behind the names that {@code statement} uses for tables. */
   public static Map<TableName, Table> each(
-      LeasedDriver db, Collection<TableName> names, Set<CatalogRequest.Part> parts) {
-    if (names.isEmpty()) {
-      return Map.of();
-    }
-    Map<TableName, Table> found = match(names, db.catalog(CatalogRequest.named(names, parts)));
+      LeasedDriver db,
+      Collection<TableName> names,
+      String statement,
+      Set<CatalogRequest.Part> parts) {
+    Map<TableName, Table> found = asWritten(db, names, statement, parts);
     if (found.keySet().containsAll(names)) {
       return found;
     }
     List<TableName> real =
-        match(names, db.catalog(CatalogRequest.all())).values().stream().map(Table::name).toList();
+        match(names, db.catalog(CatalogRequest.NAMES)).values().stream().map(Table::name).toList();
     return real.size() <= found.size()
         ? found
         : match(names, db.catalog(CatalogRequest.named(real, parts)));
+  }
+
+  /**
+   * In one read. The lexer has put unquoted names in lower case, which not every engine does, so
+   * the statement's own spelling is asked for too. That comes first, since MariaDB looks up only
+   * the first of two that differ in case.
+   */
+  static Map<TableName, Table> asWritten(
+      LeasedDriver db,
+      Collection<TableName> names,
+      String statement,
+      Set<CatalogRequest.Part> parts) {
+    if (names.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, Set<String>> written =
+        WORD.matcher(statement)
+            .results()
+            .map(MatchResult::group)
+            .collect(
+                Collectors.groupingBy(word -> word.toLowerCase(Locale.ROOT), Collectors.toSet()));
+    Function<String, Stream<String>> spellings =
+        word ->
+            Stream.concat(
+                written.getOrDefault(word, Set.of()).stream().limit(MOST_SPELLINGS),
+                Stream.of(word));
+    return match(
+        names,
+        db.catalog(
+            CatalogRequest.named(
+                names.stream()
+                    .flatMap(
+                        name ->
+                            spellings
+                                .apply(name.schema())
+                                .flatMap(
+                                    schema ->
+                                        spellings
+                                            .apply(name.name())
+                                            .map(own -> new TableName(schema, own))))
+                    .toList(),
+                parts)));
   }
 
   private static Map<TableName, Table> match(Collection<TableName> names, Catalog catalog) {

@@ -206,4 +206,22 @@ public interface SqlContract extends Contract {
                 database().url(), "select id, '" + "x".repeat(60) + "' as filler from big"))
         .isEqualTo("[NUMBER, TEXT] 1000000");
   }
+
+  @Test
+  default void theStatementThatFailsAmongSeveralIsNamedAndTheNextCallIsUnharmed() {
+    assertThat(
+            client()
+                .query("select 1 as a; select nmae from people; select 3 as c")
+                .error(ErrorKind.QUERY_FAILED))
+        .contains("This was statement 2 of 3.", "Closest: people.name");
+    assertThat(
+            client()
+                .query(
+                    "select id from big; select name from people where id = 1; select id from big")
+                .blocks())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("100 rows", "more rows exist"),
+            second -> assertThat(second).startsWith("name\nAda\n"),
+            third -> assertThat(third).contains("100 rows", "more rows exist"));
+  }
 }

@@ -1,11 +1,13 @@
 package mcpdb.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -126,4 +128,28 @@ public record SqlIncidents(SqlDatabase engine, String url) {
           "select * from shelf where b = 7",
           "select * from shelf where c = 7 and d > 100",
           "select * from shelf where name = 'name 7'");
+
+  /**
+   * While a session keeps scanning the table stock, a window shows that, and not the sleep that
+   * ended before it.
+   */
+  public void assertWindowShowsWhatRunsNow(Incidents incidents) throws SQLException {
+    try (Incidents.Scene scene = new Incidents.Scene()) {
+      Statement scanner = session(scene);
+      scene.inBackground(
+          () -> {
+            while (true) {
+              scanner.execute("select * from stock where note = 'x'");
+            }
+          });
+      await()
+          .atMost(Duration.ofSeconds(60))
+          .untilAsserted(
+              () ->
+                  assertThat(incidents.diagnose("topic", "slow_queries", "seconds", 1))
+                      .containsPattern(
+                          "WARNING: .* in the last [\\d.]+ s: .*(?i:from stock where note)")
+                      .doesNotContainIgnoringCase("sleep"));
+    }
+  }
 }

@@ -37,9 +37,7 @@ public final class Deferred<T> implements Supplier<T> {
   /** Throws what the read threw. */
   @Override
   public T get() {
-    if (isPending()) {
-      make(lease);
-    }
+    make();
     RuntimeException thrown = failure;
     if (thrown != null) {
       throw thrown;
@@ -80,6 +78,13 @@ public final class Deferred<T> implements Supplier<T> {
     makeAll(lease, Stream.generate(() -> new Deferred<>(lease, read)).limit(LANES).toList());
   }
 
+  /** Makes the read now, unless it has been made. A failure is kept for {@link #get}. */
+  public void make() {
+    if (isPending()) {
+      make(lease);
+    }
+  }
+
   private boolean isPending() {
     return value == null && failure == null;
   }
@@ -103,8 +108,9 @@ public final class Deferred<T> implements Supplier<T> {
    */
   public static void makeAll(Lease lease, Collection<? extends Deferred<?>> reads) {
     Queue<Deferred<?>> queue = new ConcurrentLinkedQueue<>(reads);
+    queue.removeIf(each -> !each.isPending());
     List<CompletableFuture<Boolean>> lanes =
-        IntStream.range(1, Math.min(LANES, reads.size()))
+        IntStream.range(1, Math.min(LANES, queue.size()))
             .mapToObj(unused -> lane(lease, queue))
             .toList();
     drain(queue, lease);

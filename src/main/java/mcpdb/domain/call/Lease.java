@@ -2,7 +2,9 @@ package mcpdb.domain.call;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -54,6 +56,7 @@ public final class Lease {
   private volatile long deadline;
   private volatile boolean aborted;
   private volatile @Nullable Running running;
+  private final Queue<Runnable> atEnd = new ConcurrentLinkedQueue<>();
   private @Nullable Future<?> alarm;
 
   /** Nothing watches the deadline of a lease that does not come from {@link Call#lease}. */
@@ -70,8 +73,17 @@ public final class Lease {
     try {
       return work.apply(this);
     } finally {
+      atEnd.forEach(Runnable::run);
       requireNonNull(alarm).cancel(false);
     }
+  }
+
+  /**
+   * Puts off work, which must not throw, until this lease ends. Returns false if it has no such
+   * end.
+   */
+  public boolean putOff(Runnable work) {
+    return alarm != null && atEnd.add(work);
   }
 
   private void setAlarm() {

@@ -97,4 +97,77 @@ public record StatementLoad(
         detail,
         lockMillis);
   }
+
+  public static Builder of(String statement, long calls, double totalMillis) {
+    return new Builder(statement, calls, totalMillis);
+  }
+
+  /** Whatever is not set stays empty or unknown. */
+  public static final class Builder {
+    private final String statement;
+    private final long calls;
+    private final double totalMillis;
+    private String id = "";
+    private long rowsRead = -1;
+    private long rowsReturned = -1;
+    private long pagesRead = -1;
+    private double secondsAgo = -1;
+    private String detail = "";
+    private double lockMillis = -1;
+
+    private Builder(String statement, long calls, double totalMillis) {
+      this.statement = statement;
+      this.calls = calls;
+      this.totalMillis = totalMillis;
+    }
+
+    public Builder id(String value) {
+      id = value;
+      return this;
+    }
+
+    public Builder rowsRead(long value) {
+      rowsRead = value;
+      return this;
+    }
+
+    public Builder rowsReturned(long value) {
+      rowsReturned = value;
+      return this;
+    }
+
+    public Builder pagesRead(long value) {
+      pagesRead = value;
+      return this;
+    }
+
+    public Builder secondsAgo(double value) {
+      secondsAgo = value;
+      return this;
+    }
+
+    public Builder detail(String value) {
+      detail = value;
+      return this;
+    }
+
+    public Builder lockMillis(double value) {
+      lockMillis = value;
+      return this;
+    }
+
+    public StatementLoad build() {
+      return new StatementLoad(
+          id,
+          statement,
+          calls,
+          totalMillis,
+          rowsRead,
+          rowsReturned,
+          pagesRead,
+          secondsAgo,
+          detail,
+          lockMillis);
+    }
+  }
 }

@@ -3,14 +3,12 @@ package mcpdb.engine.clickhouse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
-import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.engine.sql.Definitions;
-import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.Definition;
 import mcpdb.validation.sql.Mention;
@@ -27,22 +25,29 @@ final class ClickhouseDefinitions implements Definitions {
     Map<Boolean, List<Mention>> isTable =
         mentions.stream()
             .collect(Collectors.partitioningBy(mention -> mention.kind() == Mention.Kind.TABLE));
-    Map<Mention, List<Definition>> found =
-        new HashMap<>(tables(reader, lease, isTable.getOrDefault(true, List.of())));
     List<Mention> calls = isTable.getOrDefault(false, List.of());
-    List<Row> functions = calls.isEmpty() ? List.of() : reader.resource(lease, "functions");
+    // The first call stands for all, since the list of functions has no index.
+    Map<Mention, List<Definition>> found =
+        new HashMap<>(
+            lookUp(
+                reader,
+                lease,
+                Stream.concat(
+                        isTable.getOrDefault(true, List.of()).stream(), calls.stream().limit(1))
+                    .toList()));
+    List<Definition> functions =
+        calls.isEmpty() ? List.of() : found.getOrDefault(calls.get(0), List.of());
     for (Mention call : calls) {
       found.put(
           call,
           functions.stream()
-              .filter(row -> row.text("name").equalsIgnoreCase(call.name()))
-              .map(ClickhouseDefinitions::function)
+              .filter(function -> function.name().name().equalsIgnoreCase(call.name()))
               .toList());
     }
     return found;
   }
 
-  private Map<Mention, List<Definition>> tables(
+  private Map<Mention, List<Definition>> lookUp(
       SqlReader reader, Lease lease, List<Mention> mentions) {
     boolean policies = !policiesHidden;
     try {
@@ -52,11 +57,14 @@ final class ClickhouseDefinitions implements Definitions {
         throw e;
       }
       policiesHidden = true;
-      return tables(reader, lease, mentions);
+      return lookUp(reader, lease, mentions);
     }
   }
 
   private static Map.Entry<String, List<String>> query(Mention mention, boolean policies) {
+    if (mention.kind() != Mention.Kind.TABLE) {
+      return Map.entry(ClickhouseDialect.RESOURCES.get("functions"), List.of());
+    }
     String database = mention.schema().isEmpty() ? mention.scope() : mention.schema();
     String name = mention.name();
     String table = ClickhouseDialect.RESOURCES.get("table");
@@ -65,18 +73,5 @@ final class ClickhouseDefinitions implements Definitions {
             table + "\nUNION ALL\n" + ClickhouseDialect.RESOURCES.get("policy"),
             List.of(database, database, name, name, database, database, name))
         : Map.entry(table, List.of(database, database, name));
-  }
-
-  private static Definition function(Row row) {
-    Optional<String> body =
-        Optional.of(row.text("create_query"))
-            .filter(text -> row.text("origin").equals("SQLUserDefined"));
-    return new Definition(
-        "function",
-        TableName.of(row.text("name")),
-        body,
-        "runs a program on the server",
-        false,
-        "");
   }
 }

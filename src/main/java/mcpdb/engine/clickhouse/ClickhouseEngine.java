@@ -12,6 +12,7 @@ import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlInsights;
 import mcpdb.engine.sql.SqlReader;
 import mcpdb.validation.sql.SqlSyntax;
 
@@ -78,6 +79,12 @@ public final class ClickhouseEngine extends SqlEngine {
             new ClickhouseConnector(target, settings).pool(),
             target,
             settings);
-    return new SqlEngineDriver(settings, reader, new ClickhouseInsights(reader, syntax, target));
+    return new SqlEngineDriver(
+        settings,
+        reader,
+        new SqlInsights(
+            () -> new ClickhousePlanner(reader),
+            () -> new ClickhouseHealth(reader, syntax, target),
+            new ClickhouseAccounts(reader, syntax, target)));
   }
 }

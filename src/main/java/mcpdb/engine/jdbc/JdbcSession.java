@@ -12,6 +12,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
@@ -19,6 +20,7 @@ import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.text.BoundValues;
 import mcpdb.engine.sql.Batch;
+import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.SqlSession;
 import mcpdb.engine.sql.UncheckedSqlException;
@@ -37,6 +39,12 @@ public abstract class JdbcSession implements SqlSession {
   }
 
   private final Connection connection;
+
+  /**
+   * Held while anything is sent, since {@link #tidy} may come after the pool has the session back.
+   */
+  private final ReentrantLock inUse = new ReentrantLock();
+
   private volatile @Nullable Statement running;
   private @Nullable Lease lease;
   private @Nullable Read current;
@@ -93,8 +101,78 @@ public abstract class JdbcSession implements SqlSession {
   /** Sets a statement up to stream, and to stop after the read's rows. */
   protected void configure(Statement statement, Read read) throws SQLException {}
 
+  /**
+   * Sends what is still needed to undo the last batch. Unless it is called, the next batch must
+   * send that first.
+   */
+  protected void tidy() throws SQLException {}
+
+  /**
+   * An unknown name is followed by a read of the catalog, which can share a round trip with the
+   * tidying.
+   */
   @Override
   public final void run(Lease borrower, Batch batch) throws IOException {
+    boolean putOff = false;
+    inUse.lock();
+    try {
+      attempt(borrower, batch);
+    } catch (UnknownNameException | Definitions.NotPlain e) {
+      putOff = isReusable() && borrower.putOff(() -> tidyLate(borrower));
+      throw e;
+    } finally {
+      try {
+        if (!putOff) {
+          finish(this::tidy);
+        }
+      } finally {
+        inUse.unlock();
+      }
+    }
+  }
+
+  private void tidyLate(Lease ending) {
+    if (!inUse.tryLock()) {
+      return;
+    }
+    try {
+      if (ending.equals(lease)) {
+        tidyOrClose(ending);
+      }
+    } finally {
+      inUse.unlock();
+    }
+  }
+
+  /**
+   * The pool has this session already, and learns that it is closed from the next borrower, who
+   * then takes another.
+   */
+  private void tidyOrClose(Lease ending) {
+    try {
+      ending.setRunning(this);
+      finish(this::tidy);
+    } catch (ToolException e) {
+      discard();
+    } finally {
+      ending.setRunning(null);
+    }
+    if (discarded || ending.isStopped()) {
+      close();
+    }
+  }
+
+  /** For work on the connection outside a batch. */
+  protected final void exclusively(Work work) throws SQLException {
+    inUse.lock();
+    try {
+      work.run();
+    } finally {
+      inUse.unlock();
+    }
+  }
+
+  private void attempt(Lease borrower, Batch batch) throws IOException {
     lease = borrower;
     current = null;
     try {
@@ -148,6 +226,11 @@ public abstract class JdbcSession implements SqlSession {
     return current;
   }
 
+  /** Names the read that a failure belongs to, where several were sent at once. */
+  protected final void blame(@Nullable Read failed) {
+    current = failed;
+  }
+
   /** The text of the read that was sent last. */
   public final String currentSql() {
     return current == null ? "" : current.sql();
@@ -184,13 +267,17 @@ public abstract class JdbcSession implements SqlSession {
     try {
       work.run();
     } finally {
-      try {
-        if (!discarded && !lease().isStopped()) {
-          end.run();
-        }
-      } catch (SQLException e) {
-        discard();
+      finish(end);
+    }
+  }
+
+  private void finish(Work end) {
+    try {
+      if (!discarded && !lease().isStopped()) {
+        end.run();
       }
+    } catch (SQLException e) {
+      discard();
     }
   }
 
@@ -218,8 +305,12 @@ public abstract class JdbcSession implements SqlSession {
       results.take(statement);
     } finally {
       running = null;
-      lease().trace(BoundValues.inline(sql, binds, this::literal), start);
+      trace(sql, binds, start);
     }
+  }
+
+  protected final void trace(String sql, List<String> binds, long startNanos) {
+    lease().trace(BoundValues.inline(sql, binds, this::literal), startNanos);
   }
 
   /** How the call log writes a bound value. */

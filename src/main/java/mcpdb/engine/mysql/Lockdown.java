@@ -13,7 +13,6 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import mcpdb.domain.call.Limits;
-import mcpdb.engine.jdbc.JdbcSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +58,7 @@ final class Lockdown {
   private final String modes;
   private final String idleSeconds;
   private final boolean reportsChanges;
+  private boolean direct;
   private String timeLimits = "";
   private int limitSeconds;
   private boolean inTransaction;
@@ -70,12 +70,14 @@ final class Lockdown {
     try (Statement statement = connection.createStatement()) {
       ResultSet server =
           statement.executeQuery(
-              "SELECT VERSION(), @@sql_mode, CONCAT_WS(':', @@hostname, @@port, @@server_id), @@wait_timeout LIMIT 1");
+              "SELECT VERSION(), @@sql_mode, CONCAT_WS(':', @@hostname, @@port, @@server_id), @@wait_timeout, CONNECTION_ID() LIMIT 1");
       server.next();
       flavour = server.getString(1).contains("MariaDB") ? Flavour.MARIADB : Flavour.MYSQL;
       version = ServerVersion.parseVersion(server.getString(1));
       serverModes = List.of(server.getString(2).split(",", -1));
       identity = server.getString(3);
+      // A proxy makes up the id that it gives at login.
+      direct = server.getLong(5) == connection.getId();
       idleSeconds = String.valueOf(server.getLong(4));
       modes =
           serverModes.stream()
@@ -132,7 +134,7 @@ final class Lockdown {
     return (state(connection).getStatusFlags() & STATUS_STATE_CHANGED) != 0;
   }
 
-  void limitTime(JdbcSession session, int statementMillis, int lockMillis) throws SQLException {
+  void limitTime(Script script, int statementMillis, int lockMillis) {
     int lockSeconds = (lockMillis + 999) / 1000;
     limitSeconds = Math.max(2, (statementMillis + 999) / 1000);
     timeLimits =
@@ -145,21 +147,36 @@ final class Lockdown {
             + (flavour == Flavour.MARIADB
                 ? ", max_statement_time=" + BigDecimal.valueOf(statementMillis, 3)
                 : ", max_execution_time=" + statementMillis);
-    session.execute(settings());
-    if (readOnly == null) {
-      readBack(session);
-    }
+    script.add(settings());
   }
 
-  private void readBack(JdbcSession session) throws SQLException {
-    try (Statement statement = session.connection().createStatement()) {
+  boolean isInTransaction() {
+    return inTransaction;
+  }
+
+  boolean isReadBack() {
+    return readOnly != null;
+  }
+
+  /**
+   * Only the server itself is known to take statements before it has answered the last: ProxySQL
+   * hangs up, and Aurora's front end may lose some.
+   */
+  boolean takesPipelines() {
+    return direct && reportsChanges && readOnly == ReadOnly.SESSION;
+  }
+
+  void readBack(JdbcConnection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
       // The variable's name differs among versions.
       ResultSet rows =
           statement.executeQuery(
-              "SHOW SESSION VARIABLES WHERE variable_name IN ('transaction_read_only', 'tx_read_only', 'max_execution_time', 'max_statement_time')");
+              "SHOW SESSION VARIABLES WHERE variable_name IN ('transaction_read_only', 'tx_read_only', 'max_execution_time', 'max_statement_time', 'aurora_version')");
       ReadOnly holds = ReadOnly.NOTHING;
       while (rows.next()) {
-        if (rows.getString(1).endsWith("_time")) {
+        if (rows.getString(1).equals("aurora_version")) {
+          direct = false;
+        } else if (rows.getString(1).endsWith("_time")) {
           holdsTimeLimit |= rows.getDouble(2) > 0;
         } else if (rows.getString(2).equals("ON")) {
           holds = ReadOnly.SESSION;
@@ -167,9 +184,7 @@ final class Lockdown {
       }
       if (holds == ReadOnly.NOTHING && optional(statement, BEGIN)) {
         boolean marked =
-            (state((JdbcConnection) session.connection()).getStatusFlags()
-                    & STATUS_IN_READ_ONLY_TRANSACTION)
-                != 0;
+            (state(connection).getStatusFlags() & STATUS_IN_READ_ONLY_TRANSACTION) != 0;
         statement.execute(ROLLBACK);
         holds = marked ? ReadOnly.TRANSACTION : ReadOnly.NOTHING;
       }
@@ -189,23 +204,23 @@ final class Lockdown {
    * Makes the statements that follow share a transaction. The server ends it, with the session, if
    * this client falls silent for the time limit.
    */
-  void begin(JdbcSession session) throws SQLException {
+  void begin(Script script) {
     inTransaction = true;
-    session.execute("SET SESSION " + transactionSettings());
-    if (readOnly != ReadOnly.SESSION) {
-      session.execute(readOnly == ReadOnly.TRANSACTION ? BEGIN : "START TRANSACTION");
+    script.add("SET SESSION " + transactionSettings());
+    if (readOnly != ReadOnly.SESSION || takesPipelines()) {
+      script.add(readOnly == ReadOnly.NOTHING ? "START TRANSACTION" : BEGIN);
     }
   }
 
   /**
    * Turning autocommit on again ends a transaction that the session's own mode has held read-only.
    */
-  void end(JdbcSession session) throws SQLException {
+  void end(Script script) {
     inTransaction = false;
-    if (readOnly != ReadOnly.SESSION) {
-      session.execute(ROLLBACK);
+    if (readOnly != ReadOnly.SESSION || takesPipelines()) {
+      script.add(ROLLBACK);
     }
-    session.execute("SET SESSION " + transactionSettings());
+    script.add("SET SESSION " + transactionSettings());
   }
 
   private String transactionSettings() {
@@ -214,9 +229,9 @@ final class Lockdown {
         : "autocommit=1, wait_timeout=" + idleSeconds;
   }
 
-  void restore(JdbcSession session) throws SQLException {
-    session.execute(settings());
-    session.execute(READ_ONLY);
+  void restore(Script script) {
+    script.add(settings());
+    script.add(READ_ONLY);
   }
 
   private String settings() {
@@ -232,10 +247,10 @@ final class Lockdown {
   }
 
   /** Makes a SELECT without a LIMIT of its own stop after so many rows; 0 for all. */
-  void limitRows(JdbcSession session, int rows) throws SQLException {
+  void limitRows(Script script, int rows) {
     if (rows != rowLimit) {
       rowLimit = rows;
-      session.execute("SET SESSION sql_select_limit=" + limit());
+      script.add("SET SESSION sql_select_limit=" + limit());
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.health.Observed;
@@ -41,6 +42,9 @@ final class MysqlActivity {
   private final SqlReader reader;
   private final Lease lease;
   private final CheckBatch batch;
+  private final Deferred<List<Row>> rowLocks;
+  private final Deferred<List<Row>> tableLocks;
+  private final Deferred<List<Row>> statements;
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Map<String, Double> transactionAges = new HashMap<>();
   private final Map<String, Wait> waits = new HashMap<>();
@@ -52,6 +56,14 @@ final class MysqlActivity {
     this.reader = reader;
     this.lease = lease;
     this.batch = batch;
+    this.rowLocks =
+        new Deferred<>(
+            lease,
+            own ->
+                reader.resource(
+                    own, batch.facts().flag("old") ? "mariadb/row_waits" : "row_waits"));
+    this.tableLocks = new Deferred<>(lease, own -> reader.resource(own, "metadata_locks"));
+    this.statements = new Deferred<>(lease, own -> reader.resource(own, "last_statements"));
   }
 
   /**
@@ -61,11 +73,23 @@ final class MysqlActivity {
   Observed<Session> observe(List<Row> processes) {
     List<Row> transactions = batch.rows("transactions");
     transactions.forEach(row -> transactionAges.put(row.text("id"), row.figure("seconds")));
-    if (transactions.stream().anyMatch(row -> row.flag("waits"))) {
-      rowWaits(transactions, processes);
-    }
+    boolean rowsLocked = transactions.stream().anyMatch(row -> row.flag("waits"));
     List<Row> stuck =
         processes.stream().filter(row -> LOCK_WAIT.matcher(row.text("state")).matches()).toList();
+    List<Deferred<?>> needed = new ArrayList<>();
+    if (rowsLocked) {
+      needed.add(rowLocks);
+    }
+    if (!stuck.isEmpty()) {
+      needed.add(tableLocks);
+    }
+    if (!needed.isEmpty()) {
+      needed.add(statements);
+    }
+    reader.share(lease, needed);
+    if (rowsLocked) {
+      rowWaits(transactions, processes);
+    }
     if (!stuck.isEmpty()) {
       tableWaits(stuck, processes);
     }
@@ -94,16 +118,9 @@ final class MysqlActivity {
             .filter(row -> row.text("id").equals(DETACHED) && row.flag("holds"))
             .map(
                 row ->
-                    new Session(
-                        named(DETACHED),
-                        "",
-                        Session.State.PREPARED,
-                        row.figure("seconds"),
-                        -1,
-                        "",
-                        List.of(),
-                        "",
-                        batch.facts().flag("mariadb") ? END_MARIADB_XA : END_XA));
+                    Session.of(named(DETACHED), Session.State.PREPARED, row.figure("seconds"))
+                        .stopCommand(batch.facts().flag("mariadb") ? END_MARIADB_XA : END_XA)
+                        .build());
     return new Observed<>(
         Stream.concat(processes.stream().map(row -> session(row, last, applications)), prepared)
             .toList(),
@@ -111,19 +128,15 @@ final class MysqlActivity {
         List.copyOf(findings));
   }
 
-  private List<Row> optional(String resource, String what, String remedy) {
+  private List<Row> optional(Deferred<List<Row>> read, String what) {
     Observed<Row> rows =
-        Observed.attempt(what, remedy, () -> Observed.of(reader.resource(lease, resource)));
+        Observed.attempt(what, MysqlHealth.GRANT_STATISTICS, () -> Observed.of(read.get()));
     findings.addAll(rows.findings());
     return rows.items();
   }
 
   private void rowWaits(List<Row> transactions, List<Row> processes) {
-    optional(
-            batch.facts().flag("old") ? "mariadb/row_waits" : "row_waits",
-            "who holds the row locks",
-            MysqlHealth.GRANT_STATISTICS)
-        .stream()
+    optional(rowLocks, "who holds the row locks").stream()
         .collect(Collectors.groupingBy(row -> row.text("id")))
         .forEach(
             (id, rows) ->
@@ -147,10 +160,7 @@ final class MysqlActivity {
   }
 
   private void tableWaits(List<Row> stuck, List<Row> processes) {
-    MetadataLocks locks =
-        new MetadataLocks(
-            optional(
-                "metadata_locks", "who holds the metadata locks", MysqlHealth.GRANT_STATISTICS));
+    MetadataLocks locks = new MetadataLocks(optional(tableLocks, "who holds the metadata locks"));
     Set<String> stuckIds = Set.copyOf(ids(stuck, row -> true));
     List<Row> unexplained = new ArrayList<>();
     for (Row row : stuck) {
@@ -259,8 +269,7 @@ final class MysqlActivity {
       return Map.of();
     }
     Map<String, String> last =
-        optional("last_statements", "idle sessions' last statements", MysqlHealth.GRANT_STATISTICS)
-            .stream()
+        optional(statements, "idle sessions' last statements").stream()
             .collect(
                 Collectors.toMap(
                     row -> row.text("id"), row -> row.text("statement"), (outer, nested) -> outer));
@@ -291,21 +300,22 @@ final class MysqlActivity {
                     ? row.text("state")
                     : ""));
     boolean running = row.flag("is_running");
-    return new Session(
-        id,
-        row.text("user_name"),
-        running
-            ? Session.State.RUNNING
-            : transactionAges.containsKey(id)
-                ? Session.State.IDLE_IN_TRANSACTION
-                : Session.State.IDLE,
-        row.figure("seconds"),
-        age(row),
-        running ? row.text("statement") : last.getOrDefault(id, ""),
-        wait.blockers().stream().map(MysqlActivity::named).toList(),
-        wait.lock(),
-        "KILL " + id + ";",
-        applications.getOrDefault(id, ""),
-        row.text("host"));
+    return Session.of(
+            id,
+            running
+                ? Session.State.RUNNING
+                : transactionAges.containsKey(id)
+                    ? Session.State.IDLE_IN_TRANSACTION
+                    : Session.State.IDLE,
+            row.figure("seconds"))
+        .user(row.text("user_name"))
+        .transactionSeconds(age(row))
+        .statement(running ? row.text("statement") : last.getOrDefault(id, ""))
+        .blockedBy(wait.blockers().stream().map(MysqlActivity::named).toList())
+        .waitsFor(wait.lock())
+        .stopCommand("KILL " + id + ";")
+        .application(applications.getOrDefault(id, ""))
+        .host(row.text("host"))
+        .build();
   }
 }

@@ -37,6 +37,7 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
   private final ConnectionTarget target;
   private final DriverSettings settings;
   private final ConnectionPool<MysqlSession> pool;
+  private volatile boolean takesPipelines;
   private volatile @Nullable Flavour flavour;
   private volatile ServerVersion version = new ServerVersion(0, 0, 0);
 
@@ -61,6 +62,15 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
     return Optional.ofNullable(flavour);
   }
 
+  /** As the newest session found. */
+  boolean takesPipelines() {
+    return takesPipelines;
+  }
+
+  void noteSession(boolean pipelined) {
+    takesPipelines = pipelined;
+  }
+
   /** True until a connection has shown otherwise. */
   boolean isMysqlBefore(String release) {
     return flavour != Flavour.MARIADB && !version.meetsMinimum(ServerVersion.parseVersion(release));
@@ -81,7 +91,7 @@ final class MysqlConnector implements SessionFactory<MysqlSession> {
       connection.setNetworkTimeout(Runnable::run, 0);
       version = lockdown.version();
       flavour = lockdown.flavour();
-      return new MysqlSession(connection, lockdown, pool, target);
+      return new MysqlSession(connection, lockdown, this, target);
     } catch (SQLException e) {
       connection.abortInternal();
       throw e;

@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Observed;
@@ -27,6 +30,9 @@ final class MysqlDefinitions implements Definitions {
 
   /** MySQL 9.6 moved these out into a loadable component. */
   private static final Set<String> HARMLESS_LOADABLE = Set.of("md5", "sha", "sha1");
+
+  /** More would crowd out what is known about views and functions. */
+  private static final int MOST_PLAIN_TABLES = 3000;
 
   private static final Pattern HEADER =
       Pattern.compile(
@@ -84,6 +90,16 @@ final class MysqlDefinitions implements Definitions {
       }
     }
     return found;
+  }
+
+  @Override
+  public Set<Mention> plain(Catalog catalog) {
+    return catalog.tables().stream()
+        .filter(table -> table.kind().equals("table"))
+        .limit(MOST_PLAIN_TABLES)
+        .flatMap(table -> Stream.of(table.name(), catalog.qualified(table.name())))
+        .map(name -> Mention.of(Mention.Kind.TABLE, name.schema(), name.name()))
+        .collect(Collectors.toSet());
   }
 
   private boolean isNative(Mention mention) {

@@ -200,4 +200,9 @@ final class MysqlDialect implements SqlDialect {
           default -> null;
         });
   }
+
+  @Override
+  public boolean sharesTrips() {
+    return connector.takesPipelines();
+  }
 }

@@ -12,6 +12,7 @@ import mcpdb.driver.TargetDraft;
 import mcpdb.driver.UrlOptions;
 import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlInsights;
 import mcpdb.engine.sql.SqlReader;
 
 /** The descriptor of MySQL and MariaDB. */
@@ -120,6 +121,13 @@ public final class MysqlEngine extends SqlEngine {
     MysqlConnector connector = new MysqlConnector(target, settings);
     MysqlDialect dialect = new MysqlDialect(connector);
     SqlReader reader = new SqlReader(dialect, connector.pool(), target, settings);
-    return new SqlEngineDriver(settings, reader, new MysqlInsights(reader, dialect, target));
+    return new SqlEngineDriver(
+        settings,
+        reader,
+        new SqlInsights(
+            () -> new MysqlPlanner(reader),
+            () -> new MysqlHealth(reader, dialect),
+            new MysqlAccounts(reader, dialect, target),
+            new MysqlCatalog(reader)));
   }
 }

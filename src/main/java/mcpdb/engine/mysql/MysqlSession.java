@@ -1,5 +1,6 @@
 package mcpdb.engine.mysql;
 
+import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.JdbcConnection;
 import java.io.IOException;
 import java.sql.PreparedStatement;
@@ -7,18 +8,21 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.text.BoundValues;
-import mcpdb.driver.ConnectionPool;
 import mcpdb.engine.jdbc.ColumnReader;
 import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Batch;
 import mcpdb.engine.sql.Read;
+import mcpdb.engine.sql.UncheckedSqlException;
+import org.jspecify.annotations.Nullable;
 
 /** Layer two: a session that the server holds read-only. */
 final class MysqlSession extends JdbcSession {
@@ -52,64 +56,134 @@ final class MysqlSession extends JdbcSession {
   /** About what a second connection costs. */
   private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
+  private static final long PATIENCE_AHEAD_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final int REWRITTEN_QUERY = 1003;
   private static final int VALUE_DROPPED = 1301;
 
   private final JdbcConnection connection;
   private final Lockdown lockdown;
-  private final ConnectionPool<MysqlSession> pool;
+  private final MysqlConnector connector;
+  private final Script script = new Script(this);
   private final ConnectionTarget target;
 
   private boolean inDoubt;
   private boolean tainted;
 
+  /**
+   * Whether the last answer counted warnings. MariaDB otherwise still lists those of an earlier
+   * statement.
+   */
+  private boolean warned;
+
   MysqlSession(
       JdbcConnection connection,
       Lockdown lockdown,
-      ConnectionPool<MysqlSession> pool,
+      MysqlConnector connector,
       ConnectionTarget target) {
     super(connection);
     this.connection = connection;
     this.lockdown = lockdown;
-    this.pool = pool;
+    this.connector = connector;
     this.target = target;
   }
 
   @Override
   protected void limit(int statementMillis, int lockMillis) throws SQLException {
-    lockdown.limitTime(this, statementMillis, lockMillis);
+    lockdown.limitTime(script, statementMillis, lockMillis);
+    if (!lockdown.isReadBack()) {
+      script.flush();
+      lockdown.readBack(connection);
+      if (lockdown.takesPipelines()) {
+        script.sendThrough(new Pipeline(connection));
+      }
+      connector.noteSession(script.isPipelined());
+    }
   }
 
   @Override
   protected void transact(Batch batch) throws SQLException {
-    boolean own = batch.count(Read.Purpose.CATALOG) == batch.reads().size();
     boolean transaction =
         batch.count(Read.Purpose.ROWS) > 1
-            || (!own && lockdown.readOnly() != Lockdown.ReadOnly.SESSION);
+            || (!batch.isOwn() && lockdown.readOnly() != Lockdown.ReadOnly.SESSION);
+    for (Read read : batch.reads()) {
+      if (!QUERY.matcher(read.sql()).lookingAt()) {
+        throw ToolException.refused(
+            "the driver does not read this as a query. Start it with SELECT, WITH, SHOW or EXPLAIN.");
+      }
+    }
     thenAlways(
         () -> {
+          restoreIfInDoubt(batch.isOwn());
           for (String setting : batch.preamble()) {
             set(setting);
           }
           if (transaction) {
-            lockdown.begin(this);
+            lockdown.begin(script);
+          }
+          if (goesAtOnce(batch)) {
+            sendAtOnce(batch);
+            return;
           }
           for (Read read : batch.reads()) {
-            restoreIfInDoubt();
-            send(read);
+            restoreIfInDoubt(false);
+            add(read, false);
+            script.flush();
           }
         },
         () -> {
-          if (transaction) {
-            lockdown.end(this);
-          }
           // More may have changed than what a restore covers, such as the time zone or a variable.
           if (tainted || (inDoubt && batch.reach().mayRunFunctions())) {
             discard();
-          } else {
-            restoreIfInDoubt();
+          } else if (lockdown.isInTransaction()) {
+            lockdown.end(script);
+            script.flush();
           }
         });
+  }
+
+  /**
+   * A user's statements go at once only if each has a cap, so that none needs to be stopped, and
+   * none is known to reach a function.
+   */
+  private boolean goesAtOnce(Batch batch) {
+    return script.isPipelined()
+        && batch.reads().size() > 1
+        && batch.reads().stream().noneMatch(read -> mayNameFile(read.sql()))
+        && (batch.isOwn()
+            || (!batch.rowByRow()
+                && batch.preamble().isEmpty()
+                && !batch.reach().mayRunFunctions()
+                && lease().purpose() != Lease.Purpose.EXPORT
+                && batch.reads().stream()
+                    .allMatch(read -> read.purpose() == Read.Purpose.ROWS && read.maxRows() > 0)));
+  }
+
+  /**
+   * No answer can be waited for, so each of a user's statements is followed by all that its answer
+   * might call for.
+   */
+  private void sendAtOnce(Batch batch) throws SQLException {
+    for (Read read : batch.reads()) {
+      add(read, true);
+      if (!batch.isOwn()) {
+        script.add(
+            new Script.Step(
+                "SHOW WARNINGS",
+                List.of(),
+                read,
+                statement -> reportWarnings(statement.getResultSet(), read)));
+        lockdown.restore(script);
+      }
+    }
+    if (!batch.isOwn()) {
+      lockdown.end(script);
+    }
+    script.flush();
+  }
+
+  @Override
+  protected void tidy() throws SQLException {
+    restoreIfInDoubt(false);
   }
 
   private void set(String setting) throws SQLException {
@@ -131,27 +205,55 @@ final class MysqlSession extends JdbcSession {
     return lockdown.holdsTimeLimit();
   }
 
-  private void restoreIfInDoubt() throws SQLException {
+  /** A user's statement is sent only once the restore is known to have worked. */
+  private void restoreIfInDoubt(boolean withNext) throws SQLException {
     if (inDoubt) {
-      lockdown.restore(this);
+      lockdown.restore(script);
       inDoubt = false;
+      if (!withNext) {
+        script.flush();
+      }
     }
   }
 
-  private void send(Read read) throws SQLException {
-    Matcher start = QUERY.matcher(read.sql());
-    if (!start.lookingAt()) {
-      throw ToolException.refused(
-          "the driver does not read this as a query. Start it with SELECT, WITH, SHOW or EXPLAIN.");
-    }
+  /**
+   * {@code followed} tells whether the script goes on to ask for the warnings, and to restore the
+   * session.
+   */
+  private void add(Read read, boolean followed) throws SQLException {
     requireNoFile(read.sql());
-    String sql = limited(read, start.group("rows") != null);
-    inDoubt = read.purpose() != Read.Purpose.CATALOG;
-    send(sql, read.binds(), read, statement -> take(statement, read));
+    Matcher start = QUERY.matcher(read.sql());
+    String sql = limited(read, start.lookingAt() && start.group("rows") != null);
+    inDoubt = !followed && read.purpose() != Read.Purpose.CATALOG;
+    script.add(
+        new Script.Step(sql, read.binds(), read, statement -> take(statement, read, followed)));
+  }
+
+  void send(Script.Step step) throws SQLException {
+    try {
+      send(step.sql(), step.binds(), step.read(), step.results());
+    } catch (UncheckedSqlException e) {
+      throw e.failure();
+    }
     // MySQL's time limit ends SLEEP, BENCHMARK and EXPLAIN ANALYZE with an answer that looks whole.
-    if (lease().isOverdue()) {
+    if (step.read() != null && lease().isOverdue()) {
       throw lease().timedOut();
     }
+  }
+
+  void failed(@Nullable Read read) {
+    blame(read);
+  }
+
+  /** Closes the connection without reading what the server still sends. */
+  void cut() {
+    discard();
+    connection.getSession().forceClose();
+  }
+
+  private static boolean mayNameFile(String sql) {
+    String lower = sql.toLowerCase(Locale.ROOT);
+    return lower.contains("into") && (lower.contains("outfile") || lower.contains("dumpfile"));
   }
 
   /**
@@ -159,8 +261,7 @@ final class MysqlSession extends JdbcSession {
    * without columns.
    */
   private void requireNoFile(String sql) throws SQLException {
-    String lower = sql.toLowerCase(Locale.ROOT);
-    if (lower.contains("into") && (lower.contains("outfile") || lower.contains("dumpfile"))) {
+    if (mayNameFile(sql)) {
       long start = System.nanoTime();
       try (PreparedStatement prepared = connection.serverPrepareStatement(sql)) {
         lease().trace("-- prepare, without running\n" + sql, start);
@@ -173,10 +274,10 @@ final class MysqlSession extends JdbcSession {
   }
 
   /**
-   * The session's row limit stays at that of users' reads where it can, since changing it is a
-   * round trip.
+   * The session's row limit stays at that of users' reads where it can, since behind a proxy
+   * changing it is a round trip.
    */
-  private String limited(Read read, boolean givesRows) throws SQLException {
+  private String limited(Read read, boolean givesRows) {
     String sql = read.sql();
     if (givesRows
         && OWN_LIMIT.matcher(sql).region(Math.max(0, sql.length() - 30), sql.length()).find()) {
@@ -186,18 +287,19 @@ final class MysqlSession extends JdbcSession {
       return sql + "\nLIMIT " + Lockdown.NO_LIMIT;
     }
     // A limit would show in a plan, and change it.
-    lockdown.limitRows(this, givesRows ? read.maxRows() : 0);
+    lockdown.limitRows(script, givesRows ? read.maxRows() : 0);
     return sql;
   }
 
-  private void take(Statement statement, Read read) throws SQLException {
+  private void take(Statement statement, Read read, boolean followed) throws SQLException {
     ResultSet rows = statement.getResultSet();
     if (rows != null && !deliver(rows, read) && !skipRest(rows)) {
       return;
     }
     inDoubt &= !lockdown.isIntact(connection);
     tainted |= Lockdown.isChanged(connection);
-    if (read.purpose() == Read.Purpose.ROWS) {
+    warned = ((NativeSession) connection.getSession()).getProtocol().getWarningCount() > 0;
+    if (read.purpose() == Read.Purpose.ROWS && !followed) {
       reportWarnings(statement, read);
     }
   }
@@ -210,14 +312,31 @@ final class MysqlSession extends JdbcSession {
       lease().trace("SHOW WARNINGS", start);
     }
     for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
-      if (warning.getErrorCode() == VALUE_DROPPED) {
-        throw ToolException.failed(
-            warning.getMessage() + " [1301], and would read as NULL. Ask for a part of the value.");
-      }
-      if (warning.getErrorCode() != REWRITTEN_QUERY) {
-        read.warnings().accept(String.valueOf(warning.getMessage()));
+      report(warning.getErrorCode(), String.valueOf(warning.getMessage()), read);
+    }
+    reportModes(read);
+  }
+
+  private void reportWarnings(ResultSet warnings, Read read) throws SQLException {
+    while (warnings.next()) {
+      if (warned && !warnings.getString("Level").equals("Error")) {
+        report(warnings.getInt("Code"), warnings.getString("Message"), read);
       }
     }
+    reportModes(read);
+  }
+
+  private static void report(int code, String message, Read read) {
+    if (code == VALUE_DROPPED) {
+      throw ToolException.failed(
+          message + " [1301], and would read as NULL. Ask for a part of the value.");
+    }
+    if (code != REWRITTEN_QUERY) {
+      read.warnings().accept(message);
+    }
+  }
+
+  private void reportModes(Read read) {
     if (lockdown.serverHas("ANSI_QUOTES") && read.sql().contains("\"")) {
       read.warnings()
           .accept("ANSI_QUOTES is off here: double quotes hold a string, backticks a name");
@@ -235,9 +354,15 @@ final class MysqlSession extends JdbcSession {
   private boolean skipRest(ResultSet rows) throws SQLException {
     long start = System.nanoTime();
     while (rows.next()) {
-      if (System.nanoTime() - start > PATIENCE_NANOS) {
+      long waited = System.nanoTime() - start;
+      if (!script.isAhead() && waited > PATIENCE_NANOS) {
         stop(rows);
         return false;
+      }
+      if (waited > PATIENCE_AHEAD_NANOS) {
+        // KILL QUERY could hit a later statement, so they are all sent again, one at a time.
+        cut();
+        throw new Batch.TooLarge();
       }
     }
     return true;
@@ -262,8 +387,7 @@ final class MysqlSession extends JdbcSession {
       lease().checkActive();
     }
     // Without a second connection, closing this one is what stops the server.
-    discard();
-    connection.getSession().forceClose();
+    cut();
   }
 
   /**
@@ -272,21 +396,24 @@ final class MysqlSession extends JdbcSession {
    * is sent, and false returned.
    */
   private boolean kill(String what) {
-    return pool.useToCancel(
-        other -> {
-          if (!other.lockdown.identity().equals(lockdown.identity())) {
-            return false;
-          }
-          try (Statement statement = other.connection.createStatement()) {
-            statement.execute("KILL " + what + " " + connection.getId());
-            return true;
-          } catch (SQLException e) {
-            if (other.isBroken(e)) {
-              throw new IOException(e);
-            }
-            return false;
-          }
-        });
+    return connector
+        .pool()
+        .useToCancel(
+            other -> {
+              if (!other.lockdown.identity().equals(lockdown.identity())) {
+                return false;
+              }
+              try (Statement statement = other.connection.createStatement()) {
+                other.exclusively(
+                    () -> statement.execute("KILL " + what + " " + connection.getId()));
+                return true;
+              } catch (SQLException e) {
+                if (other.isBroken(e)) {
+                  throw new IOException(e);
+                }
+                return false;
+              }
+            });
   }
 
   /**

@@ -98,4 +98,9 @@ final class PostgresDialect implements SqlDialect {
         ? Optional.of(type.group(1) + "st_asewkt(" + syntax().quote(column.name()) + ")")
         : Optional.empty();
   }
+
+  @Override
+  public boolean sharesTrips() {
+    return true;
+  }
 }

@@ -18,6 +18,7 @@ import mcpdb.driver.UrlOptions;
 import mcpdb.engine.jdbc.HikariSessions;
 import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlInsights;
 import mcpdb.engine.sql.SqlReader;
 
 /** PostgreSQL's descriptor. */
@@ -185,6 +186,11 @@ public final class PostgresEngine extends SqlEngine {
             target,
             settings);
     return new SqlEngineDriver(
-        settings, reader, new PostgresInsights(reader, PostgresSyntax.SYNTAX, target));
+        settings,
+        reader,
+        new SqlInsights(
+            () -> new PostgresPlanner(reader),
+            () -> new PostgresHealth(reader, PostgresSyntax.SYNTAX),
+            new PostgresAccounts(reader, PostgresSyntax.SYNTAX, target)));
   }
 }

@@ -7,6 +7,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
@@ -18,9 +20,9 @@ import mcpdb.engine.sql.Batch;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.UncheckedSqlException;
-import mcpdb.validation.sql.Reach;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
+import org.postgresql.core.BaseStatement;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;
 import org.postgresql.core.Parser;
@@ -35,13 +37,24 @@ final class PostgresSession extends JdbcSession {
   /** Below this, a slow link alone could end a session. */
   private static final int LEAST_IDLE_MILLIS = 2000;
 
+  /**
+   * The server stops reading while it waits to send a result, so the statements after the first
+   * must fit the socket's buffers.
+   */
+  private static final int MOST_CHARACTERS_AHEAD = 16_000;
+
   private final BaseConnection connection;
   private final SessionSettings settings;
 
   /** What the next round trip will send, and by position the reads among it. */
   private final List<String> statements = new ArrayList<>();
 
-  private final Map<Integer, Read> pending = new TreeMap<>();
+  private final SortedMap<Integer, Read> pending = new TreeMap<>();
+
+  /** How many of the statements undo an earlier batch that failed. */
+  private int undoing;
+
+  private boolean changedQuoting;
   private List<String> limits = List.of();
   private @Nullable Row safeguards;
   private int fetchSize;
@@ -68,13 +81,10 @@ final class PostgresSession extends JdbcSession {
     if (safeguards == null) {
       List<Row> rows = new ArrayList<>();
       transact(
-          new Batch(
-              List.of(),
+          Batch.of(
               List.of(
                   Read.collecting(
-                      Read.Purpose.CATALOG, PostgresDialect.RESOURCES.get("safeguards"), rows)),
-              Reach.NOTHING,
-              false));
+                      Read.Purpose.CATALOG, PostgresDialect.RESOURCES.get("safeguards"), rows))));
       safeguards = rows.get(0);
     }
   }
@@ -116,18 +126,24 @@ final class PostgresSession extends JdbcSession {
                     read ->
                         isExported(read)
                             || (read.purpose() == Read.Purpose.ROWS && read.maxRows() == 0));
-    bounded = isOwn(batch);
-    boolean stepwise = streams || batch.count(Read.Purpose.ROWS) > 1;
+    bounded = batch.isOwn();
+    boolean fenced = streams || batch.count(Read.Purpose.ROWS) > 1;
+    boolean stepwise =
+        streams
+            || (fenced
+                && batch.reads().stream().skip(1).mapToLong(read -> read.sql().length()).sum()
+                    > MOST_CHARACTERS_AHEAD);
     statements.add(
-        stepwise || batch.reads().size() > 1
+        fenced || batch.reads().size() > 1
             ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
             : "BEGIN READ ONLY");
     Stream.concat(limits.stream(), settings.local().stream())
         .forEach(setting -> statements.add("SET LOCAL " + setting));
-    if (isOwn(batch)) {
+    if (batch.isOwn()) {
       statements.add("SET LOCAL jit=off");
     }
-    if (!connection.getStandardConformingStrings()) {
+    changedQuoting = !connection.getStandardConformingStrings();
+    if (changedQuoting) {
       // The driver splits the text by the setting in force, so the setting goes first.
       statements.add("SET LOCAL standard_conforming_strings=on");
       flush();
@@ -136,7 +152,7 @@ final class PostgresSession extends JdbcSession {
       statements.addAll(batch.preamble());
       statements.add("SET TRANSACTION READ ONLY");
     }
-    if (stepwise
+    if (fenced
         || !batch.preamble().isEmpty()
         || !batch.cleanUp().isEmpty()
         || batch.reach().mayRunFunctions()) {
@@ -159,6 +175,8 @@ final class PostgresSession extends JdbcSession {
       }
       if (stepwise) {
         flush();
+      }
+      if (fenced) {
         // It undoes the statement, and fails if that ended the transaction, so the next can never
         // run outside one.
         statements.add("ROLLBACK TO s");
@@ -221,17 +239,13 @@ final class PostgresSession extends JdbcSession {
     return sql.contains("U&'") || sql.contains("u&'") ? sql + "\n/**/" : sql;
   }
 
-  private static boolean isOwn(Batch batch) {
-    return batch.count(Read.Purpose.CATALOG) == batch.reads().size();
-  }
-
   /**
    * Ends what a function can leave behind in spite of the rollback. Behind a pooler the session is
    * also others', so it is touched only where one may have run.
    */
   private List<String> cleanUp(Batch batch) {
     List<String> cleanUp = new ArrayList<>(batch.cleanUp());
-    if (!isOwn(batch) && (settings.direct() || batch.reach().mayRunFunctions())) {
+    if (!batch.isOwn() && (settings.direct() || batch.reach().mayRunFunctions())) {
       if (safeguards != null && safeguards.flag("may_unlock")) {
         cleanUp.add("SELECT pg_catalog.pg_advisory_unlock_all()");
       }
@@ -245,28 +259,69 @@ final class PostgresSession extends JdbcSession {
       return;
     }
     List<Read> reads = List.copyOf(pending.values());
+    String sql = String.join("\n;", statements);
+    List<String> binds = reads.stream().flatMap(read -> read.binds().stream()).toList();
     try {
-      send(
-          String.join("\n;", statements),
-          reads.stream().flatMap(read -> read.binds().stream()).toList(),
-          reads.isEmpty() ? null : reads.get(reads.size() - 1),
-          this::deliverAll);
+      if (fetchSize > 0 && !reads.isEmpty()) {
+        send(sql, binds, reads.get(0), statement -> stream(statement, reads.get(0)));
+      } else {
+        deliverAll(ask(sql, binds, reads));
+      }
     } finally {
       statements.clear();
       pending.clear();
+      undoing = 0;
     }
   }
 
-  private void deliverAll(Statement statement) throws SQLException {
-    for (int i = 0; i < statements.size(); i++) {
-      Read read = pending.get(i);
-      if (read != null && statement.getResultSet() != null) {
-        ResultSet rows = statement.getResultSet();
-        deliver(rows, bounded ? CatalogPortions.of(read, rows) : read);
-        passWarnings(statement, read);
-      }
-      statement.getMoreResults();
+  private void stream(Statement statement, Read read) throws SQLException {
+    if (statement.getResultSet() != null) {
+      hand(statement.getResultSet(), read);
+      passWarnings(statement, read);
     }
+  }
+
+  private Answers ask(String sql, List<String> binds, List<Read> reads) throws SQLException {
+    int maxRows =
+        bounded
+            ? CatalogPortions.MOST_BUFFERED_ROWS + 1
+            : reads.stream().mapToInt(Read::maxRows).max().orElse(0);
+    long start = System.nanoTime();
+    try {
+      lease().checkActive();
+      return Answers.to(connection, sql, binds, maxRows);
+    } finally {
+      trace(sql, binds, start);
+    }
+  }
+
+  private void deliverAll(Answers answers) throws SQLException {
+    Optional<SQLException> failure = answers.failure();
+    if (answers.completed() < undoing) {
+      discard();
+    }
+    if (failure.isPresent() && PostgresFailures.isTooLarge(failure.get())) {
+      throw failure.get();
+    }
+    try (Statement owner = connection.createStatement()) {
+      for (Map.Entry<Integer, Read> each : pending.headMap(answers.completed()).entrySet()) {
+        Read read = each.getValue();
+        blame(read);
+        Optional<ResultSet> rows = answers.result(each.getKey(), (BaseStatement) owner);
+        if (rows.isPresent()) {
+          hand(rows.get(), read);
+        }
+        answers.warnings(each.getKey()).forEach(read.warnings());
+      }
+    }
+    if (failure.isPresent()) {
+      Optional.ofNullable(pending.get(answers.completed())).ifPresent(this::blame);
+      throw failure.get();
+    }
+  }
+
+  private void hand(ResultSet rows, Read read) throws SQLException {
+    deliver(rows, bounded ? CatalogPortions.of(read, rows) : read);
   }
 
   /**
@@ -274,18 +329,28 @@ final class PostgresSession extends JdbcSession {
    * clean-up there comes before that.
    */
   private void end(Batch batch) throws SQLException {
+    statements.clear();
+    pending.clear();
     if (connection.getTransactionState() != TransactionState.IDLE) {
-      statements.clear();
-      pending.clear();
       List<String> cleanUp = cleanUp(batch);
-      statements.add(settings.direct() || cleanUp.isEmpty() ? "ROLLBACK" : "ROLLBACK TO s");
-      statements.addAll(cleanUp);
-      if (!settings.direct() && !cleanUp.isEmpty()) {
-        statements.add("ROLLBACK");
+      if (!cleanUp.isEmpty()) {
+        statements.addAll(
+            settings.direct() ? List.of("ROLLBACK", "BEGIN READ ONLY") : List.of("ROLLBACK TO s"));
+        statements.addAll(cleanUp);
       }
-      flush();
+      statements.add("ROLLBACK");
+      undoing = statements.size();
+      // The next batch would otherwise start from the driver's state inside this transaction.
+      if (changedQuoting || !connection.getAutoCommit()) {
+        flush();
+      }
     }
     connection.setAutoCommit(true);
+  }
+
+  @Override
+  protected void tidy() throws SQLException {
+    flush();
   }
 
   /**
@@ -302,8 +367,7 @@ final class PostgresSession extends JdbcSession {
 
   @Override
   protected void configure(Statement statement, Read read) throws SQLException {
-    statement.setMaxRows(
-        bounded && fetchSize == 0 ? CatalogPortions.MOST_BUFFERED_ROWS + 1 : read.maxRows());
+    statement.setMaxRows(read.maxRows());
     statement.setFetchSize(fetchSize);
   }
 

@@ -15,8 +15,14 @@ import mcpdb.validation.sql.Reach;
  */
 public record Batch(
     List<String> preamble, List<Read> reads, Reach reach, boolean rowByRow, List<String> cleanUp) {
-  public Batch(List<String> preamble, List<Read> reads, Reach reach, boolean rowByRow) {
-    this(preamble, reads, reach, rowByRow, List.of());
+  /** Statements of our own. */
+  public static Batch of(List<Read> reads) {
+    return new Batch(List.of(), reads, Reach.NOTHING, false, List.of());
+  }
+
+  /** Whether it holds nothing that a user wrote. */
+  public boolean isOwn() {
+    return count(Read.Purpose.CATALOG) == reads.size();
   }
 
   /** The driver gave up on more than {@link Limits#MAX_BUFFERED_BYTES} at once. */

@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -32,6 +33,13 @@ public interface Definitions {
    */
   default Optional<String> gate(Set<Mention> mentions) {
     return Optional.empty();
+  }
+
+  /**
+   * The names that a catalog, which has just been read, shows to have no definition behind them.
+   */
+  default Set<Mention> plain(Catalog catalog) {
+    return Set.of();
   }
 
   /**

@@ -63,31 +63,30 @@ public final class HealthRows {
 
   private static Object item(Row row) {
     if (row.has("state")) {
-      return new Session(
-          row.text("id"),
-          row.text("user_name"),
-          Session.State.valueOf(row.text("state").toUpperCase(Locale.ROOT)),
-          row.figure("seconds"),
-          row.figure("transaction_seconds"),
-          row.text("statement"),
-          row.list("blocked_by"),
-          row.text("waits_for"),
-          row.text("stop_command"),
-          row.text("application"),
-          row.text("host"));
+      return Session.of(
+              row.text("id"),
+              Session.State.valueOf(row.text("state").toUpperCase(Locale.ROOT)),
+              row.figure("seconds"))
+          .user(row.text("user_name"))
+          .transactionSeconds(row.figure("transaction_seconds"))
+          .statement(row.text("statement"))
+          .blockedBy(row.list("blocked_by"))
+          .waitsFor(row.text("waits_for"))
+          .stopCommand(row.text("stop_command"))
+          .application(row.text("application"))
+          .host(row.text("host"))
+          .build();
     }
     if (row.has("calls")) {
-      return new StatementLoad(
-          row.text("id"),
-          row.text("statement"),
-          row.count("calls"),
-          row.figure("total_millis"),
-          row.count("rows_read"),
-          row.count("rows_returned"),
-          row.count("pages_read"),
-          row.figure("seconds_ago"),
-          row.text("detail"),
-          row.figure("lock_millis"));
+      return StatementLoad.of(row.text("statement"), row.count("calls"), row.figure("total_millis"))
+          .id(row.text("id"))
+          .rowsRead(row.count("rows_read"))
+          .rowsReturned(row.count("rows_returned"))
+          .pagesRead(row.count("pages_read"))
+          .secondsAgo(row.figure("seconds_ago"))
+          .detail(row.text("detail"))
+          .lockMillis(row.figure("lock_millis"))
+          .build();
     }
     if (row.has("scans")) {
       return new IndexUse(

@@ -45,11 +45,7 @@ public record Read(
    * The same read, with every value passed through a mask. Its warnings say so if that changes one.
    */
   Read withCells(UnaryOperator<String> mask) {
-    return new Read(
-        purpose,
-        sql,
-        binds,
-        maxRows,
+    return withHandler(
         rows ->
             handler.take(
                 new RowCursor() {
@@ -70,8 +66,12 @@ public record Read(
                     }
                     return cells;
                   }
-                }),
-        warnings);
+                }));
+  }
+
+  /** The same statement, whose result goes elsewhere. */
+  public Read withHandler(Handler other) {
+    return new Read(purpose, sql, binds, maxRows, other, warnings);
   }
 
   /** A statement that is read to its end. */

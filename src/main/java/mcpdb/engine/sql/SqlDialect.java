@@ -33,6 +33,14 @@ public interface SqlDialect {
     return Optional.empty();
   }
 
+  /**
+   * Whether a session sends a batch of our own statements in one round trip, and a failure leaves
+   * the earlier ones their rows.
+   */
+  default boolean sharesTrips() {
+    return false;
+  }
+
   /** The text to send for a user's statement of which {@code rows} rows are wanted. */
   default String withLimit(SqlStatement statement, int rows) {
     return statement.sortsWithoutLimit() ? statement.text() + " LIMIT " + rows : statement.text();

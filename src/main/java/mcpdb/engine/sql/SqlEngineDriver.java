@@ -1,6 +1,7 @@
 package mcpdb.engine.sql;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.Catalog;
@@ -35,8 +37,6 @@ import mcpdb.validation.sql.SqlStatement;
 
 /** The driver of every SQL engine. */
 public final class SqlEngineDriver implements SqlDriver {
-  /** Enough for the JIT to compile what they run. */
-  private static final int WARM_UP_ROUNDS = 250;
 
   private final SqlDialect dialect;
   private final ReadOnlyQueryValidator validator;
@@ -141,13 +141,14 @@ public final class SqlEngineDriver implements SqlDriver {
 
   @Override
   public Planner planner(Lease lease, Tables tables) {
-    return new SqlPlanning(lease, reader, validator, insights.planner(), tables);
+    return new SqlPlanning(lease, reader, validator, insights.planner().get(), tables);
   }
 
   @Override
   public Optional<String> createIndex(Table table, List<Index.Key> keys) {
     return insights
         .planner()
+        .get()
         .createIndex(new IndexWording(NewIndex.of(table, keys), dialect.syntax()));
   }
 
@@ -165,12 +166,20 @@ public final class SqlEngineDriver implements SqlDriver {
 
   @Override
   public Catalog catalog(Lease lease, CatalogRequest request) {
-    return insights.completion().complete(lease, request, SqlCatalog.read(reader, lease, request));
+    Catalog raw = SqlCatalog.read(reader, lease, request);
+    reader.learn(raw);
+    return insights.completion().complete(lease, request, raw);
+  }
+
+  @Override
+  public void readAll(Lease lease, Collection<? extends Deferred<?>> reads) {
+    reader.share(lease, reads);
+    Deferred.makeAll(lease, reads);
   }
 
   @Override
   public Diagnostics diagnostics() {
-    return insights.health();
+    return insights.health().get();
   }
 
   @Override
@@ -199,16 +208,15 @@ public final class SqlEngineDriver implements SqlDriver {
     return dialect.syntax().quote(identifier);
   }
 
+  /** A session's first look at each catalog table takes ten times as long as later ones. */
   @Override
   public void warmUp(Lease lease) {
-    for (int i = 0; i < WARM_UP_ROUNDS; i++) {
-      reader.run(lease, List.of());
-      // A new alias makes a new shape, which takes the statement through the parser.
-      validator.validate(
-          "select a.b, sum(c) as x"
-              + (i / 4)
-              + " from t a join u on u.id = a.id where c in (1, 2) and d like 'x' and e between 1 and 2 group by 1 order by 2 desc limit 5");
-    }
+    String absent = "mcp_db_server_warm_up";
+    reader.reach(lease, validator.validate("select 1 from " + absent).get(0));
+    SqlCatalog.read(
+        reader,
+        lease,
+        CatalogRequest.named(List.of(TableName.of(absent)), CatalogRequest.EVERYTHING));
   }
 
   @Override
@@ -216,7 +224,7 @@ public final class SqlEngineDriver implements SqlDriver {
     reader.close();
   }
 
-  @SuppressWarnings("MissingOverride")
+  @Override
   public JoinEvidence joinEvidence() {
     return new JoinUses(reader);
   }

@@ -2,6 +2,7 @@ package mcpdb.engine.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +98,7 @@ public interface SqlHealth extends Diagnostics {
     HealthChecks checks =
         new HealthChecks(lease, wanted, failure -> remedy("", failure.getMessage()));
     Deferred<CheckBatch> batch = checks.read(own -> new CheckBatch(this, own, facts, due, fill));
+    List<Deferred<?>> followUps = new ArrayList<>();
     for (Check check : due) {
       if (check.subject().equals(FIGURES)) {
         checks.add(
@@ -109,6 +111,7 @@ public interface SqlHealth extends Diagnostics {
       }
       Deferred<Observed<?>> observed =
           checks.read(own -> interpret(own, check, batch.get().rows(check), batch.get()));
+      followUps.add(observed);
       check
           .topics()
           .forEach(
@@ -121,6 +124,11 @@ public interface SqlHealth extends Diagnostics {
                       read -> observed.get()));
     }
     addOwn(checks, facts, batch);
+    reader().share(lease, checks.reads());
+    if (!followUps.isEmpty()) {
+      batch.make();
+      reader().share(lease, followUps);
+    }
     return checks.run().stream()
         .map(check -> check.withFindings(finding -> fitted(finding, facts)))
         .toList();

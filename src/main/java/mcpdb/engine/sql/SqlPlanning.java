@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.plan.NewIndex;
@@ -65,6 +66,12 @@ final class SqlPlanning implements Planner {
       throw ToolException.invalid(
           "analyze runs the statement, which needs a value for each placeholder. Write them in, or leave analyze out.");
     }
+    // The advice will need the tables, which can come with the definitions.
+    reader.share(
+        lease,
+        List.of(
+            new Deferred<>(lease, own -> reader.reach(own, checked.statement())),
+            new Deferred<>(lease, own -> tables.find(checked.draft().shape().tables().values()))));
     return SqlEngineDriver.withOwnLimit(
         lease,
         checked.statement(),

@@ -3,16 +3,21 @@ package mcpdb.engine.sql;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.error.UnknownNameException;
 import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.ConnectionPool;
@@ -32,6 +37,7 @@ public final class SqlReader implements AutoCloseable {
   private final ReachAnalysis analysis;
   private final SqlMasker masker;
   private final ConnectionPool<? extends SqlSession> pool;
+  private final Map<Lease, SharedTrips> shared = new ConcurrentHashMap<>();
 
   public SqlReader(
       SqlDialect dialect,
@@ -51,10 +57,14 @@ public final class SqlReader implements AutoCloseable {
 
   /** The resources in this server's variant, which may take a connection to learn. */
   public SqlResources resources(Lease lease) {
+    requireServer(lease);
+    return dialect.resources();
+  }
+
+  private void requireServer(Lease lease) {
     if (!dialect.knowsServer()) {
       run(lease, List.of());
     }
-    return dialect.resources();
   }
 
   /** The rows of one of the engine's {@code .sql} resources. */
@@ -182,7 +192,7 @@ public final class SqlReader implements AutoCloseable {
               cleanUp));
     } catch (ToolException e) {
       analysis.doubt(mentions(statements));
-      throw e;
+      throw e instanceof UnknownNameException unknown ? unknown.asTypo() : e;
     }
   }
 
@@ -200,7 +210,7 @@ public final class SqlReader implements AutoCloseable {
     return pool.use(
         lease,
         session -> {
-          session.run(lease, new Batch(List.of(), List.of(), Reach.NOTHING, false));
+          session.run(lease, Batch.of(List.of()));
           return session.cautions();
         });
   }
@@ -220,9 +230,47 @@ public final class SqlReader implements AutoCloseable {
     return count.get();
   }
 
+  /**
+   * Makes the reads in shared round trips, where the engine has those. Otherwise it leaves them to
+   * be made. They may send only statements of our own.
+   */
+  public void share(Lease lease, Collection<? extends Deferred<?>> reads) {
+    if (reads.size() < 2) {
+      return;
+    }
+    requireServer(lease);
+    if (!dialect.sharesTrips()) {
+      return;
+    }
+    SharedTrips trips = new SharedTrips(all -> run(lease, Batch.of(all)));
+    SharedTrips outer = shared.putIfAbsent(lease, trips);
+    if (outer != null) {
+      outer.follow(reads);
+      return;
+    }
+    try {
+      trips.lead(reads);
+    } finally {
+      shared.remove(lease);
+    }
+  }
+
+  /**
+   * Spares the statements that follow the lookup of names which this catalog has just shown to be
+   * plain.
+   */
+  void learn(Catalog catalog) {
+    analysis.rememberAsPlain(dialect.definitions().plain(catalog));
+  }
+
   /** Without reads, it only leaves a session ready. */
   void run(Lease lease, List<Read> reads) {
-    run(lease, new Batch(List.of(), reads, Reach.NOTHING, false));
+    SharedTrips trips = shared.get(lease);
+    if (trips == null || reads.isEmpty()) {
+      run(lease, Batch.of(reads));
+    } else {
+      trips.read(reads);
+    }
   }
 
   private void run(Lease lease, Batch batch) {

@@ -1,16 +1,13 @@
 package mcpdb.engine.sql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import mcpdb.domain.file.Resources;
 
 /** The {@code .sql} files of an engine's package. Lines that start with {@code --} are not sent. */
 public final class SqlResources {
@@ -45,19 +42,11 @@ public final class SqlResources {
   }
 
   private Optional<String> load(String name) {
-    for (String folder : folders) {
-      try (InputStream in = owner.getResourceAsStream(folder + name + ".sql")) {
-        if (in != null) {
-          return Optional.of(
-              new String(in.readAllBytes(), UTF_8)
-                  .lines()
-                  .filter(line -> !line.strip().startsWith("--"))
-                  .collect(joining("\n")));
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return Optional.empty();
+    return folders.stream()
+        .flatMap(folder -> Resources.find(owner, folder + name + ".sql").stream())
+        .findFirst()
+        .map(
+            text ->
+                text.lines().filter(line -> !line.strip().startsWith("--")).collect(joining("\n")));
   }
 }

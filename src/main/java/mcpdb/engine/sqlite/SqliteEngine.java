@@ -2,6 +2,7 @@ package mcpdb.engine.sqlite;
 
 import java.util.List;
 import java.util.Map;
+import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Route;
 import mcpdb.domain.target.Secret;
@@ -14,6 +15,7 @@ import mcpdb.driver.UrlOptions;
 import mcpdb.engine.jdbc.HikariSessions;
 import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlInsights;
 import mcpdb.engine.sql.SqlReader;
 
 /** SQLite's descriptor. */
@@ -60,6 +62,21 @@ public final class SqliteEngine extends SqlEngine {
     SqliteFile file = new SqliteFile(target);
     SqlReader reader =
         new SqlReader(file, HikariSessions.pool(target, settings, file), target, settings);
-    return new SqlEngineDriver(settings, reader, new SqliteInsights(reader, target));
+    Account none =
+        new Account(
+            "",
+            "",
+            false,
+            List.of(),
+            "",
+            target.equals(SAMPLE) ? "" : "SQLite has no accounts; the file is opened read-only.");
+    return new SqlEngineDriver(
+        settings,
+        reader,
+        new SqlInsights(
+            () -> new SqlitePlanner(reader),
+            () -> new SqliteHealth(reader),
+            lease -> none,
+            (lease, request, raw) -> SqliteCatalog.complete(reader, lease, request, raw)));
   }
 }

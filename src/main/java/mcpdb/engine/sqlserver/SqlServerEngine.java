@@ -17,6 +17,7 @@ import mcpdb.driver.UrlOptions;
 import mcpdb.engine.jdbc.HikariSessions;
 import mcpdb.engine.sql.SqlEngine;
 import mcpdb.engine.sql.SqlEngineDriver;
+import mcpdb.engine.sql.SqlInsights;
 import mcpdb.engine.sql.SqlReader;
 
 /** SQL Server's descriptor. */
@@ -205,6 +206,12 @@ public final class SqlServerEngine extends SqlEngine {
     SqlReader reader =
         new SqlReader(
             new SqlServerDialect(), HikariSessions.pool(target, settings, login), target, settings);
-    return new SqlEngineDriver(settings, reader, new SqlServerInsights(reader, login));
+    return new SqlEngineDriver(
+        settings,
+        reader,
+        new SqlInsights(
+            () -> new SqlServerPlanner(reader),
+            () -> new SqlServerHealth(reader),
+            new SqlServerAccounts(reader, login)));
   }
 }

@@ -64,11 +64,14 @@ final class Diagnosis {
                     .catalog(
                         CatalogRequest.all(
                             CatalogRequest.Part.INDEXES, CatalogRequest.Part.FOREIGN_KEYS)));
-    Deferred.makeAll(
-        lease,
-        topics.contains(Topic.INDEXES) && db.driver() instanceof Explainer && engine.hasIndexes()
-            ? List.of(examined, catalog)
-            : List.of(examined));
+    db.driver()
+        .readAll(
+            lease,
+            topics.contains(Topic.INDEXES)
+                    && db.driver() instanceof Explainer
+                    && engine.hasIndexes()
+                ? List.of(examined, catalog)
+                : List.of(examined));
     checks = examined.get();
   }
 

@@ -59,7 +59,7 @@ public final class ExplainQueryTool extends DatabaseScopedTool {
     Optional<StatementLoad> load = id.isEmpty() ? Optional.empty() : Optional.of(recorded(id, db));
     String query = load.map(StatementLoad::statement).orElse(arguments.raw("query"));
     boolean analyze = arguments.flag("analyze");
-    PlanTables catalog = new PlanTables(db);
+    PlanTables catalog = new PlanTables(db, query);
     Planner planner = explainer.planner(db.lease(), catalog);
     Plan plan = planner.explain(query, arguments.text("table"), analyze);
     Map<String, Table> tables = catalog.of(plan.shape());

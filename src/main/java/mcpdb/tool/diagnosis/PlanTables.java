@@ -20,8 +20,11 @@ final class PlanTables implements Explainer.Tables {
   private final Set<TableName> asked = new HashSet<>();
   private final Map<TableName, Table> known = new HashMap<>();
 
-  PlanTables(LeasedDriver db) {
+  private final String statements;
+
+  PlanTables(LeasedDriver db, String statements) {
     this.db = db;
+    this.statements = statements;
   }
 
   @Override
@@ -29,8 +32,10 @@ final class PlanTables implements Explainer.Tables {
     known.putAll(
         TableLookup.each(
             db,
-            names.stream().filter(asked::add).toList(),
+            names.stream().filter(name -> !asked.contains(name)).distinct().toList(),
+            statements,
             Set.of(CatalogRequest.Part.COLUMNS, CatalogRequest.Part.INDEXES)));
+    asked.addAll(names);
     Map<TableName, Table> found = new LinkedHashMap<>();
     names.forEach(name -> found.compute(name, (same, absent) -> known.get(name)));
     return found;

@@ -42,11 +42,11 @@ final class WorkloadAdvice {
     if (loads.isEmpty() || !(db.driver() instanceof Explainer explainer)) {
       return List.of();
     }
-    PlanTables tables = new PlanTables(db);
+    List<String> statements = loads.stream().map(StatementLoad::statement).toList();
+    PlanTables tables = new PlanTables(db, String.join("\n", statements));
     Planner planner = explainer.planner(db.lease(), tables);
     try {
-      List<Optional<Plan>> plans =
-          planner.explainEach(loads.stream().map(StatementLoad::statement).toList());
+      List<Optional<Plan>> plans = planner.explainEach(statements);
       return plans.isEmpty() ? List.of() : judge(loads, plans, tables, planner);
     } catch (ToolException e) {
       if (e.kind() == ErrorKind.CANNOT_CONNECT || db.lease().isStopped()) {

@@ -16,7 +16,7 @@ SELECT n.nspname AS table_schema, c.relname AS table_name, a.attname AS name, a.
     WHERE t.oid = a.atttypid AND (b.typcategory IN ('E', 'R', 'S', 'I') OR b.oid IN (SELECT opcintype FROM pg_opclass WHERE opcmethod = 403 AND opcdefault)))} AS is_unordered
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
-JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND (a.attrelid >= 16384 OR {chosen true})
 LEFT JOIN pg_description d ON d.objoid = a.attrelid AND d.classoid = 1259 AND d.objsubid = a.attnum
 CROSS JOIN LATERAL (SELECT CASE WHEN NOT a.atthasdef THEN NULL
   WHEN c.oid IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock') THEN '(unreadable while the table is locked)'

@@ -24,7 +24,7 @@ JOIN pg_class c ON c.oid = x.indrelid
 JOIN pg_class i ON i.oid = x.indexrelid
 JOIN pg_namespace n ON n.oid = c.relnamespace
 CROSS JOIN LATERAL generate_series(0, x.indnkeyatts - 1) k
-LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = x.indkey[k]
+LEFT JOIN LATERAL (SELECT attname, attcollation FROM pg_attribute WHERE attrelid = c.oid AND attnum = x.indkey[k] OFFSET 0) a ON true
 WHERE {names c.relname} AND (NOT c.relispartition OR {named c.relname})
   AND (n.nspname !~ '^(pg_|information_schema$)' OR {schemas n.nspname})
 

@@ -10,7 +10,7 @@ SELECT n.nspname AS table_schema, p.proname AS table_name, current_schema() AS d
     ELSE regexp_replace(pg_get_functiondef(p.oid), '^[^\n]*\n( RETURNS [^\n]*\n)*', '') END} AS definition
 FROM pg_proc p JOIN spaces n ON n.oid = p.pronamespace
 LEFT JOIN pg_description d ON d.objoid = p.oid AND d.classoid = 1255
-WHERE {folded p.proname} AND {fragments lower(concat(p.proname, ' ', d.description))}
+WHERE (p.oid >= 16384 OR {schemas n.nspname}) AND {folded p.proname} AND {fragments lower(concat(p.proname, ' ', d.description))}
   AND ({chosen true} OR NOT EXISTS (SELECT FROM pg_depend WHERE classid = 1255 AND objid = p.oid AND deptype IN ('e', 'i')))
 UNION ALL
 SELECT n.nspname, c.relname, current_schema(), 'sequence', NULL, {sequence} || CASE c.relpersistence WHEN 'u' THEN ' unlogged' ELSE '' END, NULL, NULL
@@ -31,7 +31,8 @@ SELECT n.nspname, t.typname, current_schema(), CASE t.typtype WHEN 'd' THEN 'dom
     ELSE 'read by ' || t.typinput::text END,
   obj_description(t.oid, 'pg_type'), NULL
 FROM pg_type t JOIN spaces n ON n.oid = t.typnamespace
-WHERE (t.typtype IN ('e', 'd', 'r') OR t.typtype = 'b' AND t.typcategory <> 'A' OR (SELECT relkind = 'c' FROM pg_class WHERE oid = t.typrelid))
+WHERE (t.oid >= 16384 OR {schemas n.nspname})
+  AND (t.typtype IN ('e', 'd', 'r') OR t.typtype = 'b' AND t.typcategory <> 'A' OR (SELECT relkind = 'c' FROM pg_class WHERE oid = t.typrelid))
   AND {names t.typname} AND ({fragments lower(t.typname)} OR t.oid IN (SELECT enumtypid FROM pg_enum WHERE {fragments lower(enumlabel)}))
   AND ({chosen true} OR NOT EXISTS (SELECT FROM pg_depend WHERE classid = 1247 AND objid = t.oid AND deptype = 'e'))
 UNION ALL

@@ -8,8 +8,10 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.LexerAgreementContract;
+import mcpdb.contract.RoundTripContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.contract.TestDatabase;
@@ -32,7 +34,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreementContract {
+class ClickhouseIT extends EngineContract
+    implements SqlContract, RoundTripContract, LexerAgreementContract {
   @Override
   public SqlDatabase database() {
     return ClickhouseDatabase.INSTANCE;
@@ -523,5 +526,34 @@ class ClickhouseIT extends EngineContract implements SqlContract, LexerAgreement
               client.call("explain_query", "query", "select * from hit where visitor = '7'").ok())
           .contains("using hit_visitor_idx", "no problem found");
     }
+  }
+
+  /**
+   * HTTP takes one statement at a time, and a diagnosis opens a second connection beside the first.
+   */
+  @Override
+  public Map<String, Integer> moreRoundTrips() {
+    return Map.of(
+        "a new table",
+        2,
+        "a misspelt column",
+        3,
+        "a misspelt table",
+        3,
+        "its correction",
+        2,
+        "explain_query",
+        3,
+        "diagnose",
+        4,
+        "three statements",
+        4);
+  }
+
+  @Override
+  public String[] roundTripTables() {
+    return Stream.of(RoundTripContract.super.roundTripTables())
+        .map(sql -> sql.replace(" primary key", "") + " engine = MergeTree order by id")
+        .toArray(String[]::new);
   }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.LockContract;
+import mcpdb.contract.RoundTripContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.WorkloadContract;
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What holds on MySQL and MariaDB alike. */
 abstract class FlavourContract extends EngineContract
     implements SqlContract,
+        RoundTripContract,
         SchemaContract,
         WorkloadContract,
         LockContract,
@@ -484,5 +486,26 @@ abstract class FlavourContract extends EngineContract
   @Override
   public void recordStatements(String url) {
     database().execute(url, "truncate performance_schema.events_statements_summary_by_digest");
+  }
+
+  /**
+   * Whether a name is a view must be known before its statement is sent, as nothing can hold a sent
+   * statement back.
+   */
+  @Override
+  public Map<String, Integer> moreRoundTrips() {
+    return Map.of("a new table", 2, "a misspelt column", 3, "a misspelt table", 3);
+  }
+
+  @Test
+  void eachOfSeveralStatementsGetsItsOwnWarningsAlone() {
+    assertThat(
+            client()
+                .query("select 1 as a; select cast('x' as signed) as b; select 3 as c")
+                .blocks())
+        .satisfiesExactly(
+            first -> assertThat(first).doesNotContain("Truncated"),
+            second -> assertThat(second).contains("Truncated incorrect INTEGER value"),
+            third -> assertThat(third).doesNotContain("Truncated"));
   }
 }

@@ -6,8 +6,6 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -206,23 +204,7 @@ abstract class FlavourIncidents {
         .asString()
         .containsIgnoringCase("sleep")
         .doesNotContain("WARNING");
-    try (Incidents.Scene scene = new Incidents.Scene()) {
-      Statement scanner = admin.session(scene);
-      scene.inBackground(
-          () -> {
-            while (true) {
-              scanner.execute("select * from stock where note = 'x'");
-            }
-          });
-      await()
-          .atMost(Duration.ofSeconds(60))
-          .untilAsserted(
-              () ->
-                  assertThat(incidents.diagnose("topic", "slow_queries", "seconds", 1))
-                      .containsPattern(
-                          "(?i)WARNING: .* in the last [\\d.]+ s: .*from stock where note")
-                      .doesNotContainIgnoringCase("sleep"));
-    }
+    admin.assertWindowShowsWhatRunsNow(incidents);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import mcpdb.contract.EngineContract;
 import mcpdb.contract.LexerAgreementContract;
 import mcpdb.contract.LockContract;
+import mcpdb.contract.RoundTripContract;
 import mcpdb.contract.SchemaContract;
 import mcpdb.contract.SqlContract;
 import mcpdb.contract.SqlDatabase;
@@ -21,6 +22,7 @@ import mcpdb.contract.WorkloadContract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Endpoint;
+import mcpdb.domain.text.Texts;
 import mcpdb.testing.Answer;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
@@ -31,7 +33,12 @@ import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
 class PostgresIT extends EngineContract
-    implements SqlContract, SchemaContract, WorkloadContract, LockContract, LexerAgreementContract {
+    implements SqlContract,
+        RoundTripContract,
+        SchemaContract,
+        WorkloadContract,
+        LockContract,
+        LexerAgreementContract {
   @Override
   public String chinookFile() {
     return "Chinook_PostgreSql.sql";
@@ -368,24 +375,34 @@ class PostgresIT extends EngineContract
   }
 
   @Test
-  void throughPgBouncerNoSettingIsLeftBehind() {
-    Needs.version(database().url(), "PostgreSQL 16", "pg_log_standby_snapshot");
+  void throughPgBouncerCallsTakeNoMoreRoundTrips() throws IOException {
+    ConnectionTarget direct = Urls.target(database().fresh(roundTripTables()));
+    try (LocalServer bouncer = pgBouncer(direct)) {
+      assertRoundTrips(Urls.withDatabase(bouncer.url(), direct.database()));
+    }
+  }
 
-    ConnectionTarget direct = Urls.target(database().url());
+  private static LocalServer pgBouncer(ConnectionTarget direct) {
     Endpoint server = direct.endpoints().get(0);
-    String upstream =
+    return new LocalServer(
+        "pgbouncer",
         "host="
             + server.host()
             + " port="
             + server.port()
             + " user="
             + direct.user()
-            + (direct.credential().current().isEmpty()
-                ? ""
-                : " password=" + direct.credential().current().reveal());
+            + Texts.part(" password=", direct.credential().current().reveal()));
+  }
+
+  @Test
+  void throughPgBouncerNoSettingIsLeftBehind() {
+    Needs.version(database().url(), "PostgreSQL 16", "pg_log_standby_snapshot");
+
+    ConnectionTarget direct = Urls.target(database().url());
     String settings =
         "select pg_backend_pid(), string_agg(name || '=' || setting, ',' order by name) from pg_settings where name not in ('application_name', 'TimeZone')";
-    try (LocalServer bouncer = new LocalServer("pgbouncer", upstream)) {
+    try (LocalServer bouncer = pgBouncer(direct)) {
       String url = Urls.withDatabase(bouncer.url(), direct.database());
       List<String> before = database().cells(url, settings);
       try (McpClient client = McpClient.on(url + "?pgbouncer=true&schema=public")) {

@@ -304,22 +304,7 @@ class PostgresIncidentsIT {
     String since = incidents.diagnose("topic", "slow_queries");
     assertThat(since).contains("since statistics were reset", "pg_sleep").doesNotContain("WARNING");
     assertThat(since.lines().filter(line -> line.contains("query_id="))).hasSize(1);
-    try (Incidents.Scene scene = new Incidents.Scene()) {
-      Statement scanner = admin.session(scene);
-      scene.inBackground(
-          () -> {
-            while (true) {
-              scanner.execute("select * from stock where note = 'x'");
-            }
-          });
-      await()
-          .atMost(Duration.ofSeconds(60))
-          .untilAsserted(
-              () ->
-                  assertThat(incidents.diagnose("topic", "slow_queries", "seconds", 1))
-                      .containsPattern("WARNING: .* in the last [\\d.]+ s: .*from stock where note")
-                      .doesNotContain("pg_sleep"));
-    }
+    admin.assertWindowShowsWhatRunsNow(incidents);
     assertThat(incidents.client().call("diagnose", "seconds", 61).error(ErrorKind.INVALID_ARGUMENT))
         .contains("at most 60");
   }

@@ -110,9 +110,10 @@ SELECT 'warning' AS severity,
   format('SELECT (SELECT max(%I) FROM %s) > last_value::numeric - (NOT is_called)::int FROM %s', a.attname, c.oid::regclass, s.seqrelid::regclass) AS confirmation
 FROM fed JOIN pg_sequence s ON s.seqrelid = fed.sequence JOIN pg_class q ON q.oid = s.seqrelid
 JOIN pg_class c ON c.oid = fed.relation JOIN pg_namespace n ON n.oid = c.relnamespace
-JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = fed.position
+-- Each OFFSET keeps a table out of the search for a join order, which took fifty times as long as the query.
+CROSS JOIN LATERAL (SELECT attname, attnum, atttypid FROM pg_attribute WHERE attrelid = c.oid AND attnum = fed.position OFFSET 0) a
 WHERE s.seqincrement > 0 AND NOT s.seqcycle AND NOT c.relispartition AND NOT c.relrowsecurity
-  AND EXISTS (SELECT FROM pg_index x WHERE x.indrelid = c.oid AND x.indkey[0] = a.attnum AND x.indisunique AND x.indisvalid AND x.indpred IS NULL)
+  AND EXISTS (SELECT FROM pg_index x WHERE x.indrelid = c.oid AND x.indkey[0] = a.attnum AND x.indisunique AND x.indisvalid AND x.indpred IS NULL OFFSET 0)
   AND CASE WHEN a.atttypid IN (20, 21, 23) AND q.relpersistence <> 't' AND has_table_privilege(q.oid, 'SELECT') AND c.oid NOT IN (TABLE locked) AND q.oid NOT IN (TABLE locked)
       AND has_schema_privilege(n.oid, 'USAGE') AND has_schema_privilege(q.relnamespace, 'USAGE')
     THEN (SELECT max(v) FROM pg_stats t, unnest(t.histogram_bounds::text::bigint[] || t.most_common_vals::text::bigint[]) v
