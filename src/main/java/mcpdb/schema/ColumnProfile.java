@@ -35,7 +35,7 @@ final class ColumnProfile {
   private static final class Tally {
     final SampledValue value;
     final String shown;
-    int count;
+    final Rows rows = new Rows();
 
     Tally(SampledValue whole) {
       value = new SampledValue(Texts.shorten(whole.text(), KEPT), whole.type(), whole.place());
@@ -70,7 +70,7 @@ final class ColumnProfile {
         value.text().length() > KEPT
             ? UUID.nameUUIDFromBytes(value.text().getBytes(UTF_8))
             : List.of(value.type(), place == null ? value.text() : place.stripTrailingZeros());
-    tallies.computeIfAbsent(identity, key -> new Tally(value)).count++;
+    tallies.computeIfAbsent(identity, key -> new Tally(value)).rows.add(row);
     withValue.add(row);
   }
 
@@ -121,7 +121,7 @@ final class ColumnProfile {
 
   /** Its nulls, distinct count, least, greatest and commonest values. */
   List<String> summary(int rows) {
-    String nulls = share(rows - withValue.count, rows);
+    String nulls = Texts.share(rows - withValue.count, rows);
     if (isMasked()) {
       return List.of(nulls, Secrets.MASK, Secrets.MASK, Secrets.MASK, "");
     }
@@ -129,12 +129,12 @@ final class ColumnProfile {
         order().map(values -> Comparator.comparing(tally -> tally.value, values));
     String common =
         tallies.values().stream()
-            .filter(tally -> tally.count > 1)
+            .filter(tally -> tally.rows.count > 1)
             .sorted(
-                Comparator.<Tally>comparingInt(tally -> -tally.count)
+                Comparator.<Tally>comparingInt(tally -> -tally.rows.count)
                     .thenComparing(tally -> tally.shown))
             .limit(MOST_COMMON)
-            .map(tally -> tally.shown + " (" + share(tally.count, rows) + ")")
+            .map(tally -> tally.shown + " (" + Texts.share(tally.rows.count, rows) + ")")
             .collect(joining("; "));
     return List.of(
         nulls,
@@ -149,26 +149,15 @@ final class ColumnProfile {
     return types.isEmpty()
         ? List.of("", "")
         : List.of(
-            share(present.count, rows),
+            Texts.share(present.count, rows),
             types.entrySet().stream()
                 .sorted(Comparator.comparingInt(type -> -type.getValue().count))
                 .map(
                     type ->
                         type.getKey()
                             + (types.size() > 1
-                                ? " (" + share(type.getValue().count, rows) + ")"
+                                ? " (" + Texts.share(type.getValue().count, rows) + ")"
                                 : ""))
                 .collect(joining("; ")));
-  }
-
-  /** Never rounded to all or none. */
-  private static String share(int count, int rows) {
-    double share = rows == 0 ? 0 : (double) count / rows;
-    return share > 0.99 && share < 1
-        ? BigDecimal.valueOf(100)
-                .subtract(new BigDecimal(Texts.number(100 - 100 * share)))
-                .toPlainString()
-            + "%"
-        : Texts.percent(share);
   }
 }

@@ -1,14 +1,11 @@
 package mcpdb.schema;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Catalog;
@@ -32,10 +29,10 @@ public final class SchemaSearch {
       Set.of(
           "the", "a", "an", "of", "for", "and", "or", "in", "to", "with", "by", "table", "column");
 
-  /** Hits below this share of the best one's score are noise. */
-  private static final double CUT_OFF = 0.4;
-
   private static final double COMMENT_WEIGHT = 0.8;
+
+  /** A table goes before a column that matches as well. */
+  private static final double TABLE_BONUS = 1.1;
 
   /**
    * How much a column gains from a term that only its table matches, as "customer" in "customer
@@ -106,33 +103,18 @@ public final class SchemaSearch {
    * checkActive} throws to stop it.
    */
   public Ranking rank(Catalog catalog, Collection<Hit> others, int most, Runnable checkActive) {
-    List<Hit> best = new ArrayList<>();
-    DoubleStream.Builder scores = DoubleStream.builder();
-    Consumer<Hit> offer =
-        hit -> {
-          scores.add(hit.score());
-          int place = best.size();
-          while (place > 0 && best.get(place - 1).score() < hit.score()) {
-            place--;
-          }
-          best.add(place, hit);
-          if (best.size() > most) {
-            best.remove(most);
-          }
-        };
-    others.forEach(offer);
+    BestHits best = new BestHits(most, terms.size());
+    double[] none = new double[terms.size()];
+    others.forEach(hit -> best.offer(hit, none, none));
     for (Table table : catalog.tables()) {
       checkActive.run();
-      search(table, offer);
+      search(table, best);
     }
     for (SchemaObject object : catalog.objects()) {
       checkActive.run();
-      search(object, offer);
+      search(object, best);
     }
-    double least = best.isEmpty() ? 0 : CUT_OFF * best.get(0).score();
-    return new Ranking(
-        best.stream().filter(hit -> hit.score() >= least).toList(),
-        scores.build().filter(score -> score >= least).count());
+    return best.ranking();
   }
 
   /**
@@ -144,41 +126,47 @@ public final class SchemaSearch {
     return own == null ? 0 : score(own, new double[terms.size()]);
   }
 
-  private void search(Table table, Consumer<Hit> offer) {
+  private void search(Table table, BestHits best) {
     double[] none = new double[terms.size()];
     double[] ofTable = match(table.name().name(), table.comment());
     if (ofTable != null) {
-      offer.accept(
+      best.offer(
           new Hit(
               table.name(),
               "",
               table.kind(),
               table.comment(),
               List.of(),
-              1.1 * score(ofTable, none)));
+              TABLE_BONUS * score(ofTable, none)),
+          Arrays.stream(ofTable).map(match -> TABLE_BONUS * match).toArray(),
+          none);
     }
     for (Column column : table.columns()) {
       List<String> labels =
           matching(column.enumLabels().isEmpty() ? labels(column.type()) : column.enumLabels());
       double[] own = withLabels(match(column.name(), column.comment()), labels);
       if (own != null) {
-        offer.accept(
+        double[] context = ofTable == null ? none : ofTable;
+        best.offer(
             new Hit(
                 table.name(),
                 column.name(),
                 column.type(),
                 column.comment(),
                 labels,
-                score(own, ofTable == null ? none : ofTable)));
+                score(own, context)),
+            own,
+            context);
       }
     }
   }
 
-  private void search(SchemaObject object, Consumer<Hit> offer) {
+  private void search(SchemaObject object, BestHits best) {
     List<String> labels = matching(labels(object.summary()));
     double[] own = withLabels(match(object.name().name(), object.comment()), labels);
     if (own != null) {
-      offer.accept(
+      double[] none = new double[terms.size()];
+      best.offer(
           new Hit(
               object.name(),
               "",
@@ -188,7 +176,9 @@ public final class SchemaSearch {
                       : ""),
               object.comment(),
               labels,
-              (object.isRoutine() ? 1 : 0.9) * score(own, new double[terms.size()])));
+              (object.isRoutine() ? 1 : 0.9) * score(own, none)),
+          own,
+          none);
     }
   }
 

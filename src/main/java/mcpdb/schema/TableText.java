@@ -13,6 +13,7 @@ import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.SchemaObject;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
+import mcpdb.domain.text.BoundValues;
 import mcpdb.domain.text.Texts;
 
 /** Words a table's parts, close to how DDL would, with names quoted as the engine needs them. */
@@ -135,7 +136,7 @@ public record TableText(UnaryOperator<String> quote) {
     return column.enumLabels().isEmpty()
         ? ""
         : column.enumLabels().stream()
-            .map(label -> "'" + label.replace("'", "''") + "'")
+            .map(BoundValues::literal)
             .collect(joining(",", " enum(", ")"));
   }
 

@@ -275,6 +275,14 @@ clickhouse|AggregateFunction(sum, UInt8)|(initializeAggregation('sumState', toUI
   }
 
   @Test
+  void aValueThatAnArrayRepeatsCountsOnceForItsRow() {
+    try (McpClient client =
+        on(fill("postgres", "json", "('[7, 7, 7, 8, 8]'), ('[7, 7]'), ('[9]'), ('[]')"))) {
+      assertThat(profile(client).rows().get(1)).startsWith("c[]").contains("7 (50%)");
+    }
+  }
+
+  @Test
   void aNameWithADotAndAnEmptyNameHaveRowsOfTheirOwn() {
     String json = "{\"a.b\":1,\"a\":{\"b\":\"x\"},\"\":2}";
     try (McpClient client = on(fill("postgres", "json", "('" + json + "')"))) {

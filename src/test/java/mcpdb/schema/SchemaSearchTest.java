@@ -15,6 +15,7 @@ import mcpdb.domain.text.Texts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaSearchTest {
   private static Table table(String name, String comment, String... columns) {
@@ -84,6 +85,27 @@ class SchemaSearchTest {
     assertThat(new SchemaSearch(text).rank(catalog, List.of(), 5, () -> {}).best())
         .map(hit -> hit.table() + Texts.part(".", hit.column()))
         .containsExactlyInAnyOrder(expected.split(" ", -1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 50})
+  void aWordThatTheBestHitsLackGetsHitsOfItsOwn(int copies) {
+    List<Table> tables =
+        Stream.concat(
+                IntStream.range(0, copies)
+                    .mapToObj(i -> table("customer_" + i, "", "home_country")),
+                Stream.of(
+                    table("borders", ""), table("sales_order_line", ""), table("sales_order", "")))
+            .toList();
+    SchemaSearch.Ranking ranking =
+        new SchemaSearch("customer country order")
+            .rank(Catalog.of(tables, List.of()), List.of(), 20, () -> {});
+    assertThat(ranking.best())
+        .map(hit -> hit.table() + Texts.part(".", hit.column()))
+        .startsWith("customer_0.home_country")
+        .containsSequence("sales_order", "sales_order_line")
+        .doesNotContain("borders");
+    assertThat(ranking.count()).isEqualTo(copies + 2);
   }
 
   @Test

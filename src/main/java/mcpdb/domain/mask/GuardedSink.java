@@ -1,10 +1,10 @@
 package mcpdb.domain.mask;
 
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import mcpdb.domain.catalog.ForwardingSink;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.target.Secrets;
@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Masks the text and binary values whose column or field is named like a credential. It guards
  * against accidents: an alias defeats it.
  */
-public final class GuardedSink implements RowSink {
-  private final RowSink sink;
+public final class GuardedSink extends ForwardingSink {
   private final Set<String> masked = new LinkedHashSet<>();
   private List<ResultColumn> columns = List.of();
   private int[] suspects = new int[0];
@@ -24,16 +23,11 @@ public final class GuardedSink implements RowSink {
   private List<Boolean> credentials = List.of();
 
   private GuardedSink(RowSink sink) {
-    this.sink = sink;
+    super(sink);
   }
 
   public static RowSink of(RowSink sink, Masks masks) {
     return masks.guardsNames() ? new GuardedSink(sink) : sink;
-  }
-
-  @Override
-  public int maxRows() {
-    return sink.maxRows();
   }
 
   @Override
@@ -51,7 +45,7 @@ public final class GuardedSink implements RowSink {
                       case TEXT, BINARY, OTHER -> mayBeToken(header.get(i)) || credentials.get(i);
                     })
             .toArray();
-    sink.columns(header);
+    super.columns(header);
   }
 
   @Override
@@ -69,14 +63,14 @@ public final class GuardedSink implements RowSink {
       }
     }
     report();
-    return sink.row(cells);
+    return super.row(cells);
   }
 
   @Override
   public boolean item(String json) {
     String guarded = CredentialNames.maskMembers(json, masked);
     report();
-    return sink.item(guarded);
+    return super.item(guarded);
   }
 
   private static boolean mayBeToken(ResultColumn column) {
@@ -85,28 +79,8 @@ public final class GuardedSink implements RowSink {
 
   private void report() {
     if (!masked.isEmpty()) {
-      sink.masked(masked);
+      masked(masked);
       masked.clear();
     }
-  }
-
-  @Override
-  public void masked(Collection<String> names) {
-    sink.masked(names);
-  }
-
-  @Override
-  public boolean isCut() {
-    return sink.isCut();
-  }
-
-  @Override
-  public void more() {
-    sink.more();
-  }
-
-  @Override
-  public void note(String text) {
-    sink.note(text);
   }
 }

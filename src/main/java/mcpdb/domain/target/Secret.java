@@ -15,6 +15,6 @@ public record Secret(String reveal) implements Credential {
 
   @Override
   public String toString() {
-    return "***";
+    return Secrets.MASK;
   }
 }

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.StringTokenizer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
@@ -18,7 +21,12 @@ public final class Texts {
 
   /** The names in a long list, which stand apart by white space. */
   public static String[] words(String list) {
-    return list.strip().split("\\s+", -1);
+    // A pattern would be slow while the JVM is cold.
+    List<String> words = new ArrayList<>();
+    for (StringTokenizer each = new StringTokenizer(list); each.hasMoreTokens(); ) {
+      words.add(each.nextToken());
+    }
+    return words.toArray(new String[0]);
   }
 
   /** As in "1 row" and "2 rows". */
@@ -96,6 +104,22 @@ public final class Texts {
 
   public static String percent(double share) {
     return number(share * 100) + "%";
+  }
+
+  /** The same for a count among all, but never rounded to all or none. */
+  public static String share(long count, long all) {
+    double share = all == 0 ? 0 : (double) count / (double) all;
+    return share > 0.99 && share < 1
+        ? BigDecimal.valueOf(100)
+                .subtract(new BigDecimal(number(100 - 100 * share)))
+                .toPlainString()
+            + "%"
+        : percent(share);
+  }
+
+  /** A constant's name in words, as in "idle in transaction". */
+  public static String label(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   /** Whole from ten up, and with two digits below. */

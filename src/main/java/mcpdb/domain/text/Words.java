@@ -3,6 +3,7 @@ package mcpdb.domain.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Splits names and phrases into comparable words. */
 public final class Words {
@@ -25,6 +26,11 @@ public final class Words {
       }
     }
     return words;
+  }
+
+  /** Finds a name where it is no part of a longer one, in any letter case. */
+  public static Pattern whole(String name) {
+    return Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)");
   }
 
   private static boolean isWordPart(char c) {

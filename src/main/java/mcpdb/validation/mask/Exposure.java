@@ -16,6 +16,11 @@ record Exposure(Relation relation, Set<String> masked, String condition) {
     return masked.contains(column.strip().toLowerCase(Locale.ROOT));
   }
 
+  /** One of its columns, as a reply names it. */
+  String origin(String column) {
+    return relation.name().name() + "." + column;
+  }
+
   /**
    * What stands for one of its columns where it is read. A {@code constant} mask does not read the
    * column at all.

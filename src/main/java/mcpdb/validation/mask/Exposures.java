@@ -7,12 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.mask.Masks;
+import mcpdb.domain.text.Words;
 import mcpdb.validation.sql.Mention;
+import mcpdb.validation.sql.Mentions;
 import mcpdb.validation.sql.Reach;
 import mcpdb.validation.sql.SqlSyntax;
 import mcpdb.validation.sql.TableSources;
@@ -44,7 +45,7 @@ final class Exposures {
    * user's statement.
    */
   SqlText read(String sql, String scope, String holder) {
-    String subject = holder.isEmpty() ? "the statement" : holder;
+    String subject = subject(holder);
     List<Token> tokens;
     try {
       tokens = syntax.tokens(sql);
@@ -52,7 +53,8 @@ final class Exposures {
       throw Masks.unanalysable(subject + " cannot be read with certainty");
     }
     SqlText text = new SqlText(sql, tokens, syntax);
-    Set<Mention> mentions = syntax.mentions(sql, tokens, scope);
+    Mentions names = new Mentions(sql, tokens, syntax, scope);
+    Set<Mention> mentions = names.all();
     refuseSideDoors(text, mentions, subject);
     List<Mention> tables =
         mentions.stream().filter(mention -> mention.kind() == Mention.Kind.TABLE).toList();
@@ -63,13 +65,13 @@ final class Exposures {
     for (int start : TableSources.in(tokens)) {
       Source source = Source.at(tokens, start, syntax);
       // A name that no SELECT reads, as in SHOW COLUMNS FROM t, gives no rows.
-      List<Exposure> named = of(syntax.tableAt(sql, tokens, start, scope), holder);
+      List<Exposure> named = of(names.tableAt(start), holder);
       text.add(
           source, tokens.get(0).is("show") && tokens.get(start).depth() == 0 ? List.of() : named);
     }
-    List<Mention> unrewritable = new ArrayList<>(syntax.tablesInStrings(tokens, scope));
-    for (int start : syntax.tablesOutsideFrom(tokens)) {
-      Mention mention = syntax.tableAt(sql, tokens, start, scope);
+    List<Mention> unrewritable = new ArrayList<>(names.tablesInStrings());
+    for (int start : TableSources.outsideFrom(tokens, syntax)) {
+      Mention mention = names.tableAt(start);
       if (tokens.get(start).depth() == 0
           && tokens.get(0).isAny(Set.of("show", "describe", "desc", "exists"))) {
         of(mention, holder);
@@ -83,6 +85,10 @@ final class Exposures {
       }
     }
     return text;
+  }
+
+  private static String subject(String holder) {
+    return holder.isEmpty() ? "the statement" : holder;
   }
 
   /** Whether a view behind any text so far uses a masked column. */
@@ -146,7 +152,7 @@ final class Exposures {
     for (int start :
         Stream.concat(
                 TableSources.in(asNames).stream(),
-                syntax.tablesOutsideFrom(asNames).stream()
+                TableSources.outsideFrom(asNames, syntax).stream()
                     .filter(index -> !tokens.get(index - 1).is("(")))
             .toList()) {
       if (tokens.subList(start, Source.at(asNames, start, syntax).nameEnd()).stream()
@@ -159,7 +165,7 @@ final class Exposures {
   private List<Exposure> of(Mention mention, String holder) {
     List<Relation> found = relations.getOrDefault(mention, List.of());
     TableName written = new TableName(String.join(".", mention.qualifiers()), mention.name());
-    String subject = holder.isEmpty() ? "the statement" : holder;
+    String subject = subject(holder);
     if (found.isEmpty()
         && !mention.qualifiers().isEmpty()
         && (!holder.isEmpty() || mention.qualifiers().size() > 1)
@@ -222,10 +228,7 @@ final class Exposures {
   }
 
   private static boolean mentions(String expression, String column) {
-    return !expression.isEmpty()
-        && Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)")
-            .matcher(expression)
-            .find();
+    return !expression.isEmpty() && Words.whole(column).matcher(expression).find();
   }
 
   /** The columns that it takes from masked ones of other tables. */
@@ -240,7 +243,8 @@ final class Exposures {
     }
     SqlText query = read(relation.query().get(), relation.scope(), holder);
     if (relation.stored()) {
-      requireClean(catalog.reach(syntax.mentions(query.sql, query.tokens, relation.scope())));
+      requireClean(
+          catalog.reach(new Mentions(query.sql, query.tokens, syntax, relation.scope()).all()));
     }
     viewsUseMasked |= query.touchesMasked();
     return !query.touchesMasked()

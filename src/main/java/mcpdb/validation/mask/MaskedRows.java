@@ -15,6 +15,8 @@ import mcpdb.validation.sql.Token;
  * Refuses what uses a masked column without naming it: a position, a star, a whole row or a UNION.
  */
 final class MaskedRows {
+  private static final String RENAMED =
+      "A list of new column names hides what is done with it, and using";
   private static final Set<String> BEFORE_GROUP = Set.of("rollup", "cube", "sets", "by", ",", "(");
 
   private final SqlText text;
@@ -40,6 +42,10 @@ final class MaskedRows {
       if (token.is("select")) {
         checkSelect(i);
         checkWholeRows(i);
+      } else if (token.is("(")
+          && place.clause() == Clauses.Clause.FROM
+          && Token.at(tokens, i - 1).isAny(Clauses.BEFORE_SOURCE)) {
+        checkJoin(i);
       } else if (token.type() == Token.Type.NUMBER) {
         checkPosition(i);
       } else if (token.is("all") && Token.at(tokens, i - 1).is("by")) {
@@ -71,14 +77,14 @@ final class MaskedRows {
   private void checkSelect(int select) {
     List<Outputs.Column> columns = outputs.ofSelect(select);
     int query = outputs.query(select);
-    if (Token.at(tokens, select + 1).is("distinct") && !Token.at(tokens, select + 2).is("on")) {
+    if (text.isDistinct(select)) {
       refuseMasked("DISTINCT on", columns);
     }
     if (query < 0 || Token.at(tokens, query - 1).is("exists")) {
       return;
     }
     if (renamesColumns(query)) {
-      refuseMasked("A list of new column names hides what is done with it, and using", columns);
+      refuseMasked(RENAMED, columns);
     }
     Clauses.Clause around = text.places.get(query).clause();
     if (around != Clauses.Clause.NONE && around != Clauses.Clause.FROM) {
@@ -90,11 +96,30 @@ final class MaskedRows {
         .forEach(column -> renamed.putIfAbsent(column.name(), column.origin()));
   }
 
+  /** {@code (a JOIN b) j (x, y)} renames the columns of all that it joins. */
+  private void checkJoin(int opening) {
+    if (renamesColumns(opening)) {
+      int closing = text.closing(opening);
+      outputs
+          .inputs(text.places.get(opening).select())
+          .forEach(
+              (alias, columns) -> {
+                if (alias > opening && alias < closing) {
+                  refuseMasked(RENAMED, columns);
+                }
+              });
+    }
+  }
+
   /** As {@code (SELECT …) t (a, b)} and {@code WITH t (a, b) AS (SELECT …)} do. */
   private boolean renamesColumns(int opening) {
     int after = text.closing(opening) + 1;
     int alias = Token.at(tokens, after).is("as") ? after + 1 : after;
-    return (Token.at(tokens, opening - 1).is("as") && Token.at(tokens, opening - 2).is(")"))
+    int before = opening - 1;
+    while (Token.at(tokens, before).isAny(Set.of("materialized", "not"))) {
+      before--;
+    }
+    return (Token.at(tokens, before).is("as") && Token.at(tokens, before - 1).is(")"))
         || (Token.at(tokens, alias).isName()
             && !text.syntax.isReserved(tokens.get(alias))
             && !tokens.get(alias).is("select")

@@ -3,7 +3,6 @@ package mcpdb.validation.mask;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -50,10 +49,7 @@ final class MaskedUses {
             exposure ->
                 exposure
                     .masked()
-                    .forEach(
-                        column ->
-                            uses.origins.put(
-                                column, exposure.relation().name().name() + "." + column)));
+                    .forEach(column -> uses.origins.put(column, exposure.origin(column))));
     for (int known = -1; known != uses.origins.size(); ) {
       known = uses.origins.size();
       IntStream.range(0, text.tokens.size()).forEach(uses::check);
@@ -64,7 +60,7 @@ final class MaskedUses {
 
   private void check(int index) {
     Token token = tokens.get(index);
-    String origin = token.isName() ? origins.get(lower(token)) : null;
+    String origin = token.isName() ? origins.get(token.folded()) : null;
     if (token.is("natural") && !origins.isEmpty()) {
       throw Masks.refusal(
           "A NATURAL JOIN may compare it, and comparing", origins.values().iterator().next());
@@ -72,7 +68,7 @@ final class MaskedUses {
     if (origin != null
         && isColumn(index)
         && !sortsByPlainOutput(index)
-        && !text.belongsToPlainTable(index, aliases.contains(lower(token)))) {
+        && !text.belongsToPlainTable(index, aliases.contains(token.folded()))) {
       checkUse(index, origin);
     }
   }
@@ -95,7 +91,23 @@ final class MaskedUses {
         && !after.is(".")
         && !(after.type() == Token.Type.STRING && tokens.get(index).isAny(LITERAL_TYPES))
         && !isLeftOut(index)
-        && clause != Clauses.Clause.NONE;
+        && (clause != Clauses.Clause.NONE || isInNamedValue(index));
+  }
+
+  /**
+   * As in ClickHouse's {@code WITH lower(a) AS b}, and unlike the name of a WITH query or of its
+   * column.
+   */
+  private boolean isInNamedValue(int index) {
+    int list = text.places.get(index).opening();
+    return tokens.subList(0, index).stream().anyMatch(token -> token.is("with"))
+        && !definesQuery(index + 1)
+        && !(list >= 0 && definesQuery(text.closing(list) + 1));
+  }
+
+  private boolean definesQuery(int index) {
+    return Token.at(tokens, index).is("as")
+        && Token.at(tokens, index + 1).isAny(Set.of("(", "materialized", "not"));
   }
 
   /** As in {@code * EXCEPT (a, b)}. */
@@ -147,19 +159,19 @@ final class MaskedUses {
     selected.put(index, origin);
     if (alias != index && alias < tokens.size()) {
       renaming.add(alias);
-      aliases.add(lower(tokens.get(alias)));
-      origins.putIfAbsent(lower(tokens.get(alias)), origin);
+      aliases.add(tokens.get(alias).folded());
+      origins.putIfAbsent(tokens.get(alias).folded(), origin);
     }
   }
 
   private boolean startsItem(int start) {
     Token before = Token.at(tokens, start - 1);
-    // After a parenthesis, a number or a hint, it follows TOP or DISTINCT ON.
+    // After a parenthesis or a number, it follows TOP or DISTINCT ON.
     return before.isAny(BEFORE_ITEM)
         || before.is("distinct")
         || before.is(")")
         || before.type() == Token.Type.NUMBER
-        || before.type() == Token.Type.HINT;
+        || text.isSelectOption(start - 1);
   }
 
   private boolean endsItem(int next, Clauses.Place place) {
@@ -182,12 +194,8 @@ final class MaskedUses {
     Outputs outputs = new Outputs(text, selected);
     List<Outputs.Column> named =
         outputs.ofQuery(outputs.query(index)).stream()
-            .filter(column -> column.name().equals(lower(tokens.get(index))))
+            .filter(column -> column.name().equals(tokens.get(index).folded()))
             .toList();
     return !named.isEmpty() && named.stream().noneMatch(Outputs.Column::masked);
-  }
-
-  private static String lower(Token token) {
-    return token.text().toLowerCase(Locale.ROOT);
   }
 }

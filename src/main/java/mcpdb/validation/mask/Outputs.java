@@ -144,7 +144,7 @@ final class Outputs {
   }
 
   private static List<Column> ofTable(Exposure exposure) {
-    String table = exposure.relation().name().name();
+
     return exposure.relation().columns().stream()
         .filter(Relation.Field::inStar)
         .map(field -> field.name().toLowerCase(Locale.ROOT))
@@ -153,13 +153,13 @@ final class Outputs {
                 new Column(
                     name,
                     exposure.masks(name) && exposure.condition().isEmpty()
-                        ? table + "." + name
+                        ? exposure.origin(name)
                         : ""))
         .toList();
   }
 
   String name(int index) {
     Token token = Token.at(tokens, index);
-    return token.isName() ? token.text().toLowerCase(Locale.ROOT) : "";
+    return token.isName() ? token.folded() : "";
   }
 }

@@ -29,10 +29,7 @@ record Source(int start, int nameEnd, int alias, int end, boolean clear) {
           "(partition|with) \\(\\) |tablesample (\\w+ )?\\(\\) (repeatable \\(\\) )?|(use|force|ignore) (index|key) (for (join|order by|group by) )?\\(\\) |indexed by \\S+ |not indexed |final |sample n (/ n )?(offset n (/ n )?)?");
 
   static Source at(List<Token> tokens, int name, SqlSyntax syntax) {
-    int nameEnd = name + 1;
-    while (Token.at(tokens, nameEnd).is(".")) {
-      nameEnd += Token.at(tokens, nameEnd + 1).isName() ? 2 : 1;
-    }
+    int nameEnd = Token.pastName(tokens, name);
     int alias = nameEnd - 1;
     int end = pastModifiers(tokens, nameEnd, syntax);
     Token next = Token.at(tokens, end);

@@ -59,7 +59,7 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
   private Stream<TableName> names(Set<Mention> mentions, Reach reach) {
     return Stream.concat(
             mentions.stream().map(mention -> new TableName(mention.schema(), mention.name())),
-            reach.tables().keySet().stream())
+            reach.tables().stream())
         .map(
             name ->
                 name.schema().isEmpty()
@@ -99,11 +99,10 @@ public record SqlMasker(SqlSyntax syntax, Protections protections, String databa
     text.guarded()
         .forEach(
             (source, exposure) -> {
-              String table = exposure.relation().name().name();
               if (!exposure.condition().isEmpty()) {
-                columns.add(table + "'s values from credential stores");
+                columns.add(exposure.relation().name().name() + "'s values from credential stores");
               } else if (text.hasStar() || text.reachesUnnamed(source, exposure)) {
-                exposure.masked().forEach(column -> columns.add(table + "." + column));
+                exposure.masked().forEach(column -> columns.add(exposure.origin(column)));
               }
             });
     String rewritten = rewrite(text, quoted);

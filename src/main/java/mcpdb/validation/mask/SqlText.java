@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +30,9 @@ final class SqlText {
           "_partition_value");
 
   private static final Set<String> PICKERS = Set.of("columns", "natural");
+  private static final Pattern SELECT_OPTION =
+      Pattern.compile(
+          "sql_(no_cache|cache|calc_found_rows|(small|big|buffer)_result)|high_priority|straight_join");
   private static final int LONGEST_NAME = 63;
 
   final String sql;
@@ -172,7 +175,7 @@ final class SqlText {
                         .anyMatch(field -> syntax.spells(token, field.name())));
         if (row
             || token.isAny(PICKERS)
-            || (maskedKey && ROW_KEYS.contains(token.text().toLowerCase(Locale.ROOT)))
+            || (maskedKey && ROW_KEYS.contains(token.folded()))
             || mayBeFolded(token)) {
           return true;
         }
@@ -206,11 +209,7 @@ final class SqlText {
   }
 
   int closing(int opening) {
-    int at = opening;
-    while (at < tokens.size() && tokens.get(at).depth() >= tokens.get(opening).depth()) {
-      at++;
-    }
-    return at;
+    return Token.closing(tokens, opening);
   }
 
   /** Whether anything masked could show, or be used, if the text ran as it is. */
@@ -249,6 +248,23 @@ final class SqlText {
     return tokens.subList(from, to).stream()
         .mapToInt(token -> token.is("[") ? 1 : token.is("]") ? -1 : 0)
         .sum();
+  }
+
+  /** Whether it is a hint, or one of MySQL's words that may stand on either side of DISTINCT. */
+  boolean isSelectOption(int index) {
+    Token token = Token.at(tokens, index);
+    return token.type() == Token.Type.HINT
+        || (token.type() == Token.Type.WORD && SELECT_OPTION.matcher(token.text()).matches());
+  }
+
+  /** Whether a SELECT compares its whole rows, which DISTINCT ON does not. */
+  boolean isDistinct(int select) {
+    int next = select + 1;
+    while (isSelectOption(next)) {
+      next++;
+    }
+    return Token.at(tokens, next).isAny(Set.of("distinct", "distinctrow"))
+        && !Token.at(tokens, next + 1).is("on");
   }
 
   /** The GROUP or ORDER that starts a token's clause. */

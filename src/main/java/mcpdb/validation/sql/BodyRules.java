@@ -24,7 +24,6 @@ final class BodyRules {
   private static final Set<String> NESTING = Set.of("insert", "update", "delete", "merge");
 
   private static final Set<String> ALSO_FUNCTIONS = Set.of("insert", "replace", "truncate");
-  private static final Set<String> LOCK_MODES = Set.of("update", "share", "no", "key");
 
   private BodyRules() {}
 
@@ -87,7 +86,7 @@ final class BodyRules {
     Token second = Token.at(tokens, index + 1);
     Token third = Token.at(tokens, index + 2);
     return tokens.get(index).is("for")
-        ? second.isAny(LOCK_MODES) && !third.is("in") && !third.is(",")
+        ? second.isAny(TokenRules.LOCK_MODES) && !third.is("in") && !third.is(",")
         : tokens.get(index).is("lock") && second.is("in") && third.is("share");
   }
 

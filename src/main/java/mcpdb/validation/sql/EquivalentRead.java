@@ -18,13 +18,13 @@ public record EquivalentRead(String sql, String replaces) {
   private static final Set<String> EXPLAIN_OPTIONS =
       SqlSyntax.wordSet(
           "analyze analyse verbose extended query plan format = json tree traditional");
-  private static final Set<String> LOCK_WORDS = SqlSyntax.wordSet("update share no key");
+
   private static final Set<String> FILTERING = Set.of("where", "order", "limit", "option");
   private static final Set<String> AFTER_TABLE =
       SqlSyntax.wordSet(", ) join inner left right cross straight_join natural on using");
 
   public static EquivalentRead of(String sql, SqlSyntax syntax) {
-    List<Token> all = Placeholders.lex(sql, syntax);
+    List<Token> all = PlaceholderLexer.tokens(sql, syntax);
     int end = all.size();
     while (Token.at(all, end - 1).is(";")) {
       end--;
@@ -96,7 +96,7 @@ public record EquivalentRead(String sql, String replaces) {
     StringBuilder sql = new StringBuilder();
     int copied = 0;
     for (int i = 0; i < statement.size(); i++) {
-      if ((statement.at(i).is("for") && statement.at(i + 1).isAny(LOCK_WORDS))
+      if ((statement.at(i).is("for") && statement.at(i + 1).isAny(TokenRules.LOCK_MODES))
           || (statement.at(i).is("lock") && statement.at(i + 1).is("in"))) {
         sql.append(statement.text(copied, i)).append(' ');
         while (i < statement.size() && !statement.at(i).isAny(Set.of(")", "limit", "offset"))) {
@@ -189,7 +189,7 @@ public record EquivalentRead(String sql, String replaces) {
   /** A run of tokens, and the text that they are from. */
   private record Run(String sql, List<Token> tokens) {
     static Run of(String sql, SqlSyntax syntax) {
-      return new Run(sql, Placeholders.lex(sql, syntax));
+      return new Run(sql, PlaceholderLexer.tokens(sql, syntax));
     }
 
     int size() {
@@ -227,10 +227,7 @@ public record EquivalentRead(String sql, String replaces) {
     }
 
     int closing(int open) {
-      return IntStream.range(open, size())
-          .filter(i -> at(i).depth() < at(open).depth())
-          .findFirst()
-          .orElse(size());
+      return Token.closing(tokens, open);
     }
   }
 }

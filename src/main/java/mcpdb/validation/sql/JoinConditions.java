@@ -17,11 +17,10 @@ import org.jspecify.annotations.Nullable;
  * and often cut.
  */
 public final class JoinConditions {
-  private static final Set<String> CLAUSE_ENDS =
-      SqlSyntax.wordSet("where group order having limit union select set window returning");
   private static final Set<String> NO_ALIAS =
       SqlSyntax.wordSet(
-          "on using join inner left right full cross natural straight_join with final use force ignore any all semi anti global");
+          "where group order having limit union select set window returning "
+              + "on using join inner left right full cross natural straight_join with final use force ignore any all semi anti global");
   private static final Set<String> ARITHMETIC = SqlSyntax.wordSet("+ - * / % || -> ->> [");
 
   private record Operand(String alias, String column, int next) {}
@@ -69,40 +68,26 @@ public final class JoinConditions {
   }
 
   private void readTables() {
-    int fromDepth = -1;
+    Set<Integer> sources = TableSources.in(tokens);
     String previous = "";
     String latest = "";
     for (int i = 0; i < tokens.size(); i++) {
-      Token token = at(i);
-      fromDepth = token.is("from") ? token.depth() : token.isAny(CLAUSE_ENDS) ? -1 : fromDepth;
-      int start = Token.pastParentheses(tokens, i + 1);
-      if (token.is("using") && at(i + 1).is("(")) {
+      if (at(i).is("using") && at(i + 1).is("(")) {
         for (int name = i + 2; at(name).isName(); name += 2) {
           pair(previous, at(name).text(), latest, at(name).text());
           if (!at(name + 1).is(",")) {
             break;
           }
         }
-      } else if ((token.is("from")
-              || token.is("join")
-              || token.is("straight_join")
-              || (token.is(",") && token.depth() == fromDepth))
-          && at(start).isName()
-          && !at(start).is("select")) {
-        int end = start;
-        while (at(end + 1).is(".") && at(end + 2).isName()) {
-          end += 2;
-        }
+      } else if (sources.contains(i) && !sources.contains(i + 1)) {
+        // Of two in a row, the first is a word such as ONLY.
+        int end = lastPart(i);
         Token alias = at(end + 1).is("as") ? at(end + 2) : at(end + 1);
         previous = latest;
-        latest =
-            (alias.isName() && !alias.isAny(NO_ALIAS) && !alias.isAny(CLAUSE_ENDS)
-                    ? alias
-                    : at(end))
-                .text();
+        latest = (alias.isName() && !alias.isAny(NO_ALIAS) ? alias : at(end)).text();
         tables.merge(
             latest,
-            Optional.of(new TableName(end > start ? at(end - 2).text() : "", at(end).text())),
+            Optional.of(new TableName(end > i ? at(end - 2).text() : "", at(end).text())),
             (a, b) -> a.equals(b) ? a : Optional.empty());
       }
     }
@@ -123,14 +108,19 @@ public final class JoinConditions {
 
   /** A qualified column, past the parentheses and cast that PostgreSQL prints around it. */
   private @Nullable Operand operand(int start) {
-    int end = start;
-    while (at(end).isName() && at(end + 1).is(".") && at(end + 2).isName()) {
-      end += 2;
-    }
+    int end = lastPart(start);
     int next = at(end + 1).is(":") && at(end + 2).is(":") ? end + 4 : end + 1;
     return end == start || at(end + 1).is("(")
         ? null
         : new Operand(at(end - 2).text(), at(end).text(), next);
+  }
+
+  private int lastPart(int start) {
+    int end = start;
+    while (at(end).isName() && at(end + 1).is(".") && at(end + 2).isName()) {
+      end += 2;
+    }
+    return end;
   }
 
   private void pair(String a, String aColumn, String b, String bColumn) {

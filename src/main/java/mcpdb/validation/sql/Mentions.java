@@ -3,7 +3,6 @@ package mcpdb.validation.sql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -13,7 +12,7 @@ import java.util.stream.IntStream;
 import mcpdb.domain.error.ToolException;
 
 /** Finds every name in a statement or body behind which a definition may stand. */
-final class Mentions {
+public final class Mentions {
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
 
   private static final Pattern PLAIN_TABLE = Pattern.compile("(?:(\\w+)\\.)?([a-zA-Z_]\\w*)");
@@ -21,34 +20,45 @@ final class Mentions {
   private final String sql;
   private final List<Token> tokens;
   private final SqlSyntax syntax;
-  private final Set<Mention> found = new LinkedHashSet<>();
+  private final String scope;
 
-  private Mentions(String sql, List<Token> tokens, SqlSyntax syntax) {
+  /**
+   * The tokens' positions are those in {@code sql}, and {@code scope} is that of each {@link
+   * Mention}.
+   */
+  public Mentions(String sql, List<Token> tokens, SqlSyntax syntax, String scope) {
     this.sql = sql;
     this.tokens = tokens;
     this.syntax = syntax;
+    this.scope = scope;
   }
 
-  /** The tokens' positions are those in {@code sql}. */
-  static Set<Mention> find(String sql, List<Token> tokens, SqlSyntax syntax) {
-    Mentions mentions = new Mentions(sql, tokens, syntax);
-    TableSources.in(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
-    syntax.tablesOutsideFrom(tokens).forEach(index -> mentions.add(Mention.Kind.TABLE, index));
-    mentions.found.addAll(inStrings(tokens, syntax));
+  public Set<Mention> all() {
+    Set<Mention> found = new LinkedHashSet<>();
+    TableSources.in(tokens).forEach(index -> found.add(tableAt(index)));
+    TableSources.outsideFrom(tokens, syntax).forEach(index -> found.add(tableAt(index)));
+    found.addAll(tablesInStrings());
     List<Token> withoutProcedures = new ArrayList<>(tokens);
     for (int i = 0; i < tokens.size(); i++) {
       if (syntax.separateProcedures
           && tokens.get(i).is("call")
           && !Token.at(tokens, i - 1).is(".")
-          && Token.at(tokens, i + 1).isName()) {
-        withoutProcedures.set(mentions.add(Mention.Kind.PROCEDURE, i + 1), Token.NONE);
+          && startsName(i + 1)) {
+        found.add(at(Mention.Kind.PROCEDURE, i + 1));
+        withoutProcedures.set(Token.pastName(tokens, i + 1) - 1, Token.NONE);
       }
       if (syntax.userOperators) {
-        mentions.addOperatorOrType(i);
+        addOperatorOrType(i, found);
       }
     }
-    mentions.found.addAll(FunctionFinder.find(withoutProcedures, syntax, mentions::name));
-    return mentions.found;
+    FunctionFinder.find(withoutProcedures, syntax, this::name)
+        .forEach(call -> found.add(call.in(scope)));
+    return found;
+  }
+
+  /** The table whose dotted name starts at this token. */
+  public Mention tableAt(int start) {
+    return at(Mention.Kind.TABLE, start);
   }
 
   static void requireNamedTables(List<Token> tokens, SqlSyntax syntax) {
@@ -68,7 +78,7 @@ final class Mentions {
 
   private static Optional<Mention> tableInString(List<Token> tokens, int index) {
     Token argument = Token.at(tokens, index);
-    Matcher name = PLAIN_TABLE.matcher(argument.text().toLowerCase(Locale.ROOT));
+    Matcher name = PLAIN_TABLE.matcher(argument.folded());
     return argument.type() == Token.Type.STRING
             && Token.at(tokens, index + 1).is(",")
             && argument.text().chars().allMatch(c -> c < 128)
@@ -80,15 +90,16 @@ final class Mentions {
   }
 
   /** The tables of {@code f('t', …)}. */
-  static List<Mention> inStrings(List<Token> tokens, SqlSyntax syntax) {
+  public List<Mention> tablesInStrings() {
     return IntStream.range(0, tokens.size())
         .filter(i -> readsTable(tokens, i, syntax))
         .mapToObj(i -> tableInString(tokens, i + 2))
         .flatMap(Optional::stream)
+        .map(table -> table.in(scope))
         .toList();
   }
 
-  private void addOperatorOrType(int index) {
+  private void addOperatorOrType(int index, Set<Mention> found) {
     Token token = tokens.get(index);
     Token before = Token.at(tokens, index - 1);
     if (isOperator(token) && !(isOperator(before) && before.end() == token.start())) {
@@ -99,11 +110,13 @@ final class Mentions {
       }
       found.add(
           Mention.of(
-              Mention.Kind.OPERATOR, "", sql.substring(token.start(), tokens.get(last).end())));
-    } else if ((before.is(":") && Token.at(tokens, index - 2).is(":"))
-        || (before.is("as") && token.depth() > 0)
-        || Token.at(tokens, index + 1).type() == Token.Type.STRING) {
-      add(Mention.Kind.TYPE, index);
+                  Mention.Kind.OPERATOR, "", sql.substring(token.start(), tokens.get(last).end()))
+              .in(scope));
+    } else if (startsName(index)
+        && ((before.is(":") && Token.at(tokens, index - 2).is(":"))
+            || (before.is("as") && token.depth() > 0)
+            || Token.at(tokens, index + 1).type() == Token.Type.STRING)) {
+      found.add(at(Mention.Kind.TYPE, index));
     }
   }
 
@@ -113,33 +126,19 @@ final class Mentions {
         && OPERATOR_CHARACTERS.contains(token.text());
   }
 
-  /**
-   * Adds the dotted name that starts here, if one does. A part may be left out, as in {@code
-   * shop..t}. Returns the index of its last token.
-   */
-  private int add(Mention.Kind kind, int start) {
-    if (!Token.at(tokens, start).isName() || tokens.get(start).is("select")) {
-      return start;
-    }
-    found.add(at(kind, sql, tokens, start, syntax));
-    int last = start;
-    while (Token.at(tokens, last + 1).is(".")) {
-      last += Token.at(tokens, last + 2).isName() ? 2 : 1;
-    }
-    return last;
+  private boolean startsName(int index) {
+    return Token.at(tokens, index).isName() && !tokens.get(index).is("select");
   }
 
-  static Mention at(
-      Mention.Kind kind, String sql, List<Token> tokens, int start, SqlSyntax syntax) {
-    Mentions names = new Mentions(sql, tokens, syntax);
-    List<String> parts = new ArrayList<>(List.of(names.name(tokens.get(start))));
-    for (int dot = start + 1; Token.at(tokens, dot).is("."); ) {
-      boolean named = Token.at(tokens, dot + 1).isName();
-      parts.add(named ? names.name(tokens.get(dot + 1)) : "");
-      dot += named ? 2 : 1;
+  private Mention at(Mention.Kind kind, int start) {
+    List<String> parts = new ArrayList<>(List.of(name(tokens.get(start))));
+    for (int i = start + 1, end = Token.pastName(tokens, start); i < end; i++) {
+      if (tokens.get(i).is(".")) {
+        parts.add(Token.at(tokens, i + 1).isName() ? name(tokens.get(i + 1)) : "");
+      }
     }
     return new Mention(
-        kind, List.copyOf(parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1), "");
+        kind, List.copyOf(parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1), scope);
   }
 
   /** The name as the engine will look it up. */

@@ -1,21 +1,17 @@
 package mcpdb.validation.sql;
 
+import static mcpdb.validation.sql.PlaceholderLexer.isMark;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.plan.QueryShape;
@@ -26,17 +22,6 @@ import mcpdb.domain.plan.QueryShape;
  * {@code $2} and so on.
  */
 public final class Placeholders {
-  private static final Pattern MARK =
-      Pattern.compile(
-          "\\$\\d++|\\?\\d*+|[:@$]\\p{Alpha}\\w*+|:\\d++|%s\\b|%\\(\\w++\\)s|\\{\\w++:[^{}]++}|\\.\\.\\.");
-
-  /** After these words comes a value, so that a sign there is no operator. */
-  private static final Set<String> BEFORE_VALUE =
-      SqlSyntax.wordSet(
-"""
-select distinct where on having and or not in like ilike rlike regexp between case when then else by limit offset top first next
-interval date time timestamp timestamptz from for escape zone separator against binary div mod""");
-
   private static final Set<String> TYPED = Set.of("date", "time", "timestamp", "timestamptz");
   private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/");
 
@@ -51,9 +36,6 @@ interval date time timestamp timestamptz from for escape zone separator against 
 count sum min max cast extract trim substring substr mid position now curdate curtime sysdate date_add date_sub adddate subdate group_concat
 std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_xor json_arrayagg json_objectagg""");
 
-  private static final Set<String> COMPARING =
-      SqlSyntax.wordSet("= < > ! ( ) in not like between and");
-
   private final String sql;
   private final List<Token> tokens;
   private final boolean found;
@@ -65,8 +47,8 @@ std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_x
   }
 
   public static Placeholders in(String sql, SqlSyntax syntax) {
-    List<Token> tokens = lex(sql, syntax);
-    if (tokens.stream().noneMatch(Placeholders::isMark)) {
+    List<Token> tokens = PlaceholderLexer.tokens(sql, syntax);
+    if (tokens.stream().noneMatch(PlaceholderLexer::isMark)) {
       return new Placeholders(sql, tokens, false);
     }
     if (tokens.get(tokens.size() - 1).text().equals("...")
@@ -75,7 +57,7 @@ std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_x
           "the statement is cut off at its end. Pass its whole text as query.");
     }
     String numbered = new Placeholders(sql, tokens, true).numbered();
-    return new Placeholders(numbered, lex(numbered, syntax), true);
+    return new Placeholders(numbered, PlaceholderLexer.tokens(numbered, syntax), true);
   }
 
   /** Whether the statement had any. */
@@ -97,65 +79,6 @@ std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_x
         ? QueryShape.UNKNOWN
         : QueryShapes.of(
             sql.substring(tokens.get(start).start()), tokens.subList(start, tokens.size()));
-  }
-
-  /**
-   * The tokens, with each placeholder as one variable whose text is {@code ?} and its own. It may
-   * read what the dialect's own lexer refuses.
-   */
-  static List<Token> lex(String sql, SqlSyntax syntax) {
-    ReadOnlyQueryValidator.requireShort(sql);
-    Set<Lexical> lexical = EnumSet.copyOf(syntax.lexical);
-    lexical.remove(Lexical.PARAMETERS);
-    List<Token> raw = SqlLexer.tokens(ReadOnlyQueryValidator.withoutClientEnding(sql), lexical);
-    boolean undeclared = syntax.variables && raw.stream().noneMatch(token -> token.is("declare"));
-    List<Token> tokens = new ArrayList<>();
-    Matcher mark = MARK.matcher(sql);
-    int covered = 0;
-    for (Token token : raw) {
-      if (token.start() < covered) {
-        continue;
-      }
-      Token before = Token.at(tokens, tokens.size() - 1);
-      boolean candidate =
-          token.type() == Token.Type.VARIABLE
-              ? undeclared
-              : token.type() == Token.Type.SYMBOL || token.type() == Token.Type.WORD;
-      if (candidate
-          && mark.region(token.start(), sql.length()).lookingAt()
-          && (mark.group().matches("\\$\\d+|\\.\\.\\.")
-              || token.type() == Token.Type.VARIABLE
-              || expectsValue(before, token))) {
-        covered = mark.end();
-        tokens.add(
-            new Token(
-                Token.Type.VARIABLE,
-                mark.group().startsWith(".") ? "..." : "?" + mark.group(),
-                token.start(),
-                covered,
-                token.depth()));
-      } else {
-        tokens.add(token);
-      }
-    }
-    return tokens;
-  }
-
-  private static boolean expectsValue(Token before, Token sign) {
-    boolean partOfOperator =
-        before.end() == sign.start()
-            && (before.is(":")
-                || before.is("@")
-                || (sign.is(":") && before.is("["))
-                || (sign.is("@") && before.is("<")));
-    return before.isAny(BEFORE_VALUE)
-        || (before.type() == Token.Type.SYMBOL
-            && !before.isAny(Set.of(")", "]"))
-            && !partOfOperator);
-  }
-
-  private static boolean isMark(Token token) {
-    return token.type() == Token.Type.VARIABLE && !token.text().startsWith("@");
   }
 
   private Token at(int index) {
@@ -258,7 +181,7 @@ std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_x
   private String identity(int i, boolean grouped, Token call) {
     boolean argument =
         call.isName()
-            && !call.isAny(BEFORE_VALUE)
+            && !call.isAny(PlaceholderLexer.BEFORE_VALUE)
             && !call.isAny(Set.of("any", "all", "cast", "values", "as", "exists", "join"))
             && (at(i - 1).is("(") || at(i - 1).is(","));
     if (grouped && argument) {
@@ -268,14 +191,10 @@ std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_x
               ? at(i - 2).text()
               : at(i + 1).text() + (at(i + 1).is(",") ? at(i + 2).text() : ""));
     }
-    if (grouped && isJsonPath(i)) {
+    if (grouped && PlaceholderLexer.isJsonPath(tokens, i)) {
       return "->" + at(i - (at(i - 2).is("-") ? 3 : 4)).text();
     }
     return at(i).text().matches("\\?(\\?|%s)|\\.\\.\\.") ? "#" + i : at(i).text();
-  }
-
-  private boolean isJsonPath(int i) {
-    return at(i - 1).is(">") && (at(i - 2).is("-") || (at(i - 2).is(">") && at(i - 3).is("-")));
   }
 
   /**
@@ -283,62 +202,6 @@ std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and bit_or bit_x
    * with.
    */
   public String withStandIns(Collection<Table> tables) {
-    StringBuilder out = new StringBuilder();
-    int copied = 0;
-    String value = "";
-    for (int i = 0; i < tokens.size(); i++) {
-      if (isMark(at(i))) {
-        boolean likeTheLast =
-            isMark(at(i - 2))
-                && at(i - 1).isAny(Set.of(",", "and"))
-                && !at(i + 1).isAny(Set.of("=", "<", ">"));
-        value = likeTheLast ? value : standIn(i, tables);
-        out.append(sql, copied, at(i).start()).append(value);
-        copied = at(i).end();
-      }
-    }
-    return out.append(sql, copied, sql.length()).toString();
-  }
-
-  private String standIn(int i, Collection<Table> tables) {
-    if (isJsonPath(i)
-        || (at(i - 1).is(",")
-            && Stream.of(at(i - 4), at(i - 6)).anyMatch(call -> call.text().startsWith("json_")))) {
-      return "'$.a'";
-    }
-    if (at(i - 1).is("like")) {
-      return "'a%'";
-    }
-    int left = i - 1;
-    while (at(left).isAny(COMPARING) && !at(left).is(")")) {
-      left--;
-    }
-    int right = i + 1;
-    while (at(right).isAny(Set.of("=", "<", ">")) || at(right + 1).is(".") || at(right).is(".")) {
-      right++;
-    }
-    boolean compared = IntStream.range(left + 1, i).anyMatch(between -> !at(between).is("("));
-    return Stream.of(at(left), at(right))
-        .filter(Token::isName)
-        .flatMap(name -> tables.stream().flatMap(table -> table.column(name.text()).stream()))
-        .findFirst()
-        .map(Placeholders::standIn)
-        // It reads as a date, a number and a text alike.
-        .orElse(compared || at(left).is("cast") ? "'20000101'" : "1");
-  }
-
-  private static String standIn(Column column) {
-    String type = column.type().toLowerCase(Locale.ROOT);
-    Matcher label = Pattern.compile("'(?:[^'\\\\]|'')*+'").matcher(column.type());
-    if (type.contains("enum") && label.find()) {
-      return label.group();
-    }
-    if (type.contains("date") || type.contains("timestamp")) {
-      return "'2000-01-01'";
-    }
-    if (type.contains("uuid") || type.contains("uniqueidentifier")) {
-      return "'00000000-0000-0000-0000-000000000001'";
-    }
-    return type.matches(".*(int|dec|numeric|float|double|real|bit|bool|money).*") ? "1" : "'1'";
+    return new StandIns(sql, tokens, tables).statement();
   }
 }

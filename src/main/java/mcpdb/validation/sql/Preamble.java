@@ -3,7 +3,6 @@ package mcpdb.validation.sql;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -42,7 +41,7 @@ public record Preamble(List<String> statements, OptionalLong timeLimitMillis) {
                 switch (token.type()) {
                   case STRING -> "'" + token.text().replace(' ', '_') + "'";
                   case QUOTED, HINT -> "\"";
-                  default -> token.text().toLowerCase(Locale.ROOT);
+                  default -> token.folded();
                 })
         .collect(joining(" "));
   }

@@ -2,7 +2,6 @@ package mcpdb.validation.sql;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -12,8 +11,7 @@ import mcpdb.domain.text.Texts;
 /**
  * All that a statement reaches, through views and functions.
  *
- * @param tables each name that stands as a table, with the names in the texts that read it. Its
- *     columns in use are among those, unless {@code *} is.
+ * @param tables each name that stands as a table
  * @param code the database's own functions, operators and types that may run
  * @param filtered the tables of which row security holds rows back
  * @param unchecked the vouched code whose tables, and so their row security, cannot be known
@@ -22,14 +20,14 @@ import mcpdb.domain.text.Texts;
  *     doubt afterwards
  */
 public record Reach(
-    Map<TableName, Set<String>> tables,
+    Set<TableName> tables,
     Set<Definition> code,
     Set<TableName> filtered,
     Set<String> unchecked,
     boolean undoesSettings,
     boolean unread) {
   public static final Reach NOTHING =
-      new Reach(Map.of(), Set.of(), Set.of(), Set.of(), false, false);
+      new Reach(Set.of(), Set.of(), Set.of(), Set.of(), false, false);
 
   public Set<TableName> functions() {
     return code.stream()

@@ -7,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -36,16 +35,12 @@ public final class ReachAnalysis {
 
   /** A definition, read, with the effects of its own. */
   private record Node(
-      Definition definition,
-      List<String> effects,
-      boolean unread,
-      Set<Mention> mentions,
-      Set<String> names) {}
+      Definition definition, List<String> effects, boolean unread, Set<Mention> mentions) {}
 
   private record Verdict(List<Node> nodes, long time) {}
 
   /** A mention, and the definitions through which it was reached. */
-  private record Step(Mention mention, List<String> chain, boolean vouched, Set<String> names) {}
+  private record Step(Mention mention, List<String> chain, boolean vouched) {}
 
   private final SqlSyntax syntax;
   private final AllowedFunctions allowed;
@@ -84,16 +79,15 @@ public final class ReachAnalysis {
                 mention, (same, verdict) -> new Verdict(verdict.nodes(), old)));
   }
 
-  /**
-   * Costs one lookup for each level of definitions that is not remembered.
-   *
-   * @param tokens the text that holds the mentions
-   */
-  public Reach of(Set<Mention> mentions, List<Token> tokens, Lookup lookup) {
+  public Reach of(Set<Mention> mentions, List<Token> unused, Lookup lookup) {
+    return of(mentions, lookup);
+  }
+
+  /** Costs one lookup for each level of definitions that is not remembered. */
+  public Reach of(Set<Mention> mentions, Lookup lookup) {
     Walk walk = new Walk();
-    Set<String> names = names(tokens);
     List<Step> level =
-        mentions.stream().map(mention -> new Step(mention, List.of(), false, names)).toList();
+        mentions.stream().map(mention -> new Step(mention, List.of(), false)).toList();
     while (!level.isEmpty()) {
       Map<Mention, List<Node>> nodes = resolve(level.stream().map(Step::mention).toList(), lookup);
       level =
@@ -148,11 +142,11 @@ public final class ReachAnalysis {
       if (definition.body().isPresent()) {
         String body = definition.body().get();
         List<Token> tokens = syntax.tokens(body);
-        Set<Mention> mentions = new LinkedHashSet<>();
-        Mentions.find(body, tokens, syntax)
-            .forEach(mention -> mentions.add(mention.in(definition.scope())));
         return new Node(
-            definition, BodyRules.effects(tokens, syntax), false, mentions, names(tokens));
+            definition,
+            BodyRules.effects(tokens, syntax),
+            false,
+            new Mentions(body, tokens, syntax, definition.scope()).all());
       }
     } catch (ToolException e) {
       // A body that the lexer cannot read with certainty counts as hidden.
@@ -161,20 +155,12 @@ public final class ReachAnalysis {
         definition,
         definition.effect().isEmpty() ? List.of() : List.of(definition.effect()),
         true,
-        Set.of(),
         Set.of());
-  }
-
-  private static Set<String> names(List<Token> tokens) {
-    return tokens.stream()
-        .filter(token -> token.isName() || token.is("*"))
-        .map(Token::text)
-        .collect(Collectors.toSet());
   }
 
   /** What one statement has been found to reach so far. */
   private final class Walk {
-    final Map<TableName, Set<String>> tables = new TreeMap<>();
+    final Set<TableName> tables = new TreeSet<>();
     final Set<Definition> code = new LinkedHashSet<>();
     final Set<TableName> filtered = new TreeSet<>();
     final Set<Map.Entry<Mention, Boolean>> seen = new HashSet<>();
@@ -187,10 +173,7 @@ public final class ReachAnalysis {
     List<Step> visit(Step step, List<Node> nodes) {
       Mention mention = step.mention();
       if (mention.kind() == Mention.Kind.TABLE) {
-        tables
-            .computeIfAbsent(
-                new TableName(mention.schema(), mention.name()), table -> new HashSet<>())
-            .addAll(step.names());
+        tables.add(new TableName(mention.schema(), mention.name()));
       }
       if (!seen.add(Map.entry(mention, step.vouched()))) {
         return List.of();
@@ -220,7 +203,7 @@ public final class ReachAnalysis {
             unchecked.add(chain.get(chain.size() - 1));
           }
         }
-        node.mentions().forEach(inner -> behind.add(new Step(inner, chain, vouched, node.names())));
+        node.mentions().forEach(inner -> behind.add(new Step(inner, chain, vouched)));
       }
       return behind;
     }

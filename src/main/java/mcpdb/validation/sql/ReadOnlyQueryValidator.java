@@ -95,7 +95,7 @@ public final class ReadOnlyQueryValidator {
   }
 
   private Set<Mention> mentions(String sql, List<Token> tokens) {
-    Set<Mention> mentions = Mentions.find(sql, tokens, syntax);
+    Set<Mention> mentions = new Mentions(sql, tokens, syntax, "").all();
     for (Mention mention : mentions) {
       syntax
           .knownEffect(mention)

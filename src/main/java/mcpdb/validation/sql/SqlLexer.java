@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import mcpdb.domain.error.ToolException;
 
 /** Splits SQL into tokens as the engine will, and refuses text where the two could disagree. */
-public final class SqlLexer {
+final class SqlLexer {
   private static final Pattern NUMBER =
       Pattern.compile(
           "0[xX][0-9a-fA-F_]++|0[bB][01_]++|0[oO][0-7_]++|[\\d_]*+(\\.[\\d_]*+)?([eE][+-]?\\d++)?");
@@ -38,7 +38,7 @@ public final class SqlLexer {
   }
 
   /** All tokens of the text, semicolons included. */
-  public static List<Token> tokens(String sql, Set<Lexical> dialect) {
+  static List<Token> tokens(String sql, Set<Lexical> dialect) {
     SqlLexer lexer = new SqlLexer(sql, dialect);
     int nul = sql.indexOf('\0');
     if (nul >= 0) {

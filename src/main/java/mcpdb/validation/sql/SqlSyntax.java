@@ -1,7 +1,6 @@
 package mcpdb.validation.sql;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,8 +14,8 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 
 /**
  * One dialect's data for the lexer and the rules. Word lists are given as lower-case words between
@@ -277,28 +276,6 @@ public final class SqlSyntax {
     return token.isAny(reserved) || token.is("select") || token.is("from");
   }
 
-  /** The tokens' positions are those in {@code sql}. */
-  public Set<Mention> mentions(String sql, List<Token> tokens, String scope) {
-    return Mentions.find(sql, tokens, this).stream()
-        .map(mention -> mention.in(scope))
-        .collect(Collectors.toCollection(LinkedHashSet::new));
-  }
-
-  /** The table whose dotted name starts at this token. */
-  public Mention tableAt(String sql, List<Token> tokens, int start, String scope) {
-    return Mentions.at(Mention.Kind.TABLE, sql, tokens, start, this).in(scope);
-  }
-
-  /** Where the name starts in {@code TABLE t}, and in {@code x IN t} if the dialect has that. */
-  public List<Integer> tablesOutsideFrom(List<Token> tokens) {
-    return TableSources.outsideFrom(tokens, tablesAfterIn);
-  }
-
-  /** The tables that a string names to one of the {@link #tableReaders}. */
-  public List<Mention> tablesInStrings(List<Token> tokens, String scope) {
-    return Mentions.inStrings(tokens, this).stream().map(mention -> mention.in(scope)).toList();
-  }
-
   /** The identifier, quoted only if it has to be. */
   public String quote(String name) {
     boolean plain = !name.isEmpty() && !reserved.contains(name.toLowerCase(Locale.ROOT));
@@ -325,9 +302,7 @@ public final class SqlSyntax {
   }
 
   public static List<String> words(String list) {
-    return Arrays.stream(list.replace('\n', ' ').split(" ", -1))
-        .filter(word -> !word.isEmpty())
-        .toList();
+    return List.of(Texts.words(list));
   }
 
   /** Whether the token is the name of a column that the catalog calls {@code name}. */

@@ -121,13 +121,14 @@ public final class TableSources {
                 && Token.at(tokens, index + 1).isAny(AFTER_SET_OPERATOR)));
   }
 
-  static List<Integer> outsideFrom(List<Token> tokens, boolean tablesAfterIn) {
+  /** Where the name starts in {@code TABLE t}, and in {@code x IN t} if the dialect has that. */
+  public static List<Integer> outsideFrom(List<Token> tokens, SqlSyntax syntax) {
     return IntStream.range(0, tokens.size())
         .filter(
             i ->
                 tokens.get(i).is("table")
                     || (tokens.get(i).is("only") && Token.at(tokens, i - 1).is("table"))
-                    || (tokens.get(i).is("in") && tablesAfterIn))
+                    || (tokens.get(i).is("in") && syntax.tablesAfterIn))
         .mapToObj(i -> Token.pastParentheses(tokens, i + 1))
         .filter(start -> Token.at(tokens, start).isName() && !tokens.get(start).is("select"))
         .toList();

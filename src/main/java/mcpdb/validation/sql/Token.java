@@ -1,6 +1,7 @@
 package mcpdb.validation.sql;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -38,6 +39,32 @@ public record Token(Type type, String text, int start, int end, int depth) {
       index++;
     }
     return index;
+  }
+
+  /** The index of the parenthesis that closes the one at or around {@code start}, or the size. */
+  public static int closing(List<Token> tokens, int start) {
+    int index = start;
+    while (index < tokens.size() && tokens.get(index).depth() >= tokens.get(start).depth()) {
+      index++;
+    }
+    return Math.min(index, tokens.size());
+  }
+
+  /**
+   * The index just past the dotted name that starts here. A part may be left out, as in {@code
+   * shop..t}.
+   */
+  public static int pastName(List<Token> tokens, int start) {
+    int end = start + 1;
+    while (at(tokens, end).is(".")) {
+      end += at(tokens, end + 1).isName() ? 2 : 1;
+    }
+    return end;
+  }
+
+  /** Its text in lower case, even if it is quoted. */
+  public String folded() {
+    return text.toLowerCase(Locale.ROOT);
   }
 
   /** Whether this is the given keyword or symbol, and not a quoted text that spells it. */

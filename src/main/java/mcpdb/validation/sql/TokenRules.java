@@ -17,7 +17,9 @@ final class TokenRules {
       SqlSyntax.wordSet(". , = as select distinct by where and or not on when then else");
 
   private static final Set<String> AFTER_COLUMN = Set.of(",", ")", "=", "");
-  private static final Set<String> LOCK_MODES = Set.of("update", "share", "no", "key");
+
+  /** What follows FOR in a locking clause. */
+  static final Set<String> LOCK_MODES = Set.of("update", "share", "no", "key");
 
   /** How MySQL and the sqlite3 shell are asked for the schema. */
   private static final Set<String> OTHER_CLIENTS = Set.of("describe", "desc", "show", ".");

@@ -15,6 +15,9 @@ class JoinConditionsTest {
       value = {
         "select 1 from a x join s.b as y on x.k = y.id and y.t = x.t | a[k, t] s.b[id, t]",
         "select 1 from (a join b on ((a.k::text = b.id::text))) | a[k] b[id]",
+        "select 1 from only a x join b on x.k = b.id | b[id] a[k]",
+        "select extract(year from x.b) from a x join b on x.k = b.id | b[id] a[k]",
+        "select 1 from (select 1 from c where true) s, a, b where a.k = b.id | a[k] b[id]",
         "select 1 from a, b where s.a.k = s.b.id | a[k] b[id]",
         "select 1 from a join b using (k, t) | a[k, t] b[k, t]",
         "select 1 from a join b on a.k = b.id + 1 | ''",

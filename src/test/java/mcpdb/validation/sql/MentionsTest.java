@@ -15,15 +15,16 @@ class MentionsTest {
   private static final SqlSyntax MYSQL = MysqlSyntax.SYNTAX;
 
   private static List<String> named(SqlSyntax syntax, Mention.Kind kind, String sql) {
-    return Mentions.find(sql, syntax.tokens(sql), syntax).stream()
-        .filter(mention -> mention.kind() == kind)
-        .map(
-            mention ->
-                String.join(
-                    ".",
-                    Stream.concat(mention.qualifiers().stream(), Stream.of(mention.name()))
-                        .toList()))
-        .toList();
+    return new Mentions(sql, syntax.tokens(sql), syntax, "")
+        .all().stream()
+            .filter(mention -> mention.kind() == kind)
+            .map(
+                mention ->
+                    String.join(
+                        ".",
+                        Stream.concat(mention.qualifiers().stream(), Stream.of(mention.name()))
+                            .toList()))
+            .toList();
   }
 
   @Test

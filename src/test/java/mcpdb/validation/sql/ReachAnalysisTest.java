@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -39,10 +38,9 @@ class ReachAnalysisTest {
   }
 
   private Reach reach(String sql) {
-    List<Token> tokens = SYNTAX.tokens(sql);
+
     return analysis.of(
-        Mentions.find(sql, tokens, SYNTAX),
-        tokens,
+        new Mentions(sql, SYNTAX.tokens(sql), SYNTAX, "").all(),
         mentions -> {
           lookups++;
           return mentions.stream()
@@ -158,16 +156,11 @@ class ReachAnalysisTest {
   }
 
   @Test
-  void tablesComeWithTheNamesInEachTextThatReadsThem() {
+  void tablesAreFoundBehindViewsAndFunctions() {
     define("view", "v", "select email, f() from shop.people");
     define("function", "f", "select phone from shop.people union select * from shop.notes");
-    Reach reach = reach("select outside from v");
-    assertThat(reach.tables())
-        .containsOnlyKeys(new TableName("", "v"), name("people"), name("notes"));
-    assertThat(reach.tables().get(name("people")))
-        .contains("email", "phone")
-        .doesNotContain("outside");
-    assertThat(reach.tables().get(name("notes"))).contains("*").doesNotContain("email");
+    assertThat(reach("select outside from v").tables())
+        .containsOnly(new TableName("", "v"), name("people"), name("notes"));
   }
 
   @Test

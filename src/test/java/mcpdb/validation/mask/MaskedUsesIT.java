@@ -1,0 +1,86 @@
+package mcpdb.validation.mask;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import mcpdb.contract.SqlDatabase;
+import mcpdb.engine.clickhouse.ClickhouseDatabase;
+import mcpdb.engine.mysql.MysqlDatabase;
+import mcpdb.engine.postgres.PostgresDatabase;
+import mcpdb.testing.McpClient;
+import org.junit.jupiter.api.Test;
+
+/** Forms of one dialect in which a comparison would work on the mask, and so answer wrongly. */
+class MaskedUsesIT {
+  private static McpClient masking(SqlDatabase database) {
+    String url =
+        database.fresh(
+            "create table customer (id int primary key, name varchar(9), email varchar(9))",
+            "insert into customer values (1, 'Ada', 'a@x'), (2, 'Li', 'l@x')");
+    return McpClient.start(
+        McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_MASK", "customer.email"));
+  }
+
+  private static void assertRefused(McpClient client, String... reads) {
+    assertThat(reads)
+        .allSatisfy(
+            sql ->
+                assertThat(client.query(sql).text())
+                    .as(sql)
+                    .startsWith("Refused:")
+                    .contains("masked"));
+  }
+
+  @Test
+  void newColumnNamesHideNoMask() {
+    try (McpClient client = masking(PostgresDatabase.INSTANCE)) {
+      assertRefused(
+          client,
+          "with c (e) as materialized (select email from customer) select count(*) from c where e = 'a@x'",
+          "with c (e) as not materialized (select email from customer) select count(*) from c where e = 'a@x'",
+          "select count(*) from (customer cross join (select 1) one) j (i, n, e) where e = 'a@x'");
+      assertThat(
+              client
+                  .query(
+                      "with email (email) as materialized (select name from customer), c as materialized (select email from customer) select * from c")
+                  .body())
+          .isEqualTo("email\n***\n***");
+    }
+  }
+
+  @Test
+  void distinctIsFoundBehindOtherOptions() {
+    for (MysqlDatabase database : List.of(MysqlDatabase.MYSQL, MysqlDatabase.MARIADB)) {
+      try (McpClient client = masking(database)) {
+        assertRefused(
+            client,
+            "select /*+ max_execution_time(5000) */ distinct email from customer",
+            "select sql_no_cache distinct email from customer",
+            "select distinctrow * from (select email from customer) c");
+        assertThat(
+                client
+                    .query("select sql_no_cache distinct name from (select * from customer) c")
+                    .rows())
+            .hasSize(2);
+        assertThat(client.query("select sql_no_cache email from customer where id = 1").cell())
+            .isEqualTo("***");
+      }
+    }
+  }
+
+  @Test
+  void aValueThatWithNamesIsNotComputedFromAMask() {
+    try (McpClient client = masking(ClickhouseDatabase.INSTANCE)) {
+      assertRefused(
+          client,
+          "with lower(email) as e select count() from customer where e = 'a@x'",
+          "with email as e select count() from customer where e = 'a@x'");
+      assertThat(
+              client
+                  .query("with lower(name) as n select email from customer where n = 'ada'")
+                  .cell())
+          .isEqualTo("***");
+    }
+  }
+}
