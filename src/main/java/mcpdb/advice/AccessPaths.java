@@ -94,7 +94,7 @@ final class AccessPaths {
   private static List<String> columns(TableUse use, TableUse other) {
     Set<Integer> joins =
         other.conditions().stream()
-            .filter(each -> TableUse.use(each) == Use.JOIN)
+            .filter(each -> each.valueUse() == Use.JOIN)
             .map(each -> each.place().join())
             .collect(Collectors.toSet());
     return use.conditions().stream()
@@ -122,14 +122,14 @@ final class AccessPaths {
 
   private static double guess(TableUse use, Condition filter) {
     double values = filter.use() == Use.EQUALITY ? use.distinct(filter.column()) : -1;
-    return switch (TableUse.use(filter)) {
+    return switch (filter.valueUse()) {
       case EQUALITY ->
           values > 0
               ? 1 / values
-              : hasFewValues(use.type(filter.column())) || filter.text().endsWith(" IS NULL")
+              : hasFewValues(use.type(filter.column())) || filter.isNullTest()
                   ? BROAD_SHARE
                   : Math.max(EQUALITY_SHARE, 1 / use.rows());
-      case RANGE -> filter.text().contains(" BETWEEN ") ? BROAD_SHARE * BROAD_SHARE : BROAD_SHARE;
+      case RANGE -> filter.isBetween() ? BROAD_SHARE * BROAD_SHARE : BROAD_SHARE;
       default -> PATTERN_SHARE;
     };
   }

@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -88,9 +87,7 @@ public final class ActivityAdvisor {
           Finding.info(
               Texts.count(sessions.size(), "other session")
                   + ": "
-                  + tally(
-                      sessions,
-                      session -> session.state().name().toLowerCase(Locale.ROOT).replace('_', ' '))
+                  + tally(sessions, session -> Texts.label(session.state()))
                   + owners(sessions)
                   + waits(running)));
     }
@@ -151,7 +148,7 @@ public final class ActivityAdvisor {
     String blockers = String.join(", ", session.blockedBy());
     String text =
         "session "
-            + LockAdvisor.describe(session)
+            + SessionText.describe(session)
             + (blockers.isEmpty()
                 ? Texts.part(" · waits for ", idle ? "" : session.waitsFor())
                 : " (blocked by " + blockers + ")")

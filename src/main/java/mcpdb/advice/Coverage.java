@@ -3,6 +3,7 @@ package mcpdb.advice;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -23,6 +24,11 @@ final class Coverage {
       Map.of(Lookup.EUCLIDEAN, "l2|^$", Lookup.COSINE, "cosine", Lookup.INNER_PRODUCT, "_ip_");
 
   private Coverage() {}
+
+  /** The index, unless the table has its like. */
+  static Optional<NewIndex> missing(NewIndex wanted) {
+    return covers(wanted) ? Optional.empty() : Optional.of(wanted);
+  }
 
   static boolean covers(NewIndex wanted) {
     List<NewIndex.Key> equal = wanted.keys().subList(0, wanted.equalities());

@@ -51,7 +51,7 @@ final class DefeatedIndex {
     Pattern cast =
         Pattern.compile("[(.\"]" + Pattern.quote(condition.column()) + "\"?\\)::(numeric|double)");
     return condition.wrapping().isEmpty()
-        && TableUse.use(condition) != Use.JOIN
+        && condition.valueUse() != Use.JOIN
         && use.steps().stream().anyMatch(step -> cast.matcher(step.detail()).find());
   }
 
@@ -61,7 +61,7 @@ final class DefeatedIndex {
     String type = use.type(condition.column());
     return test.matches()
             && type.endsWith("[]")
-            && template(condition).matches("(?i)any ?\\(" + QueryShape.COLUMN + "\\)")
+            && condition.template().matches("(?i)any ?\\(" + QueryShape.COLUMN + "\\)")
         ? Optional.of(
             test.group(2)
                 + " @> ARRAY["
@@ -79,16 +79,12 @@ final class DefeatedIndex {
 
   private static boolean isJson(Condition condition, TableUse use) {
     return use.type(condition.column()).startsWith("json")
-        || template(condition).matches("(?is).*(->|#>|json_).*");
-  }
-
-  private static String template(Condition condition) {
-    return condition.wrapping().map(QueryShape.Wrapping::template).orElse("");
+        || condition.template().matches("(?is).*(->|#>|json_).*");
   }
 
   /** Whether it asks for a stretch of time, which a range on the bare column can say too. */
   private static boolean isPeriod(Condition condition, TableUse use) {
-    String template = template(condition);
+    String template = condition.template();
     return !template.isEmpty()
         && !isJson(condition, use)
         && !RECURRING.matcher(template).find()
@@ -104,9 +100,10 @@ final class DefeatedIndex {
     // Django casts text to text inside a function, which changes nothing.
     String template =
         condition.use() == Use.FUNCTION && TEXT_TYPE.matcher(use.type(condition.column())).find()
-            ? template(condition)
+            ? condition
+                .template()
                 .replaceAll("(?i)" + QueryShape.COLUMN + "::text\\b", QueryShape.COLUMN)
-            : template(condition);
+            : condition.template();
     return condition.wrapping().filter(QueryShape.Wrapping::indexable).isPresent()
         && !TEMPORAL_TYPE.matcher(use.type(condition.column())).find()
         && (isJson(condition, use) || !template.matches("(?is).*(::|cast\\().*"));
@@ -144,10 +141,10 @@ final class DefeatedIndex {
           + column
           + " < the start of the next period.";
     }
-    if (PLACEHOLDER.matcher(template(condition)).find()) {
+    if (PLACEHOLDER.matcher(condition.template()).find()) {
       return "An expression index needs the real constants: write them in, and explain it again.";
     }
-    if (isJson(condition, use) && !template(condition).isEmpty()) {
+    if (isJson(condition, use) && !condition.template().isEmpty()) {
       return "Index a generated column that holds that expression, and filter on the column.";
     }
     return switch (condition.use()) {
@@ -199,13 +196,12 @@ final class DefeatedIndex {
           Suggestion.rewrite(
               evidence,
               "Write it as " + containment.get() + ", which a GIN index serves.",
-              Optional.of(inverted).filter(index -> !Coverage.covers(index))));
+              Coverage.missing(inverted)));
     }
     return Optional.of(
         Suggestion.rewrite(
             evidence,
             cure(filter, use),
-            Optional.of(design.forPeriod(filter))
-                .filter(index -> isPeriod(filter, use) && !Coverage.covers(index))));
+            isPeriod(filter, use) ? Coverage.missing(design.forPeriod(filter)) : Optional.empty()));
   }
 }

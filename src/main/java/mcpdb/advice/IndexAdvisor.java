@@ -21,6 +21,7 @@ import mcpdb.domain.health.Finding.Severity;
 import mcpdb.domain.health.IndexUse;
 import mcpdb.domain.health.StatementLoad;
 import mcpdb.domain.text.Texts;
+import mcpdb.domain.text.Words;
 
 /**
  * Finds invalid, duplicate, redundant and unused indexes, and foreign keys without one. It never
@@ -202,8 +203,8 @@ public final class IndexAdvisor {
 
   /** Goes by the words, so as to cover the statements that cannot be planned. */
   private Optional<StatementLoad> filterOn(Table table, Index index) {
-    Pattern named = word(table.name().name());
-    Pattern column = word(index.columns().get(0));
+    Pattern named = Words.whole(table.name().name());
+    Pattern column = Words.whole(index.columns().get(0));
     return workload.stream()
         .filter(
             load -> {
@@ -214,10 +215,6 @@ public final class IndexAdvisor {
                   && column.matcher(load.statement()).find(filter.end());
             })
         .findFirst();
-  }
-
-  private static Pattern word(String name) {
-    return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)");
   }
 
   private void unindexed(Table table, ForeignKey key) {

@@ -10,7 +10,6 @@ import mcpdb.domain.catalog.Column;
 import mcpdb.domain.plan.IndexPlanner;
 import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.NewIndex.Lookup;
-import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
 import mcpdb.domain.plan.QueryShape.Order;
 import mcpdb.domain.plan.QueryShape.Use;
@@ -37,18 +36,14 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
       return Optional.empty();
     }
     Lookup lookup =
-        switch (TableUse.use(condition)) {
+        switch (condition.valueUse()) {
           case PATTERN -> Lookup.PREFIX;
           case LEADING_WILDCARD, ANY_PATTERN -> Lookup.SUBSTRING;
           case CONTAINS -> Lookup.CONTAINMENT;
           default -> Lookup.ORDER;
         };
     return Optional.of(
-            new NewIndex.Key(
-                    condition.column(),
-                    condition.wrapping().map(QueryShape.Wrapping::template).orElse(""),
-                    lookup,
-                    false)
+            new NewIndex.Key(condition.column(), condition.template(), lookup, false)
                 .under(collation()))
         .filter(key -> planner.create(new NewIndex(use.table(), List.of(key), 1)).isPresent());
   }
@@ -98,7 +93,7 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
 
   List<NewIndex.Key> keys(Use... uses) {
     return use.conditions().stream()
-        .filter(condition -> List.of(uses).contains(TableUse.use(condition)))
+        .filter(condition -> List.of(uses).contains(condition.valueUse()))
         .flatMap(condition -> key(condition).stream())
         .distinct()
         .toList();
@@ -149,7 +144,7 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
         use.filters().stream().filter(filter -> filter.column().equals(key.column())).toList();
     return key.lookup() == Lookup.PREFIX
         || own.size() > 1
-        || own.stream().anyMatch(filter -> filter.text().contains(" BETWEEN "));
+        || own.stream().anyMatch(filter -> filter.isBetween());
   }
 
   /** One direction throughout needs no DESC, since an index reads both ways. */
@@ -198,8 +193,7 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
 
   private boolean isNullTest(NewIndex.Key key) {
     return use.filters().stream()
-        .anyMatch(
-            filter -> filter.column().equals(key.column()) && filter.text().endsWith(" IS NULL"));
+        .anyMatch(filter -> filter.column().equals(key.column()) && filter.isNullTest());
   }
 
   /** An index for the nearest rows, if the sort is by a distance. */

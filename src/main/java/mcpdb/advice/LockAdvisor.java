@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LockAdvisor {
   private static final int MOST_WAITERS_SHOWN = 6;
-  private static final int STATEMENT_LENGTH = 160;
 
   /** Busy servers always have waits as short as this. */
   private static final double MOMENT_SECONDS = 1;
@@ -68,7 +66,7 @@ public final class LockAdvisor {
   private static Finding prepared(Session transaction) {
     String text =
         "transaction "
-            + describe(transaction)
+            + SessionText.describe(transaction)
             + ", keeps its locks and keeps old rows from being cleaned up";
     return new Finding(
         transaction.seconds() >= ActivityAdvisor.IDLE_SECONDS
@@ -111,7 +109,7 @@ public final class LockAdvisor {
             + "\nroot blocker "
             + (root == null
                 ? rootId + ", which this account cannot see, or a prepared transaction"
-                : describe(root))
+                : SessionText.describe(root))
             + part("\n", String.join("\n", shown));
     // Where the waiters' ages are hidden, the wait may be of any length.
     boolean lasting =
@@ -148,42 +146,8 @@ public final class LockAdvisor {
             .filter(waiter -> placed.add(waiter.id()))
             .toList();
     for (Session waiter : waiters) {
-      lines.add(
-          indent
-              + who(waiter)
-              + " waits"
-              + age(waiter.seconds())
-              + part(" for ", waiter.waitsFor())
-              + statement(": ", waiter));
+      lines.add(indent + SessionText.waiting(waiter));
       addWaiters(waiter.id(), indent + "  ", lines);
     }
-  }
-
-  static String describe(Session session) {
-    boolean running = session.state() == Session.State.RUNNING;
-    String state =
-        session.state() == Session.State.IDLE && session.seconds() < 0
-            ? ""
-            : ", " + session.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    return who(session)
-        + state
-        + age(session.seconds())
-        + (session.transactionSeconds() < 0
-                || (running && session.transactionSeconds() < session.seconds() + 1)
-            ? ""
-            : ", transaction open" + age(session.transactionSeconds()))
-        + statement(running ? ": " : ", last statement: ", session);
-  }
-
-  private static String who(Session session) {
-    return session.id() + (session.user().isEmpty() ? "" : " (user " + session.user() + ")");
-  }
-
-  private static String age(double seconds) {
-    return seconds < 0 ? "" : " " + Texts.duration(seconds);
-  }
-
-  private static String statement(String lead, Session session) {
-    return part(lead, StatementText.brief(session.statement(), STATEMENT_LENGTH));
   }
 }

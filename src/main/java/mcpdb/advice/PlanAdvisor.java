@@ -55,7 +55,7 @@ public final class PlanAdvisor {
       Plan plan, Map<String, Table> tables, IndexPlanner planner, Optional<StatementLoad> load) {
     PlanAdvisor advisor = new PlanAdvisor(plan, planner, TableUses.of(plan, tables));
     List<Finding> findings = advisor.findings;
-    ScanAdvisor scans = new ScanAdvisor(plan, tables, planner, ScanAdvisor.LARGE_ROWS);
+    ScanAdvisor scans = new ScanAdvisor(plan, advisor.uses, planner, ScanAdvisor.LARGE_ROWS);
     Waste waste = new Waste(plan, advisor.uses);
     Optional<RecordedWork> recorded = load.map(each -> new RecordedWork(each, plan, tables));
     boolean needed = recorded.filter(RecordedWork::needsWhatItReads).isPresent();
@@ -88,14 +88,13 @@ public final class PlanAdvisor {
   }
 
   private static boolean missesEveryRow(Plan plan) {
-    return plan.values() == Plan.Values.STAND_INS
-        && plan.steps().anyMatch(node -> node.has(PlanNode.Trait.NO_ROWS));
+    return plan.values() == Plan.Values.STAND_INS && plan.has(PlanNode.Trait.NO_ROWS);
   }
 
   private static List<String> unjudged(
       Plan plan, Map<String, Table> tables, List<String> unjudged) {
     List<String> notes = new ArrayList<>();
-    boolean scans = plan.steps().anyMatch(node -> node.has(PlanNode.Trait.FULL_SCAN));
+    boolean scans = plan.has(PlanNode.Trait.FULL_SCAN);
     if (missesEveryRow(plan)) {
       notes.add(
           "no row has the made-up values, so the rest was not planned or judged: pass real ones");
@@ -231,7 +230,7 @@ public final class PlanAdvisor {
   private boolean lacksJoinCondition() {
     long sides =
         plan.shape().conditions().stream()
-            .filter(condition -> TableUse.use(condition) == QueryShape.Use.JOIN)
+            .filter(condition -> condition.valueUse() == QueryShape.Use.JOIN)
             .count();
     return plan.shape().tables().isEmpty() || sides / 2 < plan.shape().tables().size() - 1;
   }

@@ -52,7 +52,7 @@ record RecordedWork(StatementLoad load, Plan plan, Map<String, Table> tables) {
   Optional<Finding> mismatch() {
     if (!readsFarMore()
         || !UNINDEXED_CALLS.matcher(load.detail()).find()
-        || plan.steps().anyMatch(step -> step.has(PlanNode.Trait.FULL_SCAN))) {
+        || plan.has(PlanNode.Trait.FULL_SCAN)) {
       return Optional.empty();
     }
     String texts =

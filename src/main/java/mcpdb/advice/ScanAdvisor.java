@@ -3,16 +3,13 @@ package mcpdb.advice;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import mcpdb.advice.Suggestion.Kind;
-import mcpdb.domain.catalog.Table;
 import mcpdb.domain.plan.IndexPlanner;
 import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode.Trait;
-import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Use;
 import mcpdb.domain.text.Texts;
 
@@ -44,15 +41,11 @@ final class ScanAdvisor {
   private final List<TableUse> uses;
   private final AccessPaths paths;
 
-  /**
-   * {@code tables} holds the catalog's entry for each key of the plan's {@link QueryShape#tables},
-   * where there is one.
-   */
-  ScanAdvisor(Plan plan, Map<String, Table> tables, IndexPlanner planner, double leastRows) {
+  ScanAdvisor(Plan plan, List<TableUse> uses, IndexPlanner planner, double leastRows) {
     this.plan = plan;
     this.planner = planner;
     this.leastRows = leastRows;
-    this.uses = TableUses.of(plan, tables);
+    this.uses = uses;
     this.paths = new AccessPaths(uses);
   }
 
@@ -140,9 +133,7 @@ final class ScanAdvisor {
   }
 
   private boolean sortsForFirstRows(TableUse use) {
-    return use.order().limited()
-        && (plan.steps().anyMatch(step -> step.has(Trait.SORT))
-            || (use.scanned() && !use.cutShort()));
+    return use.order().limited() && (plan.has(Trait.SORT) || (use.scanned() && !use.cutShort()));
   }
 
   /** The join by which the table should be reached, unless its own filters are the better way. */
@@ -175,9 +166,7 @@ final class ScanAdvisor {
     IndexDesigner design = new IndexDesigner(use, planner);
     Optional<AccessPaths.Join> entry = entry(use);
     if (entry.isPresent()) {
-      List<String> columns = entry.get().columns();
-
-      return forJoin(Kind.LIKELY, use, columns).stream().toList();
+      return forJoin(Kind.LIKELY, use, entry.get().columns()).stream().toList();
     }
     double kept = use.isRepeated() ? -1 : use.kept();
     double read = readsMuch(use) ? use.read() : use.rows();
@@ -203,11 +192,7 @@ final class ScanAdvisor {
     if (found.isEmpty() && use.scanned()) {
       design
           .forNearest()
-          .filter(
-              index ->
-                  !Coverage.covers(index)
-                      || !use.order().limited()
-                      || use.order().keys().get(0).descending())
+          .filter(index -> !Coverage.covers(index) || !wantsTheLeast(use))
           .map(index -> nearest(use, index))
           .ifPresent(found::add);
     }
@@ -302,15 +287,19 @@ final class ScanAdvisor {
         : Optional.of(new Suggestion(kind, evidence, proviso, "", Optional.of(index)));
   }
 
+  private static boolean wantsTheLeast(TableUse use) {
+    return use.order().limited() && !use.order().keys().get(0).descending();
+  }
+
   private Suggestion nearest(TableUse use, NewIndex index) {
     String evidence =
         Evidence.reading(use) + " to sort by the distance from " + index.keys().get(0).column();
-    Optional<NewIndex> missing = Optional.of(index).filter(wanted -> !Coverage.covers(wanted));
-    if (!use.order().limited() || use.order().keys().get(0).descending()) {
+
+    if (!wantsTheLeast(use)) {
       return Suggestion.rewrite(
           evidence,
           "An index serves only the bare distance in ascending order, with a LIMIT.",
-          missing);
+          Coverage.missing(index));
     }
     return suggest(
             Kind.LIKELY,

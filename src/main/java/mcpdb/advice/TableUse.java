@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
@@ -18,6 +17,7 @@ import mcpdb.domain.plan.QueryShape;
 import mcpdb.domain.plan.QueryShape.Condition;
 import mcpdb.domain.plan.QueryShape.Sorting;
 import mcpdb.domain.plan.QueryShape.Use;
+import mcpdb.domain.text.Words;
 
 /**
  * One place where a statement names a table, with what it asks there and the plan's steps that read
@@ -71,12 +71,7 @@ record TableUse(
 
   /** Its conditions other than joins. */
   List<Condition> filters() {
-    return conditions.stream().filter(condition -> use(condition) != Use.JOIN).toList();
-  }
-
-  /** How the condition uses its column or the expression around it. */
-  static Use use(Condition condition) {
-    return condition.wrapping().map(QueryShape.Wrapping::use).orElse(condition.use());
+    return conditions.stream().filter(condition -> condition.valueUse() != Use.JOIN).toList();
   }
 
   List<String> columns(Use use) {
@@ -87,8 +82,14 @@ record TableUse(
         .toList();
   }
 
+  /** In lower case, and without an enum's labels, which may spell the name of any type. */
   String type(String column) {
-    return table.column(column).map(Column::type).orElse("").toLowerCase(Locale.ROOT);
+    return table
+        .column(column)
+        .map(Column::type)
+        .orElse("")
+        .replaceFirst("(?s)\\('.*'\\)", "")
+        .toLowerCase(Locale.ROOT);
   }
 
   /** The number of different values in a column; negative if unknown. */
@@ -197,9 +198,7 @@ record TableUse(
   }
 
   static boolean mentions(PlanNode step, Condition condition) {
-    return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(condition.column()) + "(?!\\w)")
-        .matcher(step.detail())
-        .find();
+    return Words.whole(condition.column()).matcher(step.detail()).find();
   }
 
   private boolean isPartitioned() {

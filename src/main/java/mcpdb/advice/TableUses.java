@@ -156,8 +156,7 @@ final class TableUses {
     return conditions(key).stream()
         .filter(each -> !each.column().startsWith("$"))
         .mapToInt(
-            each ->
-                TableUse.mentions(step.node(), each) ? 2 : TableUse.use(each) == Use.JOIN ? 0 : -1)
+            each -> TableUse.mentions(step.node(), each) ? 2 : each.valueUse() == Use.JOIN ? 0 : -1)
         .sum();
   }
 

@@ -97,8 +97,7 @@ record Waste(Plan plan, List<TableUse> uses) {
     }
     boolean filtered =
         !use.filters().isEmpty() || use.steps().stream().anyMatch(step -> !step.detail().isEmpty());
-    boolean sortedForFirstRows =
-        plan.shape().limited() && plan.steps().anyMatch(step -> step.has(Trait.SORT));
+    boolean sortedForFirstRows = plan.shape().limited() && plan.has(Trait.SORT);
     // A $lookup names its index only when it is run.
     boolean mayUseIndex =
         use.has(Trait.REPEATED)
@@ -118,9 +117,7 @@ record Waste(Plan plan, List<TableUse> uses) {
   private double read(PlanNode step) {
     return step.actualRows() >= 0
         ? total(step, Math.max(step.examined(), step.actualRows()))
-        : plan.steps().anyMatch(each -> each.has(Trait.LIMIT))
-            ? -1
-            : Math.max(step.examined(), step.estimatedRows());
+        : plan.has(Trait.LIMIT) ? -1 : Math.max(step.examined(), step.estimatedRows());
   }
 
   private static double output(PlanNode step) {

@@ -70,7 +70,10 @@ public final class WorkloadAdvisor {
                     each.recorded().needsWhatItReads()
                         ? List.<Suggestion>of()
                         : new ScanAdvisor(
-                                each.plan(), each.tables(), planner, ScanAdvisor.BUSY_ROWS)
+                                each.plan(),
+                                TableUses.of(each.plan(), each.tables()),
+                                planner,
+                                ScanAdvisor.BUSY_ROWS)
                             .suggestions())
             .toList();
     List<Finding> findings = new ArrayList<>();

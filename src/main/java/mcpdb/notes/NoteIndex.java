@@ -17,6 +17,7 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.mask.Passwords;
 import mcpdb.domain.text.Texts;
+import mcpdb.domain.text.Words;
 import mcpdb.schema.TableNames;
 
 /** Notes, tied to the tables of one catalog. */
@@ -163,9 +164,7 @@ public final class NoteIndex {
   public List<String> describe(Table table) {
     List<String> lines = new ArrayList<>();
     List<String> mentions = new ArrayList<>();
-    Pattern named =
-        Pattern.compile(
-            "(?iu)(?<![a-z0-9_])" + Pattern.quote(table.name().name()) + "(?![a-z0-9_])");
+    Pattern named = Words.whole(table.name().name());
     for (Note note : visible()) {
       Optional<Subject> subject =
           subject(note).filter(each -> each.table().name().equals(table.name()));

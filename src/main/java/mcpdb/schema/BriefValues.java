@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import mcpdb.domain.catalog.ForwardingSink;
+import mcpdb.domain.rows.ForwardingSink;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import mcpdb.domain.catalog.ForwardingSink;
+import mcpdb.domain.rows.ForwardingSink;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.json.Json;
 import mcpdb.json.JsonSlice;

@@ -18,7 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class HealthAdvisorTest {
   private static Session session(Session.State state, double seconds, String... blockers) {
-    return new Session("7", "", state, seconds, -1, "select 1", List.of(blockers), "", "KILL 7;");
+    return Session.of("7", state, seconds)
+        .statement("select 1")
+        .blockedBy(List.of(blockers))
+        .stopCommand("KILL 7;")
+        .build();
   }
 
   private static List<String> activity(Session... sessions) {
@@ -54,18 +58,13 @@ class HealthAdvisorTest {
         IntStream.range(0, 25)
             .mapToObj(
                 i ->
-                    new Session(
-                        "" + i,
-                        "app",
-                        Session.State.RUNNING,
-                        9,
-                        -1,
-                        "select * from t where id = " + i,
-                        List.of(),
-                        "IO",
-                        "",
-                        "billing",
-                        "10.0.0." + i % 2))
+                    Session.of("" + i, Session.State.RUNNING, 9)
+                        .user("app")
+                        .statement("select * from t where id = " + i)
+                        .waitsFor("IO")
+                        .application("billing")
+                        .host("10.0.0." + i % 2)
+                        .build())
             .toArray(Session[]::new);
     assertThat(activity(copies))
         .filteredOn(line -> line.startsWith("WARNING"))
@@ -86,20 +85,20 @@ class HealthAdvisorTest {
 
   @Test
   void aSlowStatementIsAWarningOnlyWhileItKeepsRunningAndThePeriodIsStated() {
-    StatementLoad once = new StatementLoad("once", 1, 6000, "");
-    assertThat(statements(3, false, once, new StatementLoad("frequent", 1000, 7000, "")))
+    StatementLoad once = StatementLoad.of("once", 1, 6000).build();
+    assertThat(statements(3, false, once, StatementLoad.of("frequent", 1000, 7000).build()))
         .containsExactly(
             "by total time, in the 3 h since the start:",
             "7 s in 1000 calls, 7 ms each: frequent",
             "6 s in 1 call: once");
     assertThat(statements(0.001, true, once).get(0)).startsWith("WARNING: a slow statement");
-    StatementLoad often = new StatementLoad("often", 30, 60_000, "");
+    StatementLoad often = StatementLoad.of("often", 30, 60_000).build();
     assertThat(statements(3, false, often).get(0))
         .startsWith("WARNING: a slow statement, in the 3 h since the start");
     assertThat(statements(720, false, often)).noneMatch(line -> line.startsWith("WARNING"));
     assertThat(
             statements(
-                3, false, new StatementLoad("1", "mended", 30, 60_000, -1, -1, -1, 7200, "")))
+                3, false, StatementLoad.of("mended", 30, 60_000).id("1").secondsAgo(7200).build()))
         .noneMatch(line -> line.startsWith("WARNING"));
   }
 
@@ -109,7 +108,11 @@ class HealthAdvisorTest {
             statements(
                 1,
                 false,
-                new StatementLoad("7", "select * from t where a = ?", 12, 200, 1_800_000, 0, "")))
+                StatementLoad.of("select * from t where a = ?", 12, 200)
+                    .id("7")
+                    .rowsRead(1_800_000)
+                    .rowsReturned(0)
+                    .build()))
         .contains("Next: explain_query query_id=7")
         .first()
         .asString()
@@ -119,14 +122,11 @@ class HealthAdvisorTest {
             statements(
                 1,
                 false,
-                new StatementLoad(
-                    "8",
-                    "select a, count(*) from t where b group by a",
-                    12,
-                    200,
-                    1_800_000,
-                    24,
-                    "")))
+                StatementLoad.of("select a, count(*) from t where b group by a", 12, 200)
+                    .id("8")
+                    .rowsRead(1_800_000)
+                    .rowsReturned(24)
+                    .build()))
         .noneMatch(line -> line.startsWith("WARNING"));
   }
 
@@ -210,9 +210,19 @@ class HealthAdvisorTest {
   @Test
   void aStatementThatWaitedForLocksIsNotSentToItsPlan() {
     StatementLoad timed =
-        new StatementLoad("1", "insert into t values (?)", 3, 9000, 0, 3, -1, 5, "", 8900);
+        StatementLoad.of("insert into t values (?)", 3, 9000)
+            .id("1")
+            .rowsRead(0)
+            .rowsReturned(3)
+            .secondsAgo(5)
+            .lockMillis(8900)
+            .build();
     StatementLoad untimed =
-        new StatementLoad("2", "update t set n = $1 where id = $2", 3, 6000, -1, 3, 12, -1, "");
+        StatementLoad.of("update t set n = $1 where id = $2", 3, 6000)
+            .id("2")
+            .rowsReturned(3)
+            .pagesRead(12)
+            .build();
     assertThat(String.join("\n", statements(1, false, timed, untimed)))
         .contains("mostly waited for locks", "may have waited for locks", "topic=locks")
         .doesNotContain("explain_query", "a slow statement");

@@ -141,8 +141,11 @@ class IndexAdvisorTest {
             List.of(),
             List.of());
     StatementLoad load =
-        new StatementLoad(
-            "7", "SELECT total FROM `orders` WHERE `status` = ?", 3, 90, 36_000, 3, "");
+        StatementLoad.of("SELECT total FROM `orders` WHERE `status` = ?", 3, 90)
+            .id("7")
+            .rowsRead(36_000)
+            .rowsReturned(3)
+            .build();
     assertThat(
             String.join(
                 "\n",

@@ -10,28 +10,20 @@ import org.junit.jupiter.api.Test;
 
 class LockAdvisorTest {
   private static final Session IDLE =
-      new Session(
-          "1",
-          "ann",
-          Session.State.IDLE_IN_TRANSACTION,
-          40,
-          45,
-          "update t",
-          List.of(),
-          "",
-          "KILL 1;");
+      Session.of("1", Session.State.IDLE_IN_TRANSACTION, 40)
+          .user("ann")
+          .transactionSeconds(45)
+          .statement("update t")
+          .stopCommand("KILL 1;")
+          .build();
 
   private static Session waiter(int id, double seconds, String... blockers) {
-    return new Session(
-        String.valueOf(id),
-        "",
-        Session.State.RUNNING,
-        seconds,
-        -1,
-        "select",
-        List.of(blockers),
-        "t",
-        "KILL " + id + ";");
+    return Session.of(String.valueOf(id), Session.State.RUNNING, seconds)
+        .statement("select")
+        .blockedBy(List.of(blockers))
+        .waitsFor("t")
+        .stopCommand("KILL " + id + ";")
+        .build();
   }
 
   @Test
@@ -50,7 +42,10 @@ class LockAdvisorTest {
   @Test
   void aWaitOfAMomentIsShownButIsNoProblem() {
     Session holder =
-        new Session("1", "", Session.State.RUNNING, 0.01, 0.02, "commit", List.of(), "", "");
+        Session.of("1", Session.State.RUNNING, 0.01)
+            .transactionSeconds(0.02)
+            .statement("commit")
+            .build();
     assertThat(LockAdvisor.advise(List.of(holder, waiter(2, 0.01, "1"))))
         .singleElement()
         .extracting(Finding::severity)

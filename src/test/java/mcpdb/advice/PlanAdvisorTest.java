@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
@@ -15,7 +16,11 @@ import org.junit.jupiter.api.Test;
 class PlanAdvisorTest {
   private static List<String> advice(PlanNode root, QueryShape shape) {
     return Shop.lines(
-        PlanAdvisor.advise(new Plan(List.of(root), shape, List.of()), Map.of(), new PlainPlanner())
+        PlanAdvisor.advise(
+                new Plan(List.of(root), shape, List.of()),
+                Map.of(),
+                new PlainPlanner(),
+                Optional.empty())
             .findings());
   }
 

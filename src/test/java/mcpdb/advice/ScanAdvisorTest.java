@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.plan.Plan;
@@ -35,7 +37,11 @@ class ScanAdvisorTest {
     Map<String, Table> tables = new HashMap<>();
     shape.tables().keySet().forEach(alias -> tables.put(alias, orders));
     return Shop.lines(
-        PlanAdvisor.advise(new Plan(List.of(roots), shape, List.of()), tables, new PlainPlanner())
+        PlanAdvisor.advise(
+                new Plan(List.of(roots), shape, List.of()),
+                tables,
+                new PlainPlanner(),
+                Optional.empty())
             .findings());
   }
 
@@ -139,6 +145,23 @@ class ScanAdvisorTest {
         .satisfiesExactly(
             text -> assertThat(text).contains(reason + " defeats the index by_status"),
             next -> assertThat(next).startsWith("Next: " + cure));
+  }
+
+  @Test
+  void anEnumsLabelsAreNotTakenForItsType() {
+    Table orders =
+        ORDERS.mapColumns(column -> Column.field(column.name(), "enum('create','update')", ""));
+    assertThat(String.join("\n", advice("my_function(status) = 'x'", orders)))
+        .contains("a function defeats")
+        .doesNotContain("period", "range");
+  }
+
+  @Test
+  void aPositionBehindAStarIsNotTakenForAnItem() {
+    assertThat(PlainPlanner.shape("select *, total from orders order by 2 limit 5").order())
+        .isEmpty();
+    assertThat(PlainPlanner.shape("select id, total, * from orders order by 2 limit 5").order())
+        .hasSize(1);
   }
 
   @Test

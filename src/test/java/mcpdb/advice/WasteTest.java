@@ -137,7 +137,13 @@ class WasteTest {
                 "select * from orders where status = 'a'",
                 PlanNode.of("Lookup").reads("orders", "by_status").examined(1))
             .with(Plan.Values.STAND_INS, List.of());
-    StatementLoad load = new StatementLoad("7", "", 3, 90, 36_000, 3, "3 without an index");
+    StatementLoad load =
+        StatementLoad.of("", 3, 90)
+            .id("7")
+            .rowsRead(36_000)
+            .rowsReturned(3)
+            .detail("3 without an index")
+            .build();
     assertThat(reply(plan, INDEXED, load))
         .contains(
             "WARNING: the recorded calls read 36000 rows and returned 3", "the text column status");
@@ -155,7 +161,13 @@ class WasteTest {
   void theRecordedShareOfRowsDecidesOnAnIndex(long returned, boolean advised) {
     Plan plan =
         plan("select * from orders where total = 1", scan()).with(Plan.Values.STAND_INS, List.of());
-    StatementLoad load = new StatementLoad("7", "", 3, 90, 36_000, returned, "3 without an index");
+    StatementLoad load =
+        StatementLoad.of("", 3, 90)
+            .id("7")
+            .rowsRead(36_000)
+            .rowsReturned(returned)
+            .detail("3 without an index")
+            .build();
     assertThat(reply(plan, BARE, load).contains("CREATE INDEX")).isEqualTo(advised);
     assertThat(
             WorkloadAdvisor.advise(

@@ -26,7 +26,7 @@ class WorkloadAdvisorTest {
             .trait(PlanNode.Trait.FULL_SCAN, true)
             .build(List.of());
     return new WorkloadAdvisor.Planned(
-        new StatementLoad(id, sql, 10, millis, -1, -1, ""),
+        StatementLoad.of(sql, 10, millis).id(id).build(),
         new Plan(List.of(scan), PlainPlanner.shape(sql), List.of())
             .with(new Plan.Estimates(1000, Map.of())),
         Map.of("orders", ORDERS));

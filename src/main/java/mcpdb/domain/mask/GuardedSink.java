@@ -4,7 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import mcpdb.domain.catalog.ForwardingSink;
+import mcpdb.domain.rows.ForwardingSink;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.target.Secrets;

@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.text.Texts;
 
 /**
  * An index that does not exist yet.
@@ -109,8 +110,6 @@ public record NewIndex(Table table, List<Key> keys, int equalities) {
     return keys.stream()
             .map(key -> key.render(name -> name))
             .collect(joining(", ", table.name() + "(", ")"))
-        + (lookup() == Lookup.ORDER
-            ? ""
-            : " for " + lookup().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " searches");
+        + (lookup() == Lookup.ORDER ? "" : " for " + Texts.label(lookup()) + " searches");
   }
 }

@@ -61,6 +61,11 @@ public record Plan(
         estimates);
   }
 
+  /** Whether any step has it. */
+  public boolean has(PlanNode.Trait trait) {
+    return steps().anyMatch(step -> step.has(trait));
+  }
+
   public Stream<PlanNode> steps() {
     return roots.stream().flatMap(PlanNode::flatten);
   }

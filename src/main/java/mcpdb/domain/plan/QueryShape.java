@@ -80,6 +80,24 @@ public record QueryShape(
       this(relation, column, use, numeric, text, new Place(List.of(relation), 0), Optional.empty());
     }
 
+    /** How it uses the column, or else the expression around that. */
+    public Use valueUse() {
+      return wrapping.map(Wrapping::use).orElse(use);
+    }
+
+    /** That of its wrapping; empty for the bare column. */
+    public String template() {
+      return wrapping.map(Wrapping::template).orElse("");
+    }
+
+    public boolean isNullTest() {
+      return text.endsWith(" IS NULL");
+    }
+
+    public boolean isBetween() {
+      return text.contains(" BETWEEN ");
+    }
+
     public Condition as(Use other) {
       return new Condition(relation, column, other, numeric, text, place, wrapping);
     }

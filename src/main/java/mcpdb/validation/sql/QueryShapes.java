@@ -147,7 +147,7 @@ public final class QueryShapes {
         .filter(
             each ->
                 each.use() != Use.JOIN
-                    && !each.text().endsWith(" IS NULL")
+                    && !each.isNullTest()
                     && scope.own(each.column()).contains(each.relation()))
         .forEach(each -> nestings.put(each.relation(), nesting));
     if (member != null && select.getSelectItem(0).getExpression() instanceof Column column) {

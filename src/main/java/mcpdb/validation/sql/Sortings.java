@@ -13,6 +13,7 @@ import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
@@ -96,6 +97,8 @@ record Sortings(PlainSelect select, SelectScope scope, Wording wording) {
     String position = wording.value(key).text();
     for (int i = 0; i < select.getSelectItems().size(); i++) {
       SelectItem<?> item = select.getSelectItem(i);
+      // A star stands for any number of columns.
+      position = item.getExpression() instanceof AllColumns ? "" : position;
       if (position.equals(String.valueOf(i + 1))
           || (key instanceof Column name
               && name.getTable() == null
