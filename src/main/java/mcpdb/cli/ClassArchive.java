@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.cli.WarmUp.Step;
 import mcpdb.connection.LeasedDriver;
@@ -41,6 +42,8 @@ final class ClassArchive {
       {"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"list_connections","arguments":{"check":true}}}
       """;
 
+  private static final Pattern ESCAPED_IN_URL = Pattern.compile("[^!-~]");
+
   private ClassArchive() {}
 
   /** The flag that uses the archive; none if it could not be made. */
@@ -60,6 +63,10 @@ final class ClassArchive {
       rehearse(launch, partial);
       // A JVM that met a half-written archive would crash.
       Files.move(partial, archive, StandardCopyOption.ATOMIC_MOVE);
+      if (Runtime.version().feature() < 24 && ESCAPED_IN_URL.matcher(launch.jar()).find()) {
+        System.err.println(
+            "The server starts faster from a path without spaces or accents: before version 24, Java leaves the classes of such a jar out of its archive.");
+      }
       return List.of("-XX:SharedArchiveFile=" + archive);
     } catch (IOException | InterruptedException e) {
       System.err.println(

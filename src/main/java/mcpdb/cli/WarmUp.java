@@ -71,7 +71,7 @@ final class WarmUp {
 
   void rehearse(McpDbServer server) {
     // The diagnostic log would be full of calls that nobody made.
-    if (application.settings().debug() || !awaitTurn()) {
+    if (application.settings().debug() || !awaitTurn(server)) {
       return;
     }
     try (Application sample = wiring.create(sampleSettings(), Optional.empty(), Optional.empty())) {
@@ -80,7 +80,7 @@ final class WarmUp {
       }
       BiConsumer<String, Map<String, Object>> twin = server.twin(sample.toolbox());
       for (Step step : steps(isSql())) {
-        if (!awaitTurn()) {
+        if (!awaitTurn(server)) {
           return;
         }
         twin.accept(step.tool(), step.arguments());
@@ -89,8 +89,8 @@ final class WarmUp {
   }
 
   /** Real calls have the processor to themselves. False if one runs for long. */
-  private boolean awaitTurn() {
-    return Threads.await(LONGEST_PAUSE_MILLIS, application.toolbox()::isIdle);
+  private static boolean awaitTurn(McpDbServer server) {
+    return Threads.await(LONGEST_PAUSE_MILLIS, server::isIdle);
   }
 
   /** In the order in which a conversation is likely to need them. */

@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import mcpdb.domain.call.Threads;
@@ -37,6 +38,7 @@ public final class McpDbServer {
   private final Consumer<McpDbServer> afterHandshake;
   private final ClassicServer classic;
   private @Nullable ModernServer modern;
+  private final AtomicInteger answering = new AtomicInteger();
   private boolean listed;
   private volatile String client = "";
 
@@ -73,7 +75,21 @@ public final class McpDbServer {
     };
   }
 
+  /** Whether no request is being answered. */
+  public boolean isIdle() {
+    return answering.get() == 0;
+  }
+
   private Object answer(PendingRequest request) {
+    answering.incrementAndGet();
+    try {
+      return dispatch(request);
+    } finally {
+      answering.decrementAndGet();
+    }
+  }
+
+  private Object dispatch(PendingRequest request) {
     Map<String, Object> params = request.params;
     Map<String, Object> meta = Json.map(params.get("_meta"));
     if (Json.at(params.getOrDefault("clientInfo", meta.get(McpSchema.MetaKeys.CLIENT_INFO)), "name")

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import mcpdb.domain.call.Call;
@@ -39,18 +38,13 @@ public final class Toolbox {
 
     /** Never throws. */
     public Reply run() {
-      invoked.incrementAndGet();
-      try {
-        return track(
-            call,
-            running -> {
-              Reply reply = reply(tool, arguments, running);
-              observation.finished(reply.blocks(), reply.error());
-              return reply;
-            });
-      } finally {
-        invoked.decrementAndGet();
-      }
+      return track(
+          call,
+          running -> {
+            Reply reply = reply(tool, arguments, running);
+            observation.finished(reply.blocks(), reply.error());
+            return reply;
+          });
     }
 
     public void cancel() {
@@ -69,7 +63,6 @@ public final class Toolbox {
   private final CallObserver observer;
   private final int longestError;
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger invoked = new AtomicInteger();
 
   /** {@code explain} may extend the text of an error. */
   public Toolbox(
@@ -155,11 +148,6 @@ public final class Toolbox {
           reply.error());
     }
     return tool.echoesOthers() ? Reply.of(reply.blocks().stream().map(redact).toList()) : reply;
-  }
-
-  /** Whether no tool is running. */
-  public boolean isIdle() {
-    return invoked.get() == 0;
   }
 
   /** Ends every running call at its engine, and waits briefly for that. */

@@ -126,11 +126,7 @@ class CommandsIT {
                 .directory(home.toFile()),
             "");
     Object entry = Json.at(Json.parse(setup.out()), "mcpServers", "db");
-    List<String> command =
-        Stream.concat(
-                Stream.of(Json.at(entry, "command")), Json.list(Json.at(entry, "args")).stream())
-            .map(Json::text)
-            .toList();
+    List<String> command = command(entry);
     Map<String, String> variables = new HashMap<>();
     Json.map(Json.at(entry, "env")).forEach((name, value) -> variables.put(name, Json.text(value)));
     Path archive =
@@ -140,17 +136,7 @@ class CommandsIT {
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(setup))
                 .split("=", 2)[1]);
-    List<String> logging = new ArrayList<>(command);
-    logging.add(logging.indexOf("-jar"), "-Xlog:class+load:file=classes");
-    try (McpClient client =
-        McpClient.spawn(Jar.with(variables, logging).directory(temporary.toFile())).initialize()) {
-      client.call("explain_query", "query", "select n from mine").ok();
-      client.call("diagnose").ok();
-    }
-    assertThat(Files.readAllLines(temporary.resolve("classes")))
-        .filteredOn(line -> line.matches(".*\\.(SqliteHealth|SqlitePlans|PlanAdvisor) .*"))
-        .hasSize(3)
-        .allMatch(line -> line.contains("shared objects file"));
+    assertThat(archive).isNotEmptyFile();
     for (Runnable change :
         List.<Runnable>of(
             () -> {},
@@ -163,6 +149,44 @@ class CommandsIT {
         assertThat(client.query("select n from mine").cell()).isEqualTo("7");
       }
     }
+  }
+
+  @Test
+  void theArchiveHoldsTheToolsAndTheEnginesOwnClasses() throws IOException {
+    Path jar = Files.copy(Jar.PATH, temporary.resolve("server.jar"));
+    Map<String, String> settings =
+        Map.of(
+            "XDG_CACHE_HOME",
+            temporary.toString(),
+            "DB_URL",
+            PostgresDatabase.INSTANCE.fresh("create table mine as select 7 as n"));
+    Run setup =
+        Run.of(
+            Jar.with(settings, List.of(Jar.JAVA, "-jar", jar.toString(), "setup"))
+                .directory(temporary.toFile()),
+            "");
+    List<String> command =
+        new ArrayList<>(command(Json.at(Json.parse(setup.out()), "mcpServers", "db")));
+    command.add(command.indexOf("-jar"), "-Xlog:class+load:file=classes");
+    try (McpClient client =
+        McpClient.spawn(Jar.with(settings, command).directory(temporary.toFile())).initialize()) {
+      client.call("explain_query", "query", "select n from mine").ok();
+      client.call("describe_table", "tables", "mine").ok();
+      client.call("diagnose").ok();
+    }
+    assertThat(Files.readAllLines(temporary.resolve("classes")))
+        .filteredOn(
+            line ->
+                line.matches(".* mcpdb\\S*\\.(PostgresHealth|PostgresPlans|PlanAdvisor) source.*"))
+        .hasSize(3)
+        .allMatch(line -> line.contains("shared objects file"));
+  }
+
+  private static List<String> command(Object entry) {
+    return Stream.concat(
+            Stream.of(Json.at(entry, "command")), Json.list(Json.at(entry, "args")).stream())
+        .map(Json::text)
+        .toList();
   }
 
   @Test
