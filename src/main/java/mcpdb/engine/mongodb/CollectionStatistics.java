@@ -13,9 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Finding;
@@ -26,6 +26,7 @@ import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
 import org.bson.BsonDocument;
+import org.bson.RawBsonDocument;
 
 /** The sizes of a database's collections and the use of their indexes, summed over the shards. */
 final class CollectionStatistics {
@@ -35,49 +36,57 @@ final class CollectionStatistics {
           BsonDocument.parse("{$replaceWith: '$storageStats'}"),
           BsonDocument.parse(
               "{$project: {totalSize: 1, count: 1, size: 1, storageSize: 1, freeStorageSize: 1, indexSizes: 1, indexBuilds: 1}}"));
+  private static final List<BsonDocument> USE = List.of(doc("$indexStats", doc()));
   private static final long LARGE_DOCUMENT = 2 << 20;
   private static final long WASTED_BYTES = 32 << 20;
   private static final int MANY_INDEXES = 30;
   private final Map<String, List<JsonNode>> sizes = new TreeMap<>();
   private final Map<List<String>, List<JsonNode>> uses = new LinkedHashMap<>();
-  private final List<Finding> unsized;
-  private final List<Finding> uncounted;
+  private List<Finding> unsized = List.of();
+  private List<Finding> uncounted = List.of();
 
   CollectionStatistics(Commands commands, boolean withUse, Function<ToolException, String> grant) {
     List<CollectionInfo> stored =
         new MongoCatalog(commands)
             .collections(List.of()).stream().filter(each -> !each.isView()).toList();
-    unsized =
-        survey(
-            commands,
-            stored,
-            "the size",
-            SIZES,
-            grant,
-            (name, entry) -> sizes.computeIfAbsent(name, key -> new ArrayList<>()).add(entry));
-    uncounted =
-        survey(
-            commands,
-            withUse ? stored : List.of(),
-            "the index use",
-            List.of(doc("$indexStats", doc())),
-            grant,
-            (name, entry) ->
-                uses.computeIfAbsent(
-                        List.of(name, text(entry.path("name"))), key -> new ArrayList<>())
-                    .add(entry));
+    if (withUse
+        && new Survey(
+                commands,
+                each -> Stream.concat(SIZES.stream(), Stream.of(Survey.also(each, USE))).toList())
+            .attempt(stored, this::add)) {
+      return;
+    }
+    sizes.clear();
+    uses.clear();
+    Survey sized = new Survey(commands, each -> SIZES);
+    sized.run(stored, this::add);
+    unsized = unchecked(sized, "the size", grant);
+    if (withUse) {
+      Survey counted = new Survey(commands, each -> USE);
+      // The role read lacks this right on every collection, which the first one shows.
+      if (counted.attempt(stored.stream().limit(1).toList(), (name, entry) -> {})
+          || counted.failures().values().stream()
+              .noneMatch(MongoFailures.Denied.class::isInstance)) {
+        counted = new Survey(commands, each -> USE);
+      }
+      counted.run(stored, this::add);
+      uncounted = unchecked(counted, "the index use", grant);
+    }
   }
 
-  /** Hands over an entry for each shard, and says which collections gave none. */
-  private static List<Finding> survey(
-      Commands commands,
-      List<CollectionInfo> collections,
-      String what,
-      List<BsonDocument> stages,
-      Function<ToolException, String> grant,
-      BiConsumer<String, JsonNode> each) {
-    Survey survey = new Survey(commands, collection -> stages);
-    survey.run(collections, (name, entry) -> each.accept(name, Documents.tree(entry)));
+  /** One shard's entry of either kind. */
+  private void add(String collection, RawBsonDocument result) {
+    JsonNode entry = Documents.tree(result);
+    if (entry.has("accesses")) {
+      uses.computeIfAbsent(List.of(collection, text(entry.path("name"))), key -> new ArrayList<>())
+          .add(entry);
+    } else {
+      sizes.computeIfAbsent(collection, key -> new ArrayList<>()).add(entry);
+    }
+  }
+
+  private static List<Finding> unchecked(
+      Survey survey, String what, Function<ToolException, String> grant) {
     return survey.failures().values().stream()
         .limit(1)
         .map(

@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -58,6 +60,12 @@ record Commands(Login login, Views views, ConnectionTarget target, Lease lease, 
   /** For the commands that are about the whole server. */
   Commands admin() {
     return new Commands(login, new Views(), target.withDatabase(ADMIN), lease);
+  }
+
+  /** A read that can be made side by side with others. */
+  <T> Deferred<T> defer(Function<Commands, T> read) {
+    return new Deferred<>(
+        lease, own -> read.apply(new Commands(login, views, target, own, millis)));
   }
 
   /** The target's database, for the commands that need one. */

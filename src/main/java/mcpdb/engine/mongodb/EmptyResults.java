@@ -1,5 +1,6 @@
 package mcpdb.engine.mongodb;
 
+import static java.util.Objects.requireNonNull;
 import static mcpdb.engine.mongodb.Documents.doc;
 
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.error.ToolException;
@@ -24,6 +27,7 @@ import org.bson.BsonDocument;
 import org.bson.BsonObjectId;
 import org.bson.BsonString;
 import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
 
 /**
  * Finds why a read matched nothing, since MongoDB takes a misspelt name or a value of the wrong
@@ -44,14 +48,19 @@ final class EmptyResults {
   private static final Pattern OTHER_TYPE_AS_TEXT =
       Pattern.compile("\\d{4}-\\d\\d.*|\\p{XDigit}{24}|-?[\\d.]+");
 
+  private static final int SEARCHES_AHEAD = 2;
+
+  /** For the first document that passes a filter. It is not {@code complete} if time ran out. */
+  private record Search(List<RawBsonDocument> found, boolean complete) {}
+
   private final Commands commands;
-  private final MongoCatalog catalog;
+
   private final Query query;
   private final Fields fields = new Fields();
 
   EmptyResults(Commands commands, Query query) {
     this.commands = commands;
-    this.catalog = new MongoCatalog(commands);
+
     this.query = query;
   }
 
@@ -69,25 +78,38 @@ final class EmptyResults {
   }
 
   private List<String> investigate() {
+    Map<String, List<Comparison>> compared =
+        query.comparisons().stream()
+            .filter(comparison -> !comparison.operands().isEmpty())
+            .collect(
+                Collectors.groupingBy(Comparison::field, LinkedHashMap::new, Collectors.toList()));
+    Map<String, Deferred<Search>> searches = new LinkedHashMap<>();
+    compared.keySet().stream()
+        .limit(MOST_FIELDS)
+        .forEach(
+            field ->
+                searches.put(
+                    field, commands.defer(own -> first(own, doc(field, doc("$exists", true))))));
+    Deferred<Boolean> sampled =
+        commands.defer(
+            own ->
+                own.briefly(
+                    doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add));
+    // The search for a field that the sample shows ends within those same documents.
+    Deferred.makeAll(
+        commands.lease(),
+        Stream.<Deferred<?>>concat(
+                Stream.of(sampled), searches.values().stream().limit(SEARCHES_AHEAD))
+            .toList());
+    if (sampled.get() && fields.documents() == 0) {
+      new MongoCatalog(commands).require(query.collection());
+      return List.of(query.collection() + " is empty");
+    }
     List<String> reasons = new ArrayList<>();
-    if (commands.briefly(doc("find", query.collection(), "limit", SAMPLE), budget(), fields::add)
-        && fields.documents() == 0) {
-      catalog.require(query.collection());
-      reasons.add(query.collection() + " is empty");
-    }
-    query.joined().keySet().forEach(catalog::require);
-    if (!reasons.isEmpty()) {
-      return reasons;
-    }
     if (fields.documents() > 0) {
-      query.comparisons().stream()
-          .filter(comparison -> !comparison.operands().isEmpty())
-          .collect(
-              Collectors.groupingBy(Comparison::field, LinkedHashMap::new, Collectors.toList()))
-          .entrySet()
-          .stream()
-          .limit(MOST_FIELDS)
-          .forEach(field -> reason(field.getKey(), field.getValue()).ifPresent(reasons::add));
+      searches.forEach(
+          (field, search) ->
+              reason(field, requireNonNull(compared.get(field)), search).ifPresent(reasons::add));
     }
     if (query.stages().stream().anyMatch(stage -> stage.asDocument().containsKey("$count"))) {
       reasons.add("$count gives no document when the count is 0");
@@ -100,15 +122,24 @@ final class EmptyResults {
     return Math.max(1, Math.min(MILLIS, commands.lease().remainingMillis() / 2));
   }
 
-  private Optional<String> reason(String field, List<Comparison> comparisons) {
+  private Search first(Commands lane, BsonDocument filter) {
+    List<RawBsonDocument> found = new ArrayList<>();
+    return new Search(
+        found,
+        lane.briefly(
+            doc("find", query.collection(), "filter", filter, "limit", 1), budget(), found::add));
+  }
+
+  private Optional<String> reason(
+      String field, List<Comparison> comparisons, Deferred<Search> search) {
     if (fields.types(field).isEmpty()) {
       // The first documents lack a field that was added later.
-      int seen = fields.documents();
-      BsonDocument filter = doc(field, doc("$exists", true));
-      BsonDocument one = doc("find", query.collection(), "filter", filter, "limit", 1);
-      boolean certain = commands.briefly(one, budget(), fields::add);
-      if (fields.documents() == seen) {
-        String none = certain ? "no document" : "none of the first " + seen + " documents";
+      search.get().found().forEach(fields::add);
+      if (search.get().found().isEmpty()) {
+        String none =
+            search.get().complete()
+                ? "no document"
+                : "none of the first " + fields.documents() + " documents";
         String hint =
             CloseNames.hintOrAll(field, fields.columns().stream().map(Column::name).toList());
         return Optional.of((none + " has the field " + field + ". " + hint).strip());
@@ -144,8 +175,7 @@ final class EmptyResults {
       // The first documents may be those from before the field changed its type.
       BsonDocument filter =
           doc(comparison.field(), doc("$type", List.of("date", "objectId", "number")));
-      commands.briefly(
-          doc("find", query.collection(), "filter", filter, "limit", 1), budget(), fields::add);
+      first(commands, filter).found().forEach(fields::add);
     }
     Set<String> others = new TreeSet<>(fields.types(comparison.field()));
     others.removeIf(fits);

@@ -186,9 +186,7 @@ final class Fields {
               Column.field(
                   prefix + name,
                   type,
-                  field.present == documents
-                      ? ""
-                      : "in " + Texts.percent(Math.min(0.99, (double) field.present / documents))));
+                  field.present == documents ? "" : "in " + Texts.share(field.present, documents)));
           collect(field, prefix + name + ".", columns);
         });
   }

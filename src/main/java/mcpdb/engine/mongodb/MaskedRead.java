@@ -36,7 +36,7 @@ final class MaskedRead {
 
   /** As a first stage, these give something other than the collection's documents. */
   private static final Set<String> OTHER_SOURCES =
-      Set.of("$collStats", "$indexStats", "$listSearchIndexes", "$documents");
+      Set.of("$collStats", "$indexStats", "$listCatalog", "$listSearchIndexes", "$documents");
 
   /** The other kinds of {@code $meta} include the keys of the index that was used. */
   private static final Pattern HARMLESS_META = Pattern.compile(".*[sS]core|geoNear.*|randVal");
@@ -74,8 +74,10 @@ final class MaskedRead {
 
   private BsonDocument rewrite(BsonDocument command) {
     String name = command.getString(command.getFirstKey()).getValue();
-    if (protection.masks().hasRules() && !listed.containsKey(name)) {
-      // A hidden collection is never listed, so it fails exactly as a missing one does.
+    if (!listed.containsKey(name)) {
+      // MongoDB would read a misspelt collection as an empty one. A hidden one is never listed, so
+      // it fails in the same way.
+
       throw new MongoCatalog(commands).unknown(name);
     }
     MaskedUses uses = new MaskedUses(protection.paths(name));
@@ -206,7 +208,7 @@ final class MaskedRead {
                       }
                     });
           }
-          masked = stage.equals(MongoCatalog.UNLESS_LARGE) ? masked : uses.after(name, body);
+          masked = stage.equals(CollectionReader.UNLESS_LARGE) ? masked : uses.after(name, body);
           sent.add(stage);
         }
       }

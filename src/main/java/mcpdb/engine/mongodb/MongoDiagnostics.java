@@ -61,7 +61,17 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
                     commands ->
                         new CollectionStatistics(
                             commands, wanted.topics().contains(Topic.INDEXES), grant)));
-    Deferred<JsonNode> role = checks.read(own -> commands(own).admin().ask(doc("isMaster", 1)));
+    Deferred<JsonNode> members =
+        checks.read(own -> commands(own).admin().ask(doc("replSetGetStatus", 1)));
+    Deferred<JsonNode> role =
+        checks.read(
+            own -> {
+              JsonNode answer = commands(own).admin().ask(doc("isMaster", 1));
+              if (answer.has("setName") && wanted.topics().contains(Topic.REPLICATION)) {
+                Deferred.makeAll(own, List.of(members));
+              }
+              return answer;
+            });
     // The longest chains of reads start first.
     checks.add(Topic.STORAGE, "sizes", collections, CollectionStatistics::storage);
     checks.add(
@@ -89,10 +99,7 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
         Topic.REPLICATION,
         "members",
         role,
-        read ->
-            read.has("setName")
-                ? ReplicaSet.members(commands(lease).admin().ask(doc("replSetGetStatus", 1)))
-                : Observed.none());
+        read -> read.has("setName") ? ReplicaSet.members(members.get()) : Observed.none());
     checks.alsoFor(Topic.INDEXES, role);
     checks.alsoFor(Topic.SLOW_QUERIES, role);
     checks.add(Topic.LOCKS, "lock waits", running, RunningOperations::locks);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -72,16 +73,29 @@ final class MongoDriver implements DocumentDriver {
   }
 
   private void read(Lease lease, Query query, BsonDocument command, RowSink sink) {
-    Map<String, String> joined = query.joined();
-    if (!copy(lease, command, sink)) {
-      new EmptyResults(commands(lease), query).reasons().forEach(sink::note);
-    } else if (!joined.isEmpty()) {
-      // MongoDB joins a misspelt collection as an empty one.
-      new MongoCatalog(commands(lease))
-          .collections(List.copyOf(joined.keySet()))
-          .forEach(known -> joined.remove(known.name()));
-      joined.forEach(
+    Commands commands = commands(lease);
+    // MongoDB joins a misspelt collection as an empty one.
+    Map<String, String> missing = query.joined();
+    List<String> names = new ArrayList<>(missing.keySet());
+    if (views.isAging(query.collection())) {
+      names.add(query.collection());
+    }
+    Deferred<List<CollectionInfo>> listed =
+        commands.defer(own -> new MongoCatalog(own).collections(names));
+    boolean found =
+        names.isEmpty()
+            ? copy(lease, command, sink)
+            : listed.during(() -> copy(lease, command, sink));
+    if (!missing.isEmpty()) {
+      listed.get().forEach(known -> missing.remove(known.name()));
+    }
+    if (found) {
+      missing.forEach(
           (name, stage) -> sink.note(stage + " found nothing: there is no collection " + name));
+    } else if (missing.isEmpty()) {
+      new EmptyResults(commands, query).reasons().forEach(sink::note);
+    } else {
+      throw new MongoCatalog(commands).unknown(missing.keySet().iterator().next());
     }
   }
 
@@ -129,12 +143,12 @@ final class MongoDriver implements DocumentDriver {
 
   @Override
   public Catalog catalog(Lease lease, CatalogRequest request) {
-    return new MongoCatalog(commands(lease)).read(request);
+    return new CollectionReader(commands(lease), request).read();
   }
 
   @Override
   public Planner planner(Lease lease, Tables tables) {
-    return new MongoPlanner(commands(lease));
+    return new MongoPlanner(commands(lease), tables);
   }
 
   @Override
@@ -156,8 +170,11 @@ final class MongoDriver implements DocumentDriver {
   public void warmUp(Lease lease) {
     Query.find(
         new Find("warm", "{_id: {$in: [1, 0.5, 'a', ISODate('2024-03-01')]}}", "", "", 0), 1);
-    String own = "{aggregate: 1, pipeline: [{$currentOp: {}}, {$limit: 1}]}";
-    commands(lease).admin().list(BsonDocument.parse(own));
+    BsonDocument probe =
+        BsonDocument.parse("{aggregate: 1, pipeline: [{$currentOp: {}}, {$limit: 1}]}");
+    // One login first, so that a wrong password is tried only once.
+    commands(lease).admin().list(probe);
+    Deferred.inEveryLane(lease, own -> commands(own).admin().list(probe));
   }
 
   @Override

@@ -53,28 +53,16 @@ final class MongoPlans {
     this.estimates = estimates;
   }
 
-  /** {@code realValues} says whether it is worth trying the filter on a sample. */
-  static Plan explain(Commands commands, Query query, boolean analyze, boolean realValues) {
-    String verbosity = analyze ? "executionStats" : "queryPlanner";
-    JsonNode reply = commands.ask(doc("explain", query.command(), "verbosity", verbosity));
+  static JsonNode ask(Commands commands, Query query, boolean analyze) {
+    JsonNode reply =
+        commands.ask(
+            doc(
+                "explain",
+                query.command(),
+                "verbosity",
+                analyze ? "executionStats" : "queryPlanner"));
     checkExecuted(reply, commands.lease());
-    MongoCatalog catalog = new MongoCatalog(commands);
-    CollectionInfo info = catalog.require(query.collection());
-    Map<String, Long> counts = new HashMap<>();
-    return read(
-        reply,
-        query,
-        info,
-        fields ->
-            analyze || !realValues
-                ? -1
-                : estimate(
-                    commands,
-                    query,
-                    fields,
-                    counts.computeIfAbsent(
-                        info.name(),
-                        name -> catalog.counts(List.of(info)).getOrDefault(name, -1L))));
+    return reply;
   }
 
   static Plan read(JsonNode reply, Query query, CollectionInfo info, Estimates estimates) {
@@ -94,6 +82,8 @@ final class MongoPlans {
   /** An explain whose run failed or ran out of time still succeeds, with counts that stop short. */
   static void checkExecuted(JsonNode reply, Lease lease) {
     if (!reply.path("executionSuccess").asBoolean(true)) {
+      // The lease may have stopped it first.
+      lease.checkActive();
       int code = reply.path("errorCode").asInt();
       throw code == MongoFailures.TIME_LIMIT
           ? lease.timedOut()
@@ -106,7 +96,7 @@ final class MongoPlans {
   }
 
   /** MongoDB gives no row estimates, and without one every scan would seem to need an index. */
-  private static double estimate(Commands commands, Query query, Set<String> fields, long rows) {
+  static double estimate(Commands commands, Query query, Set<String> fields, long rows) {
     List<BsonDocument> filters =
         fields.isEmpty()
             ? query.filters()

@@ -274,23 +274,27 @@ record Operation(JsonNode fields, Masks masks) {
             : fields.has("opid")
                 ? "db.killOp(" + fields.get("opid") + ")"
                 : "db.adminCommand({killSessions:[{id:UUID(\"" + id() + "\")}]})";
-    return new Session(
-        id(),
-        text(fields.at("/effectiveUsers/0/user")),
-        isActive()
-            ? Session.State.RUNNING
-            : inTransaction() || holdsFsyncLock()
-                ? Session.State.IDLE_IN_TRANSACTION
-                : Session.State.IDLE,
-        seconds(),
-        transactionSeconds(),
-        holdsFsyncLock() ? "fsyncLock" : statement(),
-        blockedBy,
-        waitsForLock()
-            ? "a lock on " + namespace()
-            : retriesWrite() ? "a document in " + namespace() : "",
-        stop,
-        text(fields.path("appName")),
-        text(fields.path(fields.has("client") ? "client" : "client_s")).replaceFirst(":\\d+$", ""));
+    return Session.of(
+            id(),
+            isActive()
+                ? Session.State.RUNNING
+                : inTransaction() || holdsFsyncLock()
+                    ? Session.State.IDLE_IN_TRANSACTION
+                    : Session.State.IDLE,
+            seconds())
+        .user(text(fields.at("/effectiveUsers/0/user")))
+        .transactionSeconds(transactionSeconds())
+        .statement(holdsFsyncLock() ? "fsyncLock" : statement())
+        .blockedBy(blockedBy)
+        .waitsFor(
+            waitsForLock()
+                ? "a lock on " + namespace()
+                : retriesWrite() ? "a document in " + namespace() : "")
+        .stopCommand(stop)
+        .application(text(fields.path("appName")))
+        .host(
+            text(fields.path(fields.has("client") ? "client" : "client_s"))
+                .replaceFirst(":\\d+$", ""))
+        .build();
   }
 }

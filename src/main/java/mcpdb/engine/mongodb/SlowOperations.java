@@ -118,23 +118,23 @@ record SlowOperations(List<Operation> operations, int profilerLevel) {
         findings.add(wastefulScan(group));
       }
       items.add(
-          new StatementLoad(
-              latest.statementId(),
-              latest.statement(),
-              group.size(),
-              millis(group),
-              scan || victim || !latest.fields().has("docsExamined")
-                  ? -1
-                  : Math.round(Math.max(sum(group, "docsExamined"), sum(group, "keysExamined"))),
-              Math.round(returned(group)),
-              -1,
-              Math.max(0, age.applyAsDouble(latest)),
-              Texts.brief(latest.plan(), 60)
-                  + (latest.fields().path("hasSortStage").asBoolean()
-                      ? ", sorted without an index"
-                      : "")
-                  + (latest.fields().path("usedDisk").asBoolean() ? ", spilled to disk" : ""),
-              waited));
+          StatementLoad.of(latest.statement(), group.size(), millis(group))
+              .id(latest.statementId())
+              .rowsRead(
+                  scan || victim || !latest.fields().has("docsExamined")
+                      ? -1
+                      : Math.round(
+                          Math.max(sum(group, "docsExamined"), sum(group, "keysExamined"))))
+              .rowsReturned(Math.round(returned(group)))
+              .secondsAgo(Math.max(0, age.applyAsDouble(latest)))
+              .detail(
+                  Texts.brief(latest.plan(), 60)
+                      + (latest.fields().path("hasSortStage").asBoolean()
+                          ? ", sorted without an index"
+                          : "")
+                      + (latest.fields().path("usedDisk").asBoolean() ? ", spilled to disk" : ""))
+              .lockMillis(waited)
+              .build());
     }
     return new Observed<>(items, List.of(), findings);
   }

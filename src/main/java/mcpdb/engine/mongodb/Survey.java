@@ -22,6 +22,7 @@ final class Survey {
   private final Commands commands;
   private final Function<CollectionInfo, List<BsonDocument>> stages;
   private final Map<String, ToolException> failures = new LinkedHashMap<>();
+  private boolean persistent = true;
 
   /** The results of {@code stages} must have no field named {@code from}. */
   Survey(Commands commands, Function<CollectionInfo, List<BsonDocument>> stages) {
@@ -34,13 +35,28 @@ final class Survey {
     return failures;
   }
 
+  /** The stage that adds the results of another pipeline on the same collection. */
+  static BsonDocument also(CollectionInfo collection, List<BsonDocument> stages) {
+    return doc("$unionWith", doc("coll", collection.name(), "pipeline", stages));
+  }
+
+  /**
+   * As {@link #run}, for stages that the server or the account may lack altogether: it ends at the
+   * first failure, and returns whether there was none.
+   */
+  boolean attempt(List<CollectionInfo> group, BiConsumer<String, RawBsonDocument> each) {
+    persistent = false;
+    run(group, each);
+    return failures.isEmpty();
+  }
+
   /** Hands over each result with its collection's name. */
   void run(List<CollectionInfo> group, BiConsumer<String, RawBsonDocument> each) {
     if (group.size() > PER_COMMAND) {
       for (int at = 0; at < group.size(); at += PER_COMMAND) {
         run(group.subList(at, Math.min(group.size(), at + PER_COMMAND)), each);
       }
-    } else if (failures.size() >= PER_COMMAND) {
+    } else if (failures.size() >= (persistent ? PER_COMMAND : 1)) {
       // A right that a hundred collections lack is not worth asking about for thousands.
       group.forEach(rest -> failures.put(rest.name(), failures.values().iterator().next()));
     } else if (!group.isEmpty()) {
@@ -53,10 +69,7 @@ final class Survey {
     for (CollectionInfo collection : group) {
       List<BsonDocument> own = new ArrayList<>(stages.apply(collection));
       own.add(doc("$set", doc("from", doc("$literal", collection.name()))));
-      union.addAll(
-          union.isEmpty()
-              ? own
-              : List.of(doc("$unionWith", doc("coll", collection.name(), "pipeline", own))));
+      union.addAll(union.isEmpty() ? own : List.of(also(collection, own)));
     }
     AtomicBoolean delivered = new AtomicBoolean();
     try {
@@ -75,7 +88,7 @@ final class Survey {
         throw e;
       }
       // One collection that is unreadable or has just been dropped fails its whole group.
-      if (group.size() == 1 || delivered.get()) {
+      if (group.size() == 1 || delivered.get() || !persistent) {
         group.forEach(collection -> failures.put(collection.name(), e));
       } else {
         run(group.subList(0, group.size() / 2), each);

@@ -2,8 +2,8 @@ package mcpdb.engine.mongodb;
 
 import static mcpdb.engine.mongodb.Documents.doc;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,19 +17,28 @@ import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.bson.BsonValue;
-import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the pipelines of the views that a read reaches to the rules for a user's own. */
 final class Views {
-  /** The entries of listCollections that passed. */
+  /**
+   * Entries of listCollections. A view's is judged again at each use, so that no verdict rests on
+   * an older one.
+   */
   private final HarmlessNames<BsonDocument> harmless = new HarmlessNames<>();
 
   /** Saves asking about a collection that has just been listed. */
   void note(CollectionInfo listed) {
-    if (!listed.isView()) {
-      harmless.current().put(listed.name(), doc());
+    if (listed.isView()) {
+      harmless.forget(listed.name());
+    } else {
+      harmless.put(listed.name(), doc());
     }
+  }
+
+  /** Whether this is a collection that should be listed again. */
+  boolean isAging(String name) {
+    return harmless.isAging(name) && harmless.get(name).filter(Views::isView).isEmpty();
   }
 
   /**
@@ -38,12 +47,11 @@ final class Views {
    */
   Map<String, BsonDocument> check(Commands commands, BsonDocument command) {
     BsonDocument read = command.getDocument("explain", command);
-    Map<String, BsonDocument> known =
-        commands.lease().masks().hasRules() ? new HashMap<>() : harmless.current();
+    Map<String, BsonDocument> passed = new HashMap<>();
     if (read.isString("find") || read.isString("aggregate")) {
-      follow(commands, names(read), List.of(), known);
+      follow(commands, names(read), List.of(), passed);
     }
-    return known;
+    return passed;
   }
 
   private static Stream<String> names(BsonDocument read) {
@@ -73,41 +81,59 @@ final class Views {
     return new BsonString("view").equals(entry.get("type"));
   }
 
-  private static void follow(
+  private void follow(
       Commands commands,
       Stream<String> reached,
       List<String> chain,
-      Map<String, BsonDocument> harmless) {
+      Map<String, BsonDocument> passed) {
     Protection protection = Protection.of(commands);
     List<String> names =
         reached
+            .distinct()
             .filter(
                 name ->
-                    !harmless.containsKey(name) && !chain.contains(name) && !protection.hides(name))
+                    !passed.containsKey(name) && !chain.contains(name) && !protection.hides(name))
             .toList();
-    if (names.isEmpty()) {
-      return;
+    entries(commands, names)
+        .forEach(
+            (name, entry) -> {
+              List<String> longer = Stream.concat(chain.stream(), Stream.of(name)).toList();
+              definition(entry).ifPresent(definition -> judge(definition, longer));
+              follow(commands, reached(entry), longer, passed);
+              passed.put(name, entry);
+            });
+  }
+
+  /** Of those names that exist. */
+  private Map<String, BsonDocument> entries(Commands commands, List<String> names) {
+    boolean ruled = commands.lease().masks().hasRules();
+    Map<String, BsonDocument> entries = new LinkedHashMap<>();
+    if (!ruled) {
+      names.forEach(name -> harmless.get(name).ifPresent(entry -> entries.put(name, entry)));
     }
-    List<RawBsonDocument> entries = new ArrayList<>();
+    List<String> unknown = names.stream().filter(name -> !entries.containsKey(name)).toList();
+    if (unknown.isEmpty()) {
+      return entries;
+    }
     try {
       commands.stream(
-          doc("listCollections", 1, "filter", doc("name", doc("$in", names))),
+          doc("listCollections", 1, "filter", doc("name", doc("$in", unknown))),
           Commands.OWN,
-          entries::add);
+          entry -> {
+            entries.put(entry.getString("name").getValue(), entry);
+            return true;
+          });
     } catch (MongoFailures.Denied e) {
-      if (protection.masks().hasRules()) {
-        refuseViews(commands, names);
+      if (ruled) {
+        refuseViews(commands, unknown);
       }
       // Without rules, only the account's privileges judge a view whose definition it cannot read.
-      names.forEach(name -> harmless.put(name, doc()));
+      unknown.forEach(name -> entries.put(name, doc()));
     }
-    for (BsonDocument entry : entries) {
-      String name = entry.getString("name").getValue();
-      List<String> longer = Stream.concat(chain.stream(), Stream.of(name)).toList();
-      definition(entry).ifPresent(definition -> judge(definition, longer));
-      follow(commands, reached(entry), longer, harmless);
-      harmless.put(name, entry);
-    }
+    unknown.forEach(
+        name ->
+            Optional.ofNullable(entries.get(name)).ifPresent(entry -> harmless.put(name, entry)));
+    return entries;
   }
 
   private static void refuseViews(Commands commands, List<String> names) {

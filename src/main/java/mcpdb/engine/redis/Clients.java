@@ -62,18 +62,11 @@ final class Clients {
                 end));
       }
       sessions.add(
-          new Session(
-              client.text("id"),
-              client.text("user"),
-              Session.State.IDLE,
-              (double) client.number("idle"),
-              -1,
-              "",
-              List.of(),
-              "",
-              "",
-              client.text("name"),
-              client.text("addr").replaceFirst(":\\d+$", "")));
+          Session.of(client.text("id"), Session.State.IDLE, (double) client.number("idle"))
+              .user(client.text("user"))
+              .application(client.text("name"))
+              .host(client.text("addr").replaceFirst(":\\d+$", ""))
+              .build());
       if (flags.contains("b")) {
         count.accept(
             WAITING_BY_DESIGN.matcher(client.text("cmd")).matches() || client.number("idle") < 2

@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.Texts;
 import mcpdb.validation.keyvalue.Command;
 
 /**
@@ -35,6 +36,14 @@ final class CommandFlags {
               + "|ACL (WHOAMI|CAT|USERS)|(FUNCTION|MODULE) (LIST|STATS)|SCRIPT EXISTS"
               + "|CLUSTER (INFO|NODES|SLOTS|SHARDS|LINKS|MYID|MYSHARDID|REPLICAS|KEYSLOT|(COUNT|GET)KEYSINSLOT|SLOT-STATS)");
 
+  /** Asked about along with any other, which saves the first use of each a round trip. */
+  private static final List<String> COMMON =
+      List.of(
+          Texts.words(
+"""
+GET MGET STRLEN TYPE EXISTS TTL PTTL SCAN DBSIZE INFO HGET HMGET HGETALL HKEYS HLEN HSCAN LLEN LRANGE LINDEX SCARD
+SMEMBERS SISMEMBER SSCAN ZCARD ZRANGE ZREVRANGE ZRANGEBYSCORE ZSCORE ZCOUNT XLEN XRANGE XREVRANGE"""));
+
   private final Nodes nodes;
 
   /** The {@link Nodes#openedConnections} at which each command was approved. */
@@ -50,17 +59,32 @@ final class CommandFlags {
 
   /** Throws unless the command reads. */
   void approve(Lease lease, Command command) {
-    String name = command.name();
-    if (approved.getOrDefault(name, -1L) != nodes.openedConnections()) {
-      Response response = nodes.ask(lease, Command.of("COMMAND", "INFO", command.word(0)));
-      Response entry = entry(response, command);
-      if (entry.value() != null) {
-        requireReadOnly(command, entry.at(2).texts());
-      } else if (!KnownFlags.isReadOnly(command) && !isReport(command)) {
-        throw ToolException.refused(unvouched(name, response));
-      }
-      approved.put(name, nodes.openedConnections());
+    if (approved.getOrDefault(command.name(), -1L) == nodes.openedConnections()) {
+      return;
     }
+    Response response =
+        nodes.ask(lease, Command.of("COMMAND", "INFO", command.word(0)).append(COMMON.toArray()));
+    if (!response.is("NOPERM") && !response.is("ERR")) {
+      response.orThrow();
+    }
+    for (int i = 0; i < COMMON.size(); i++) {
+      try {
+        approve(Command.of(COMMON.get(i)), response, 1 + i);
+      } catch (ToolException e) {
+        // It is refused when it is used.
+      }
+    }
+    approve(command, response, 0);
+  }
+
+  private void approve(Command command, Response response, int position) {
+    Response entry = entry(response.at(position), command);
+    if (entry.value() != null) {
+      requireReadOnly(command, entry.at(2).texts());
+    } else if (!KnownFlags.isReadOnly(command) && !isReport(command)) {
+      throw ToolException.refused(unvouched(command.name(), response));
+    }
+    approved.put(command.name(), nodes.openedConnections());
   }
 
   private static void requireReadOnly(Command command, List<String> flags) {
@@ -95,21 +119,15 @@ final class CommandFlags {
   /**
    * The subcommand's own where the server has one, as it does from version 7. Nil if there is none.
    */
-  private static Response entry(Response response, Command command) {
-    if (!response.is("NOPERM") && !response.is("ERR")) {
-      response.orThrow();
-    }
-    Response entry = response.at(0);
-    if (!entry.at(9).list().isEmpty()) {
-      String suffix = "|" + command.keyword(1).toLowerCase(Locale.ROOT);
-      entry =
-          entry
-              .at(9)
-              .elements()
-              .filter(each -> each.at(0).text().endsWith(suffix))
-              .findFirst()
-              .orElse(new Response(null));
-    }
-    return entry;
+  private static Response entry(Response whole, Command command) {
+    String suffix = "|" + command.keyword(1).toLowerCase(Locale.ROOT);
+    return whole.at(9).list().isEmpty()
+        ? whole
+        : whole
+            .at(9)
+            .elements()
+            .filter(each -> each.at(0).text().endsWith(suffix))
+            .findFirst()
+            .orElse(new Response(null));
   }
 }

@@ -19,6 +19,11 @@ final class CommandRunner {
     this.flags = new CommandFlags(nodes);
   }
 
+  void warmUp(Lease lease) {
+    nodes.isCluster(lease);
+    flags.approve(lease, Command.of("PING"));
+  }
+
   void run(Lease lease, Command asked, RowSink sink) {
     boolean cluster = nodes.isCluster(lease);
     flags.approve(lease, asked);

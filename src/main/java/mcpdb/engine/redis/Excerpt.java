@@ -33,37 +33,69 @@ record Excerpt(Key key, @Nullable Object value, boolean whole) {
   private static final int MOST_STRING_BYTES = 1 << 16;
 
   /**
-   * Reads up to {@code elements} of each key, and fewer where those would take more than about
-   * {@code bytes}. Keys that are known to be small travel together, and the others are read in
-   * steps while there is time. A wholly masked key is not read.
+   * Reads up to {@code elements} of each wanted key, and fewer where those would take more than
+   * about {@code bytes}. Keys that are known to be small travel together, and the others are read
+   * in steps while there is time. A wholly masked key is not read.
+   *
+   * @param identified from {@link Key#identify}; the excerpts' keys have their lengths too
    */
   static List<Excerpt> read(
       Nodes nodes,
       Lease lease,
       StepReader steps,
       ReplyMask mask,
-      List<Key> keys,
+      List<Key> identified,
+      Predicate<Key> wanted,
       int elements,
       int bytes) {
-    Map<Key, Response> responses = new HashMap<>();
+    Map<String, Response> responses = new HashMap<>();
     Predicate<Key> masked = key -> mask.rules().masksWhole(key.name());
-    for (List<Key> batch : smallBatches(keys.stream().filter(masked.negate()).toList(), bytes)) {
-      Iterator<Response> answers =
-          nodes.readEach(lease, batch, key -> command(key, count(key, elements, bytes))).iterator();
-      batch.forEach(key -> responses.put(key, unlessHuge(answers.next(), bytes)));
+    Predicate<Key> unread =
+        wanted.and(masked.negate()).and(key -> !responses.containsKey(key.name()));
+    Function<Key, @Nullable Command> start = key -> command(key, count(key, elements, bytes));
+    // Those that fit whole need not wait for their lengths.
+    List<Key> early =
+        smallBatches(
+                identified.stream().filter(unread).filter(key -> key.weight() <= bytes).toList(),
+                bytes)
+            .stream()
+            .findFirst()
+            .orElse(List.of());
+    Iterator<Response> firsts =
+        nodes
+            .readEach(
+                lease,
+                IntStream.range(0, identified.size() + early.size()).boxed().toList(),
+                i ->
+                    i < identified.size()
+                        ? identified.get(i).lengthCommand()
+                        : start.apply(early.get(i - identified.size())))
+            .iterator();
+    List<Key> keys = identified.stream().map(key -> key.withLength(firsts.next())).toList();
+    early.forEach(key -> responses.put(key.name(), unlessHuge(firsts.next(), bytes)));
+    for (List<Key> batch : smallBatches(keys.stream().filter(unread).toList(), bytes)) {
+      Iterator<Response> answers = nodes.readEach(lease, batch, start).iterator();
+      batch.forEach(key -> responses.put(key.name(), unlessHuge(answers.next(), bytes)));
     }
+    boolean isFirst = true;
     List<Excerpt> excerpts = new ArrayList<>();
     for (Key key : keys) {
+      if (!wanted.test(key)) {
+        excerpts.add(new Excerpt(key, null, false));
+        continue;
+      }
+      boolean hasTime = isFirst || steps.hasTime();
+      isFirst = false;
       if (masked.test(key)) {
         excerpts.add(new Excerpt(key, mask.whole(key.name(), new Response("")), true));
         continue;
       }
       long count = count(key, elements, bytes);
       Command command = command(key, count);
-      Response response = responses.getOrDefault(key, new Response(null));
+      Response response = responses.getOrDefault(key.name(), new Response(null));
       boolean readable =
           command != null && steps.fitsAlone(key.type().equals(JSON) ? key.bytes() : key.average());
-      if (!responses.containsKey(key) && readable && (excerpts.isEmpty() || steps.hasTime())) {
+      if (unread.test(key) && readable && hasTime) {
         LongFunction<Command> first = most -> requireNonNull(command(key, most));
         StepReader.Part part =
             steps.read(StepReader.Source.of(key), count, Math.min(bytes, Budget.SMALL), first);

@@ -38,7 +38,7 @@ final class Fields {
                     String.join("|", new TreeSet<>(field.getValue())),
                     field.getValue().size() == records.size()
                         ? ""
-                        : "in " + Texts.percent((double) field.getValue().size() / records.size())))
+                        : "in " + Texts.share(field.getValue().size(), records.size())))
         .toList();
   }
 

@@ -30,8 +30,19 @@ record Key(String name, String type, long length, long bytes, long ttlMillis, in
   private static final int SAMPLES_TO_MEASURE = 10_000;
   private static final int FEWEST_SAMPLES = 5;
 
-  /** In two round trips. A key that does not exist has the type {@code none}. */
+  /** With their lengths, in two round trips. */
   static List<Key> inspect(Nodes nodes, Lease lease, List<String> names) {
+    List<Key> keys = identify(nodes, lease, names);
+    Iterator<Response> lengths = nodes.readEach(lease, keys, Key::lengthCommand).iterator();
+    return keys.stream().map(key -> key.withLength(lengths.next())).toList();
+  }
+
+  Key withLength(Response answer) {
+    return new Key(name, type, answer.number(), bytes, ttlMillis, samples);
+  }
+
+  /** Without their lengths, in one. A key that does not exist has the type {@code none}. */
+  static List<Key> identify(Nodes nodes, Lease lease, List<String> names) {
     int samples = Math.max(FEWEST_SAMPLES, SAMPLES_TO_INSPECT / Math.max(1, names.size()));
     List<Command> questions = new ArrayList<>();
     for (String name : names) {
@@ -46,11 +57,7 @@ record Key(String name, String type, long length, long bytes, long ttlMillis, in
       String type = answer.is("NOPERM") ? FORBIDDEN : answer.orThrow().text();
       keys.add(new Key(name, type, -1, facts.next().number(), facts.next().number(), samples));
     }
-    Iterator<Response> lengths = nodes.readEach(lease, keys, Key::lengthCommand).iterator();
-    keys.replaceAll(
-        key ->
-            new Key(
-                key.name, key.type, lengths.next().number(), key.bytes, key.ttlMillis, samples));
+
     return keys;
   }
 
@@ -84,7 +91,9 @@ record Key(String name, String type, long length, long bytes, long ttlMillis, in
     if (type.equals("string") && length > 0) {
       return length;
     }
-    boolean exact = lengthCommand() == null || (length > 0 && length <= samples);
+    // With more elements than were sampled, it would have been given more bytes than that.
+    boolean exact =
+        lengthCommand() == null || (length > 0 && length <= samples) || bytes <= samples;
     return exact && bytes >= 0 ? bytes : UNWEIGHED;
   }
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,7 +11,9 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
@@ -53,35 +54,66 @@ final class KeyCatalog {
             : named(lease, request, notes);
     List<Entry> entries =
         found.stream().filter(entry -> entry.keys().stream().noneMatch(rules::hides)).toList();
+    if (request.equals(CatalogRequest.NAMES)) {
+      return new Catalog(
+          rules.database(),
+          entries.stream()
+              .map(
+                  entry ->
+                      new Table(
+                          TableName.of(entry.name()),
+                          "key",
+                          -1,
+                          "",
+                          List.of(),
+                          List.of(),
+                          List.of(),
+                          Map.of(),
+                          Map.of()))
+              .toList(),
+          List.of(),
+          List.copyOf(notes));
+    }
     int each =
         Math.max(1, Math.min(KEYS_SAMPLED, MOST_SAMPLED_IN_ALL / Math.max(1, entries.size())));
-    List<Key> inspected =
-        Key.inspect(
-            nodes,
-            lease,
-            entries.stream().flatMap(entry -> entry.keys().stream().limit(each)).toList());
-    List<Key> structured =
-        inspected.stream()
+    List<String> names =
+        entries.stream().flatMap(entry -> entry.keys().stream().limit(each)).toList();
+    // Of the bare entries, only a listed key shows its length.
+    boolean bare =
+        request.parts().isEmpty()
+            && (!request.names().isEmpty() || entries.stream().allMatch(Entry::group));
+    List<Key> identified = Key.identify(nodes, lease, names);
+    Set<String> structured =
+        identified.stream()
             .filter(
                 key ->
                     request.wants(CatalogRequest.Part.COLUMNS) && STRUCTURED.contains(key.type()))
             .limit(MOST_SAMPLED_IN_ALL)
-            .toList();
-    int bytes = BYTES_FOR_FIELDS / Math.max(4, structured.size());
-    StepReader steps = new StepReader(nodes, lease, structured.stream().map(Key::name).toList());
-    Map<Key, Excerpt> excerpts = new HashMap<>();
-    Excerpt.read(nodes, lease, steps, new ReplyMask(rules), structured, MOST_FIELDS, bytes)
-        .forEach(excerpt -> excerpts.put(excerpt.key(), excerpt));
+            .map(Key::name)
+            .collect(Collectors.toSet());
+    Predicate<Key> wanted = key -> structured.contains(key.name());
+    List<Excerpt> excerpts =
+        bare
+            ? identified.stream().map(key -> new Excerpt(key, null, false)).toList()
+            : Excerpt.read(
+                nodes,
+                lease,
+                new StepReader(nodes, lease, List.copyOf(structured)),
+                new ReplyMask(rules),
+                identified,
+                wanted,
+                MOST_FIELDS,
+                BYTES_FOR_FIELDS / Math.max(4, structured.size()));
     List<Table> tables = new ArrayList<>();
     List<String> masked = new ArrayList<>();
     int from = 0;
     for (Entry entry : entries) {
       int to = from + Math.min(each, entry.keys().size());
-      List<Key> keys = inspected.subList(from, to).stream().filter(Key::exists).toList();
+      List<Excerpt> own = excerpts.subList(from, to);
+      List<Key> keys = own.stream().map(Excerpt::key).filter(Key::exists).toList();
       from = to;
       if (!keys.isEmpty()) {
-        List<Excerpt> read =
-            keys.stream().filter(excerpts::containsKey).map(excerpts::get).toList();
+        List<Excerpt> read = own.stream().filter(excerpt -> wanted.test(excerpt.key())).toList();
         boolean details = request.wants(CatalogRequest.Part.DETAILS);
         if (details && keys.stream().map(Key::name).anyMatch(rules::masksWhole)) {
           masked.add(entry.name());

@@ -21,7 +21,11 @@ import mcpdb.validation.keyvalue.Command;
 record KeyScan(List<String> keys, double share, long total, List<String> unreachable) {
   static final int MOST_KEYS = 20_000;
   private static final int COUNT = 1000;
-  private static final int MOST_ROUNDS = 1000;
+
+  /** The server answers no other client during one page. */
+  private static final int MOST_COUNT = 10_000;
+
+  private static final int MOST_VISITED = 1_000_000;
   private static final int MOST_CHARACTERS = 8 << 20;
   private static final long MOST_MILLIS = 3000;
 
@@ -38,27 +42,43 @@ record KeyScan(List<String> keys, double share, long total, List<String> unreach
     AtomicLong seen = new AtomicLong();
     Consumer<Node> scan =
         node -> {
-          long size = Math.max(0, node.send(lease, Command.of("DBSIZE")).number());
           long end = lease.remainingMillis() - millis;
-          int most = keys.size() + Math.max(1, wanted / primaries.size());
+          int before = keys.size();
+          int most = before + Math.max(1, wanted / primaries.size());
           long characters = 0;
           long visited = 0;
-          String cursor = "0";
-          do {
-            Response page =
-                node.send(lease, Command.of("SCAN", cursor, "MATCH", glob, "COUNT", COUNT))
-                    .orThrow();
-            cursor = page.at(0).text();
-            visited += glob.equals("*") ? page.at(1).list().size() : COUNT;
-            for (String key : page.at(1).texts()) {
+          long count = COUNT;
+          List<Response> first =
+              node.send(lease, List.of(Command.of("DBSIZE"), page("0", glob, count)));
+          long size = Math.max(0, first.get(0).number());
+          Response page = first.get(1);
+          String cursor;
+          while (true) {
+            cursor = page.orThrow().at(0).text();
+            List<String> found = page.at(1).texts();
+            visited += glob.equals("*") ? found.size() : count;
+            for (String key : found) {
               characters +=
                   !rules.hides(key) && filter.test(key) && keys.add(key) ? key.length() : 0;
             }
-          } while (!cursor.equals("0")
-              && keys.size() < most
-              && visited < (long) COUNT * MOST_ROUNDS / primaries.size()
-              && characters < MOST_CHARACTERS / primaries.size()
-              && lease.remainingMillis() > end);
+            if (cursor.equals("0")
+                || keys.size() >= most
+                || visited >= MOST_VISITED / primaries.size()
+                || characters >= MOST_CHARACTERS / primaries.size()
+                || lease.remainingMillis() <= end) {
+              break;
+            }
+            // Each page shows how many more are needed, and how many of them make a small reply.
+            long needed = (most - keys.size()) * visited / Math.max(1, keys.size() - before);
+            long fitting =
+                count * Budget.SMALL / Math.max(1, found.stream().mapToLong(String::length).sum());
+            count =
+                Math.max(
+                    COUNT,
+                    Math.min(
+                        MOST_COUNT, keys.size() == before ? fitting : Math.min(needed, fitting)));
+            page = node.send(lease, page(cursor, glob, count));
+          }
           total.addAndGet(cursor.equals("0") ? size : Math.max(size, visited + 1));
           seen.addAndGet(cursor.equals("0") ? size : visited);
         };
@@ -68,6 +88,10 @@ record KeyScan(List<String> keys, double share, long total, List<String> unreach
             .toList();
     double share = seen.get() == total.get() ? 1 : (double) Math.max(1, seen.get()) / total.get();
     return new KeyScan(List.copyOf(keys), share, total.get(), unreachable);
+  }
+
+  private static Command page(String cursor, String glob, long count) {
+    return Command.of("SCAN", cursor, "MATCH", glob, "COUNT", count);
   }
 
   /** How many keys in the database {@code count} of those found stand for. */

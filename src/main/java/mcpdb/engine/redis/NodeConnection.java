@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ToolException;
@@ -41,6 +42,7 @@ final class NodeConnection implements EngineConnection {
   }
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
+  private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicLong held = new AtomicLong();
   private volatile List<AsyncCommand<byte[], byte[], Response>> pending = List.of();
 
@@ -103,6 +105,8 @@ final class NodeConnection implements EngineConnection {
   @Override
   public void close() {
     pending.forEach(AsyncCommand::cancel);
-    Object unused = connection.closeAsync();
+    if (!closed.getAndSet(true)) {
+      Object unused = connection.closeAsync();
+    }
   }
 }

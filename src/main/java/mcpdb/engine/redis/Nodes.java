@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Nodes implements AutoCloseable {
   private static final int MOST_REDIRECTIONS = 5;
-  private static final int PIPELINE = 2000;
+  private static final int PIPELINE = 6000;
   private static final Pattern REDIRECTION = Pattern.compile("(MOVED|ASK) \\d+ (.*):(\\d{1,5})");
 
   /**
@@ -120,6 +120,11 @@ final class Nodes implements AutoCloseable {
       }
     }
     throw requireNonNull(first);
+  }
+
+  /** Asks the node that answered last, in one round trip. */
+  List<Response> askHome(Lease lease, List<Command> commands) {
+    return node(home).send(lease, commands);
   }
 
   private static boolean isUnreachable(ToolException failure) {

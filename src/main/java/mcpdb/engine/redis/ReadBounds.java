@@ -61,7 +61,12 @@ final class ReadBounds {
       return send(command);
     }
     return switch (command.name()) {
-      case "GET", "MGET" -> arguments(1, 0, values::strings);
+      case "GET" ->
+          values
+              .shortString()
+              .map(value -> new Answer(value, ""))
+              .orElseGet(() -> arguments(1, 0, values::strings));
+      case "MGET" -> arguments(1, 0, values::strings);
       case "HGET", "HMGET" -> arguments(2, 0, values::fields);
       case "JSON.MGET" -> arguments(1, 1, values::documents);
       case "GEOPOS", "GEOHASH", "ZMSCORE", "SMISMEMBER" -> arguments(2, 0, List::size);

@@ -227,11 +227,12 @@ record RedisDiagnostics(Nodes nodes) implements Diagnostics {
                             "cmdstat_(info|hello|auth|select|client|slowlog|latency|memory|config|command|acl|dbsize|cluster)\\b.*"))
             .map(
                 name ->
-                    new StatementLoad(
-                        name.substring("cmdstat_".length()).toUpperCase(Locale.ROOT) + node.where(),
-                        info.nested(name).number("calls"),
-                        (double) info.nested(name).number("usec") / 1000,
-                        ""));
+                    StatementLoad.of(
+                            name.substring("cmdstat_".length()).toUpperCase(Locale.ROOT)
+                                + node.where(),
+                            info.nested(name).number("calls"),
+                            (double) info.nested(name).number("usec") / 1000)
+                        .build());
     return Observed.of(
         Stream.<Object>concat(
                 Stream.of(Period.since("the start", (double) info.number("uptime_in_seconds"))),

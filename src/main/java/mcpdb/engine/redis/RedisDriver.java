@@ -96,7 +96,7 @@ final class RedisDriver implements KeyValueDriver {
 
   @Override
   public void warmUp(Lease lease) {
-    nodes.isCluster(lease);
+    runner.warmUp(lease);
   }
 
   @Override

@@ -1,9 +1,11 @@
 package mcpdb.engine.redis;
 
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.target.ConnectionTarget;
@@ -43,10 +45,23 @@ final class Rights {
 
   static Account read(Nodes nodes, Lease lease, ConnectionTarget target) {
     String user = target.user().isEmpty() ? "default" : target.user();
+    String version = Json.text(nodes.ask(lease, Command.of("HELLO", 2)).pairs().get("version"));
+    Iterator<Response> verdicts =
+        nodes
+            .askHome(
+                lease,
+                Stream.concat(
+                        SECRET_READS.stream().map(read -> new Command(List.of(Texts.words(read)))),
+                        TRIALS.stream().map(Map.Entry::getValue))
+                    .map(trial -> trial.insert(0, "ACL", "DRYRUN", user))
+                    .toList())
+            .iterator();
+    List<String> stores =
+        SECRET_READS.stream().filter(read -> verdicts.next().text().equals("OK")).toList();
     Set<String> rights = new LinkedHashSet<>();
     String unchecked = "";
     for (Map.Entry<String, Command> trial : TRIALS) {
-      Response verdict = nodes.ask(lease, trial.getValue().insert(0, "ACL", "DRYRUN", user));
+      Response verdict = verdicts.next();
       if (verdict.is("NOPERM") || verdict.is("ERR unknown") || verdict.is("ERR Unknown")) {
         unchecked = "its rights, which takes version 7 and +acl|dryrun";
         break;
@@ -56,27 +71,13 @@ final class Rights {
         rights.add(trial.getKey());
       }
     }
-    List<String> stores =
-        SECRET_READS.stream()
-            .filter(
-                read ->
-                    nodes
-                        .ask(
-                            lease,
-                            Command.of("ACL", "DRYRUN", user)
-                                .insert(3, (Object[]) Texts.words(read)))
-                        .text()
-                        .equals("OK"))
-            .toList();
     return new Account(
             user,
             target.tls().mode().isRequired() ? "TLS" : "",
             rights.contains(ADMINISTER),
             List.copyOf(rights),
             unchecked,
-            "ACL SETUSER mcp_reader on ><choose one> "
-                + readerRules(
-                    Json.text(nodes.ask(lease, Command.of("HELLO", 2)).pairs().get("version"))))
+            "ACL SETUSER mcp_reader on ><choose one> " + readerRules(version))
         .reading(stores);
   }
 

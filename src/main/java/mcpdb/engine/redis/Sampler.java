@@ -41,11 +41,11 @@ final class Sampler {
   }
 
   private void key(Lease lease, String name, ReplyMask mask, RowSink sink) {
-    Key key = Key.inspect(nodes, lease, List.of(name)).get(0);
-    if (key.type().equals(Key.FORBIDDEN)) {
+    Key found = Key.identify(nodes, lease, List.of(name)).get(0);
+    if (found.type().equals(Key.FORBIDDEN)) {
       nodes.read(lease, Command.of("TYPE", name)).orThrow();
     }
-    if (!key.exists()) {
+    if (!found.exists()) {
       throw new UnknownNameException(
           ErrorKind.NOT_FOUND,
           "the key " + name + " has just expired or been deleted.",
@@ -54,8 +54,17 @@ final class Sampler {
     }
     StepReader steps = new StepReader(nodes, lease, List.of(name));
     Excerpt excerpt =
-        Excerpt.read(nodes, lease, steps, mask, List.of(key), sink.maxRows() + 1, BYTES_OF_A_KEY)
+        Excerpt.read(
+                nodes,
+                lease,
+                steps,
+                mask,
+                List.of(found),
+                Key::exists,
+                sink.maxRows() + 1,
+                BYTES_OF_A_KEY)
             .get(0);
+    Key key = excerpt.key();
     Object value = excerpt.value();
     if (value == null) {
       throw ToolException.failed(
@@ -99,13 +108,13 @@ final class Sampler {
     List<String> names = scan.keys().stream().limit(most).toList();
     StepReader steps = new StepReader(nodes, lease, names);
     for (List<String> batch : Nodes.batches(names, BATCH)) {
-      List<Key> keys = Key.inspect(nodes, lease, batch).stream().filter(Key::exists).toList();
+      List<Key> keys = Key.identify(nodes, lease, batch).stream().filter(Key::exists).toList();
       int elements =
           keys.stream().allMatch(key -> key.type().equals("hash"))
               ? FIELDS_IN_A_GROUP
               : ELEMENTS_IN_A_GROUP;
       for (Excerpt excerpt :
-          Excerpt.read(nodes, lease, steps, mask, keys, elements, BYTES_IN_A_GROUP)) {
+          Excerpt.read(nodes, lease, steps, mask, keys, Key::exists, elements, BYTES_IN_A_GROUP)) {
         Key key = excerpt.key();
         Long length = excerpt.whole() || key.length() < 0 ? null : key.length();
         Object item =

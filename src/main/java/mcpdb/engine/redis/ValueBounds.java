@@ -2,15 +2,18 @@ package mcpdb.engine.redis;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.Texts;
+import mcpdb.validation.keyvalue.BinaryText;
 import mcpdb.validation.keyvalue.Command;
 
 /** Bounds the reads of values that are named one by one, whose sizes the server tells. */
 final class ValueBounds {
   private static final long MOST_STRING_BYTES = 4 << 20;
+  private static final int SHORT_STRING_BYTES = 256 << 10;
   private static final int MOST_PATHS = 100;
   private static final int LONGEST_LAYOUT = 16;
   private static final Set<String> LAYOUT = Set.of("INDENT", "NEWLINE", "SPACE", "FORMAT");
@@ -27,6 +30,28 @@ final class ValueBounds {
     this.steps = steps;
     this.command = command;
     this.key = command.word(1);
+  }
+
+  /**
+   * The answer to a GET, in one round trip that cannot bring much. Empty if the start of the string
+   * does not prove what GET would give.
+   */
+  Optional<Response> shortString() {
+    if (command.size() != 2) {
+      return Optional.empty();
+    }
+    List<Response> answers =
+        nodes.read(
+            lease,
+            List.of(Command.of("GETRANGE", key, 0, SHORT_STRING_BYTES), Command.of("EXISTS", key)));
+    Response start = answers.get(0);
+    int length = BinaryText.bytes(start.text()).length;
+    if (start.failed() || length > SHORT_STRING_BYTES) {
+      return Optional.empty();
+    }
+    return length > 0
+        ? Optional.of(start)
+        : answers.get(1).number() == 0 ? Optional.of(new Response(null)) : Optional.empty();
   }
 
   /** How many of these strings fit in one reply. */

@@ -2,6 +2,7 @@ package mcpdb.engine.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.driver.Connecting;
@@ -28,6 +29,16 @@ final class Cluster implements AutoCloseable {
 
   Response send(Lease lease, Api.Read read) {
     return pool.use(lease, connection -> connection.exchange(lease, read, Timeout.DISABLED));
+  }
+
+  /** For a response whose size the user decides. */
+  Response send(Lease lease, Api.Read read, BufferTurn turn) {
+    return pool.use(lease, connection -> connection.exchange(lease, read, turn));
+  }
+
+  /** A request that can be sent side by side with others. */
+  Deferred<Response> defer(Lease lease, Api.Read read) {
+    return new Deferred<>(lease, own -> send(own, read));
   }
 
   private HttpConnection open(Lease lease) {

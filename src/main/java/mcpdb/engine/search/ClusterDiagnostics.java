@@ -67,6 +67,9 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
         "running tasks",
         get.apply(Api.TASKS.of()),
         body -> tasks(body, graph.get(), lease));
+    if (!lease.masks().hidden().isEmpty()) {
+      wanted.topics().forEach(topic -> checks.alsoFor(topic, graph));
+    }
     checks.add(Topic.ACTIVITY, "heap", nodes, body -> fullest(body, ClusterDiagnostics::heap));
     checks.add(
         Topic.SLOW_QUERIES,
@@ -171,16 +174,12 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
   private static Session session(JsonNode task, String description) {
     String id = task.path("node").asText() + ":" + task.path("id").asText();
     String action = task.path("action").asText().replaceFirst("^indices:(data/\\w+/)?", "");
-    return new Session(
-        id,
-        task.at("/headers/X-Opaque-Id").asText(),
-        Session.State.RUNNING,
-        task.path("running_time_in_nanos").asDouble(-1) / 1e9,
-        -1,
-        action + " " + Texts.shorten(description, 2000),
-        List.of(),
-        "",
-        task.path("cancellable").asBoolean() ? "POST _tasks/" + id + "/_cancel" : "");
+    return Session.of(
+            id, Session.State.RUNNING, task.path("running_time_in_nanos").asDouble(-1) / 1e9)
+        .user(task.at("/headers/X-Opaque-Id").asText())
+        .statement(action + " " + Texts.shorten(description, 2000))
+        .stopCommand(task.path("cancellable").asBoolean() ? "POST _tasks/" + id + "/_cancel" : "")
+        .build();
   }
 
   /** The whole heap fills up between collections on a healthy node; the old generation does not. */
@@ -240,14 +239,14 @@ record ClusterDiagnostics(Cluster cluster) implements Diagnostics {
                     .filter(index -> !hidden.test(index.getKey()))
                     .map(
                         index ->
-                            new StatementLoad(
-                                "shard queries on " + index.getKey(),
-                                index.getValue().at("/total/search/query_total").asLong(),
-                                index
-                                    .getValue()
-                                    .at("/total/search/query_time_in_millis")
-                                    .asDouble(),
-                                ""))
+                            StatementLoad.of(
+                                    "shard queries on " + index.getKey(),
+                                    index.getValue().at("/total/search/query_total").asLong(),
+                                    index
+                                        .getValue()
+                                        .at("/total/search/query_time_in_millis")
+                                        .asDouble())
+                                .build())
                     .filter(load -> load.totalMillis() > 0)
                     .toList()))
         .and(Observed.only(byIndex));

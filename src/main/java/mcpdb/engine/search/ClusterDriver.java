@@ -3,12 +3,14 @@ package mcpdb.engine.search;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.Database;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.health.Account;
 import mcpdb.domain.rows.RowSink;
@@ -52,12 +54,22 @@ final class ClusterDriver implements SearchDriver {
 
   @Override
   public Catalog catalog(Lease lease, CatalogRequest request) {
-    return new IndexCatalog(cluster, lease, request).read();
+    return new IndexCatalog(cluster, lease, request).read(harmless);
   }
 
   @Override
   public void search(Lease lease, String index, String body, Supplier<RowSink> sinks) {
-    search(lease, index, body).run(sinks);
+    Search search = search(lease, index, body);
+    if (harmless.isAging(search.index())) {
+      new Deferred<>(lease, own -> Scope.renew(cluster, own, search.index(), harmless))
+          .during(
+              () -> {
+                search.run(sinks);
+                return true;
+              });
+    } else {
+      search.run(sinks);
+    }
   }
 
   @Override
@@ -76,7 +88,8 @@ final class ClusterDriver implements SearchDriver {
       if (index.isEmpty()) {
         throw ToolException.invalid("on a search engine, explain_query needs table.");
       }
-      return search(lease, index, query).explain(analyze);
+      return search(lease, index, query)
+          .explain(analyze, () -> tables.find(List.of(TableName.of(IndexNames.check(index)))));
     };
   }
 
@@ -111,7 +124,9 @@ final class ClusterDriver implements SearchDriver {
   @Override
   public void warmUp(Lease lease) {
     SearchBody.check("{\"size\":0}");
+    // One login first, so that a wrong password is tried only once.
     cluster.identity(lease);
+    Deferred.inEveryLane(lease, cluster::identity);
   }
 
   @Override

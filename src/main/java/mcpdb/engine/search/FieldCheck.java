@@ -8,11 +8,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.text.CloseNames;
 
-/** Finds the uses of fields that the engine answers with nothing, and not with an error. */
-record FieldCheck(Search search) {
+/**
+ * Finds the uses of fields that the engine answers with nothing, and not with an error.
+ *
+ * @param listsAll whether to ask for every field at once, which a hint needs
+ */
+record FieldCheck(Search search, Lease lease, boolean listsAll) {
   private static final int MOST_FIELDS = 20;
   private static final int MOST_MISTAKES = 3;
 
@@ -44,7 +49,7 @@ record FieldCheck(Search search) {
   private List<String> mistakes(List<Clause> clauses) {
     Set<String> names = new LinkedHashSet<>();
     clauses.forEach(clause -> names.addAll(lineage(clause.field())));
-    JsonNode types = types(String.join(",", names));
+    JsonNode types = types(listsAll ? "*" : String.join(",", names));
     List<String> mistakes = new ArrayList<>();
     Set<String> unmapped = new LinkedHashSet<>();
     for (Clause clause : clauses) {
@@ -64,7 +69,7 @@ record FieldCheck(Search search) {
                 .formatted(field, clause.kind()));
       }
     }
-    List<String> all = unmapped.isEmpty() ? List.of() : allFields();
+    List<String> all = unmapped.isEmpty() ? List.of() : names(listsAll ? types : types("*"));
     return Stream.concat(unmapped.stream().map(field -> notMapped(field, all)), mistakes.stream())
         .distinct()
         .limit(MOST_MISTAKES)
@@ -76,9 +81,13 @@ record FieldCheck(Search search) {
     return ("the field " + field + " is not mapped in " + search.index() + ". " + hint).strip();
   }
 
-  private List<String> allFields() {
-    Stream<String> names = types("*").propertyStream().map(Map.Entry::getKey);
-    return names.filter(name -> !name.startsWith("_")).sorted().toList();
+  private static List<String> names(JsonNode types) {
+    return types
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(name -> !name.startsWith("_"))
+        .sorted()
+        .toList();
   }
 
   private static Optional<String> ancestor(String field, JsonNode types, Set<String> wanted) {
@@ -90,7 +99,7 @@ record FieldCheck(Search search) {
   /** For each field, an object keyed by its types. */
   private JsonNode types(String fields) {
     Api.Read read = Api.FIELDS.of(search.scope().target(), fields);
-    return search.cluster().send(search.lease(), read).tree().path("fields");
+    return search.cluster().send(lease, read).tree().path("fields");
   }
 
   /** a, a.b and a.b.c for a.b.c. */

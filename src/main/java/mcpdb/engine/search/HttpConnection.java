@@ -67,6 +67,7 @@ abstract class HttpConnection implements EngineConnection {
   private volatile @Nullable HttpClientContext answered;
   private volatile CompletableFuture<Response> pending = new CompletableFuture<>();
   private volatile RequestConfig config = RequestConfig.DEFAULT;
+  private volatile @Nullable BufferTurn turn;
   private volatile boolean closed;
 
   HttpConnection(ConnectionTarget target, Timeout connecting) {
@@ -128,7 +129,12 @@ abstract class HttpConnection implements EngineConnection {
             "config",
             (request, body, scope, chain, callback) -> {
               scope.clientContext.setRequestConfig(config);
-              chain.proceed(request, body, scope, callback);
+              BufferTurn needed = turn;
+              chain.proceed(
+                  request,
+                  body,
+                  scope,
+                  needed == null ? callback : needed.guard(callback, () -> closed));
             })
         .addResponseInterceptorLast(
             (response, entity, context) -> {
@@ -170,6 +176,16 @@ abstract class HttpConnection implements EngineConnection {
     return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
   }
 
+  /** As the other, once it is this response's turn to be held. */
+  Response exchange(Lease lease, Api.Read read, BufferTurn needed) throws IOException {
+    turn = needed;
+    try {
+      return exchange(lease, read, Timeout.DISABLED);
+    } finally {
+      turn = null;
+    }
+  }
+
   /**
    * Waits no longer than {@code silence} for a byte. Throws only for what is wrong with the
    * connection, the login or the response's size.
@@ -180,6 +196,8 @@ abstract class HttpConnection implements EngineConnection {
     try {
       return admitted(await(read));
     } finally {
+      // An idle connection must not hold on to its last answer.
+      pending = new CompletableFuture<>();
       lease.trace(read.toString(), start);
     }
   }

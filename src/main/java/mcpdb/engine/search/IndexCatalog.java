@@ -15,6 +15,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
@@ -24,6 +25,7 @@ import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.health.StoredObject;
 import mcpdb.domain.text.Glob;
 import mcpdb.domain.text.Texts;
+import mcpdb.driver.HarmlessNames;
 import mcpdb.json.JsonSlice;
 import mcpdb.validation.search.IndexNames;
 
@@ -43,7 +45,7 @@ final class IndexCatalog {
   private final Cluster cluster;
   private final Lease lease;
   private final CatalogRequest request;
-  private final IndexGraph graph;
+  private final Deferred<IndexGraph> graph;
   private final Map<String, JsonNode> sizes = new HashMap<>();
   private final Map<String, Mapping> mappings = new HashMap<>();
 
@@ -56,10 +58,13 @@ final class IndexCatalog {
     this.cluster = cluster;
     this.lease = lease;
     this.request = request;
-    graph = IndexGraph.read(cluster, lease, lease.masks().hasRules());
+    graph = new Deferred<>(lease, own -> IndexGraph.read(cluster, own, own.masks().hasRules()));
   }
 
-  Catalog read() {
+  /**
+   * Adds to {@code harmless} what it learns of the names, which saves their first search a request.
+   */
+  Catalog read(HarmlessNames<Scope> harmless) {
     List<String> names =
         request.names().stream()
             .map(TableName::toString)
@@ -77,13 +82,20 @@ final class IndexCatalog {
                 .map(name -> name.endsWith("*") ? name : name + "*")
                 .collect(joining(","));
     boolean hidden = !names.isEmpty() || request.pattern().startsWith(".");
-    List<Source> sources =
-        sources(cluster.send(lease, (hidden ? Api.RESOLVE_HIDDEN : Api.RESOLVE).of(scope)).tree());
-    if (!names.isEmpty()) {
-      sources = named(names, sources);
-    }
+    boolean fields =
+        request.wants(CatalogRequest.Part.COLUMNS) || request.wants(CatalogRequest.Part.DETAILS);
+    Deferred<Response> resolved =
+        cluster.defer(lease, (hidden ? Api.RESOLVE_HIDDEN : Api.RESOLVE).of(scope));
+    Deferred<Response> rows = cluster.defer(lease, Api.INDICES.of(scope));
+    Deferred<Response> likely =
+        cluster.defer(lease, Api.MAPPINGS.of(scope.equals("*") ? scope : String.join(",", names)));
+    Deferred.makeAll(
+        lease, fields ? List.of(resolved, likely, rows, graph) : List.of(resolved, rows, graph));
+    JsonNode entries = resolved.get().tree();
+    IndexGraph.noteHarmless(entries, lease.masks(), harmless);
+    List<Source> sources = names.isEmpty() ? sources(entries) : named(names, sources(entries));
     if (!sources.isEmpty()) {
-      Response listed = cluster.send(lease, Api.INDICES.of(scope));
+      Response listed = rows.get();
       if (listed.isOk()) {
         listed.tree().forEach(row -> sizes.put(row.path("index").asText(), row));
       } else if (names.isEmpty() && request.parts().isEmpty()) {
@@ -92,9 +104,8 @@ final class IndexCatalog {
                 ? "document counts need the monitor privilege"
                 : "no document counts: " + listed.reason());
       }
-      if (request.wants(CatalogRequest.Part.COLUMNS)
-          || request.wants(CatalogRequest.Part.DETAILS)) {
-        readMappings(sources);
+      if (fields) {
+        readMappings(likely, sources);
       }
     }
     return Catalog.of(
@@ -113,12 +124,12 @@ final class IndexCatalog {
         .path("data_streams")
         .forEach(stream -> sources.add(group(stream, "data stream", "backing_indices")));
     resolved.path("aliases").forEach(alias -> sources.add(group(alias, "alias", "indices")));
-    sources.removeIf(source -> graph.isHidden(source.name()));
+    sources.removeIf(source -> graph.get().isHidden(source.name()));
     return sources;
   }
 
   private List<String> shown(JsonNode entry, String member) {
-    return texts(entry, member).stream().filter(name -> !graph.isHidden(name)).toList();
+    return texts(entry, member).stream().filter(name -> !graph.get().isHidden(name)).toList();
   }
 
   private Source group(JsonNode entry, String kind, String member) {
@@ -150,6 +161,33 @@ final class IndexCatalog {
     return found;
   }
 
+  /** {@code likely} was asked for before the sources were known. What it lacks is asked for now. */
+  private void readMappings(Deferred<Response> likely, List<Source> sources) {
+    try {
+      if (likely.get().isOk()) {
+        addMappings(likely.get());
+      }
+    } catch (Response.Oversized e) {
+      // They are read in parts.
+    }
+    List<Source> left =
+        sources.stream()
+            .filter(
+                source ->
+                    source.indices().stream()
+                        .anyMatch(index -> mappingsOf(index).findAny().isEmpty()))
+            .toList();
+    if (!left.isEmpty()) {
+      readMappings(left);
+    }
+  }
+
+  private void addMappings(Response response) {
+    Map<String, JsonSlice> byIndex = response.ok().members();
+    byIndex.keySet().removeIf(graph.get()::isHidden);
+    byIndex.forEach((index, json) -> mappings.computeIfAbsent(index, key -> mapping(key, json)));
+  }
+
   /**
    * By the sources' own names, since an account may have rights on an alias and none on its
    * indices.
@@ -158,11 +196,7 @@ final class IndexCatalog {
     List<String> names = sources.stream().map(Source::name).toList();
     if (sources.size() == 1 || bytes(names) <= MOST_NAME_BYTES) {
       try {
-        JsonSlice all = cluster.send(lease, Api.MAPPINGS.of(String.join(",", names))).ok();
-        Map<String, JsonSlice> byIndex = all.members();
-        byIndex.keySet().removeIf(graph::isHidden);
-        byIndex.forEach(
-            (index, json) -> mappings.computeIfAbsent(index, key -> mapping(key, json)));
+        addMappings(cluster.send(lease, Api.MAPPINGS.of(String.join(",", names))));
         return;
       } catch (Response.Oversized e) {
         List<String> indices = sources.get(0).indices();
@@ -185,7 +219,7 @@ final class IndexCatalog {
 
   private Mapping mapping(String index, JsonSlice json) {
     JsonNode mapping = json.tree().path("mappings");
-    List<Glob> rules = graph.masked(index);
+    List<Glob> rules = graph.get().masked(index);
     if (rules.isEmpty()) {
       return Mapping.of(mapping, this::keep);
     }

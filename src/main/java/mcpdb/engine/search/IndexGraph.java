@@ -17,6 +17,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.mask.Masks;
 import mcpdb.domain.text.Glob;
+import mcpdb.driver.HarmlessNames;
 
 /**
  * Which aliases and data streams stand for which indices. A rule may use any name of an index, and
@@ -54,6 +55,18 @@ final class IndexGraph {
   /** Tells the names that the operator hides. It costs a request only if there are such rules. */
   static Predicate<String> hidden(Cluster cluster, Lease lease) {
     return read(cluster, lease, !lease.masks().hidden().isEmpty())::isHidden;
+  }
+
+  /** Notes the names in an answer of the resolve API that reach no credential store. */
+  static void noteHarmless(JsonNode resolved, Masks masks, HarmlessNames<Scope> harmless) {
+    IndexGraph graph = new IndexGraph(masks);
+    for (String name : graph.add(resolved)) {
+      if (graph.indices(name).anyMatch(graph::isCredentialStore)) {
+        harmless.forget(name);
+      } else {
+        harmless.put(name, Scope.whole(name));
+      }
+    }
   }
 
   /** Takes in an answer of the resolve API, and returns the names that it matched. */

@@ -54,6 +54,10 @@ record Response(int status, JsonSlice body, List<String> warnings) {
     return status == 403;
   }
 
+  boolean isUnknownIndex() {
+    return error().path("type").asText().equals("index_not_found_exception");
+  }
+
   /** The body of a success; anything else is thrown in the server's words. */
   JsonSlice ok() {
     if (!isOk()) {
@@ -75,7 +79,7 @@ record Response(int status, JsonSlice body, List<String> warnings) {
   private ToolException failure() {
     String type = error().path("type").asText();
     String index = error().path("index").asText();
-    if (type.equals("index_not_found_exception")) {
+    if (isUnknownIndex()) {
       return unknownIndex(index);
     }
     if (type.equals("index_closed_exception")) {

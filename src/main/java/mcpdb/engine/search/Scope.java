@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -35,10 +36,7 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
       HarmlessNames<Scope> harmless) {
     Resolver resolver =
         new Resolver(
-            cluster,
-            lease,
-            IndexGraph.read(cluster, lease, lease.masks().hasRules()),
-            harmless.current());
+            cluster, lease, IndexGraph.read(cluster, lease, lease.masks().hasRules()), harmless);
     Scope scope = resolver.scope(expression);
     Map<String, Scope> others = new HashMap<>();
     new BodyCheck(
@@ -47,6 +45,20 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
             name -> others.computeIfAbsent(IndexNames.check(name), resolver::scope))
         .check(body.tree());
     return scope;
+  }
+
+  /** Judges a name again that was found to be harmless. */
+  static Scope renew(
+      Cluster cluster, Lease lease, String expression, HarmlessNames<Scope> harmless) {
+    harmless.forget(expression);
+    return new Resolver(
+            cluster, lease, IndexGraph.read(cluster, lease, lease.masks().hasRules()), harmless)
+        .scope(expression);
+  }
+
+  /** Of names that can be sent as they are. */
+  static Scope whole(String expression) {
+    return new Scope(expression, Map.of(), List.of());
   }
 
   /** Whether a use of this field, or of the fields that this pattern matches, is refused. */
@@ -59,11 +71,11 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
    * from memory.
    */
   private record Resolver(
-      Cluster cluster, Lease lease, IndexGraph graph, Map<String, Scope> harmless) {
+      Cluster cluster, Lease lease, IndexGraph graph, HarmlessNames<Scope> harmless) {
     Scope scope(String expression) {
-      Scope known = harmless.get(expression);
-      if (known != null && !lease.masks().hasRules()) {
-        return known;
+      Optional<Scope> known = harmless.get(expression);
+      if (known.isPresent() && !lease.masks().hasRules()) {
+        return known.get();
       }
       List<String> parts = List.of(expression.split(",", -1));
       // The search and resolve APIs apply exclusions differently, so none is relied on.
@@ -76,7 +88,7 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
       List<String> indices = names.stream().flatMap(graph::indices).toList();
       boolean stores = indices.stream().anyMatch(graph::isCredentialStore);
       if (!stores && !names.isEmpty()) {
-        harmless.put(expression, new Scope(expression, Map.of(), List.of()));
+        harmless.put(expression, whole(expression));
       }
       String target = expression;
       if (stores || indices.stream().anyMatch(graph::isHidden)) {
@@ -157,8 +169,11 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
           && parts.stream().noneMatch(part -> part.matches("\\..*\\*.*"))) {
         return Set.copyOf(parts);
       }
-      // The search reports a missing index itself.
-      if (response.status() == 404 && parts.size() == 1 && !lease.masks().hasRules()) {
+      // A proxy may serve nothing but searches.
+      if (response.status() == 404
+          && !response.isUnknownIndex()
+          && parts.size() == 1
+          && !lease.masks().hasRules()) {
         return Set.of();
       }
       return graph.add(response.tree());

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.plan.Plan;
+import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.domain.text.Texts;
 import mcpdb.json.Json;
@@ -25,6 +27,9 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
   private static final int RESULT_WINDOW = 10_000;
 
   private static final int SAMPLE_SHRINK = 8;
+
+  /** Up to here, listing every field costs the cluster less than a round trip costs the user. */
+  private static final int FEW_SHARDS = 20;
 
   /**
    * A response taken apart.
@@ -61,6 +66,20 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
 
   void run(Supplier<RowSink> sinks) {
     RowSink sink = sinks.get();
+    Remarks remarks;
+    try (BufferTurn turn = new BufferTurn()) {
+      remarks = write(sink, sinks, turn);
+    }
+    if (remarks.foundNothing()) {
+      new FieldCheck(this, lease, remarks.shards() <= FEW_SHARDS).mistakes().forEach(sink::note);
+    }
+    remarks.warnings().forEach(sink::note);
+  }
+
+  /** What is left of a response once it has been written. */
+  private record Remarks(boolean foundNothing, int shards, List<String> warnings) {}
+
+  private Remarks write(RowSink sink, Supplier<RowSink> sinks, BufferTurn turn) {
     int from = body.count("from", 0);
     int size = size(sink.maxRows());
     // With these the total does not tell whether another page exists; one hit more does.
@@ -68,7 +87,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
         size > 0
             && (long) from + size < RESULT_WINDOW
             && body.hasAny("search_after", "collapse", "track_total_hits");
-    Result result = send(Api.SEARCH, probes ? size + 1 : size);
+    Result result = send(Api.SEARCH, probes ? size + 1 : size, turn);
     List<JsonSlice> hits = result.documents();
     long total = result.total();
     Redaction redaction = new Redaction(scope, lease.masks(), body.tree());
@@ -105,22 +124,38 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
         redaction.report(block);
       }
     }
-    if (empty) {
-      new FieldCheck(this).mistakes().forEach(sink::note);
-    }
-    result.warnings().forEach(sink::note);
+    return new Remarks(
+        empty, result.part("_shards").tree().path("total").asInt(), result.warnings());
   }
 
-  Plan explain(boolean analyze) {
+  /**
+   * {@code meanwhile} is a read of the caller's own, which need not wait for the check of the
+   * fields.
+   */
+  Plan explain(boolean analyze, Runnable meanwhile) {
     SearchPlans plans = new SearchPlans(index, body);
-    if (analyze) {
-      Result result = send(Api.PROFILE, size(lease.limits().maxRows()));
-      return plans.profiled(result, new FieldCheck(this).mistakes());
+    Deferred<List<String>> mistakes =
+        new Deferred<>(lease, own -> new FieldCheck(this, own, false).mistakes());
+    List<PlanNode> roots =
+        mistakes.during(
+            () -> {
+              List<PlanNode> steps = analyze ? profile(plans) : plans.rewritten(validation());
+              meanwhile.run();
+              return steps;
+            });
+    return plans.plan(roots, mistakes.get());
+  }
+
+  private List<PlanNode> profile(SearchPlans plans) {
+    try (BufferTurn turn = new BufferTurn()) {
+      return plans.profiled(send(Api.PROFILE, size(lease.limits().maxRows()), turn));
     }
+  }
+
+  private JsonNode validation() {
     JsonSlice query = body.members().get("query");
     String text = query == null ? "" : JsonSlice.object(Map.of("query", query));
-    Response validation = cluster.send(lease, Api.VALIDATE.withBody(text, scope.target()));
-    return plans.rewritten(validation.tree(), new FieldCheck(this).mistakes());
+    return cluster.send(lease, Api.VALIDATE.withBody(text, scope.target())).tree();
   }
 
   private int size(int most) {
@@ -129,7 +164,21 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
 
   /** Gives each document's own fields after its id. */
   void sample(RowSink sink) {
-    Result result = asManyAsFit(Math.min(sink.maxRows(), RESULT_WINDOW));
+    for (int size = Math.min(sink.maxRows(), RESULT_WINDOW);
+        ;
+        size = Math.max(1, size / SAMPLE_SHRINK)) {
+      try (BufferTurn turn = new BufferTurn()) {
+        writeSample(send(Api.SEARCH, size, turn), sink);
+        return;
+      } catch (Response.Oversized e) {
+        if (size == 1) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void writeSample(Result result, RowSink sink) {
     List<JsonSlice> hits = result.documents();
     Redaction redaction = new Redaction(scope, lease.masks(), body.tree());
     for (JsonSlice hit : hits) {
@@ -150,19 +199,8 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
     result.gaps().forEach(sink::note);
   }
 
-  private Result asManyAsFit(int size) {
-    try {
-      return send(Api.SEARCH, size);
-    } catch (Response.Oversized e) {
-      if (size == 1) {
-        throw e;
-      }
-      return asManyAsFit(Math.max(1, size / SAMPLE_SHRINK));
-    }
-  }
-
   /** Sends the body with this size and the server's time limit. */
-  private Result send(Api api, int size) {
+  private Result send(Api api, int size, BufferTurn turn) {
     Map<String, JsonSlice> members = body.members();
     members.put("size", JsonSlice.of(String.valueOf(size)));
     members.put(
@@ -171,7 +209,7 @@ record Search(Cluster cluster, Lease lease, String index, SearchBody body, Scope
       members.put("profile", JsonSlice.of("true"));
     }
     Response response =
-        cluster.send(lease, api.withBody(JsonSlice.object(members), scope.target()));
+        cluster.send(lease, api.withBody(JsonSlice.object(members), scope.target()), turn);
     if (lease.isOverdue()) {
       throw lease.timedOut();
     }

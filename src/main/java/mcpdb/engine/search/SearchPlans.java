@@ -33,8 +33,8 @@ final class SearchPlans {
     this.body = body;
   }
 
-  /** From the answer to {@link Api#VALIDATE}, and what {@link FieldCheck} has found. */
-  Plan rewritten(JsonNode validation, List<String> mistakes) {
+  /** From the answer to {@link Api#VALIDATE}. */
+  List<PlanNode> rewritten(JsonNode validation) {
     if (!validation.path("valid").asBoolean(true)) {
       String error = validation.findPath("error").asText("the query is not valid.");
       throw ToolException.failed(
@@ -68,11 +68,11 @@ final class SearchPlans {
                   : String.join(",", indices);
           roots.add(PlanNode.of("query").reads(names, "").detail(query).build(List.of()));
         });
-    return plan(roots, mistakes);
+    return roots;
   }
 
   /** From the answer to {@link Api#PROFILE}, of which only the slowest shard is shown. */
-  Plan profiled(Search.Result result, List<String> mistakes) {
+  List<PlanNode> profiled(Search.Result result) {
     result.gaps().forEach(gap -> findings.add(Finding.warning(gap, "")));
     JsonSlice shards = result.part("profile").get("shards");
     Comparator<PlanNode> byTime = Comparator.comparingDouble(PlanNode::millis);
@@ -92,7 +92,7 @@ final class SearchPlans {
             .detail(detail.replaceFirst("; $", ""))
             .actual((double) result.total(), -1, result.part("took").tree().asDouble(-1))
             .build(slowest.stream().toList());
-    return plan(List.of(root), mistakes);
+    return List.of(root);
   }
 
   private void blame(PlanNode step) {
@@ -104,7 +104,8 @@ final class SearchPlans {
             "Narrow the search with a filter on an indexed field, such as a time range."));
   }
 
-  private Plan plan(List<PlanNode> roots, List<String> mistakes) {
+  /** {@code mistakes} are those that {@link FieldCheck} has found. */
+  Plan plan(List<PlanNode> roots, List<String> mistakes) {
     mistakes.forEach(mistake -> findings.add(Finding.warning(mistake, "")));
     for (Clause clause : Clause.in(body)) {
       if (clause.kind().equals(Clause.SCRIPT)) {

@@ -52,6 +52,7 @@ public final class CommandAllowlist {
               "$group",
               "$indexStats",
               "$limit",
+              "$listCatalog",
               "$listSearchIndexes",
               "$listSessions",
               "$lookup",

@@ -16,15 +16,20 @@ public final class OperatorGuard {
       "writes to a collection, and this server only reads. Leave that stage out to see the documents.";
   private static final Map<String, String> REFUSED =
       Map.of(
-          "$out", WRITES,
-          "$merge", WRITES,
-          "$where", "runs JavaScript on the server. Use query operators, or $expr.",
+          "$out",
+          WRITES,
+          "$merge",
+          WRITES,
+          "$where",
+          "runs JavaScript on the server. Use query operators, or $expr.",
           "$function",
-              "runs JavaScript on the server. Use expression operators such as $map, $reduce and $regexFind.",
+          "runs JavaScript on the server. Use expression operators such as $map, $reduce and $regexFind.",
           "$accumulator",
-              "runs JavaScript on the server. Use an accumulator such as $sum or $push, then $reduce.",
+          "runs JavaScript on the server. Use an accumulator such as $sum or $push, then $reduce.",
+          "$listCatalog",
+          "is internal to MongoDB. Use list_tables or describe_table.",
           "$changeStream",
-              "waits for changes without end. Read the newest documents with a sort and a limit.");
+          "waits for changes without end. Read the newest documents with a sort and a limit.");
 
   private OperatorGuard() {}
 

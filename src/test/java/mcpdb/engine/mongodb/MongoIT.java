@@ -454,10 +454,19 @@ class MongoIT extends EngineContract {
   @Test
   void aStatementPastItsTimeIsStoppedByTheServerItself() {
     try (MongoDriver driver = MongoTestDatabase.driver(Urls.target(database().url()))) {
-      Lease unwatched = Calls.unwatched(Limits.DEFAULT.withQueryTimeout(500));
+      Limits brief = Limits.DEFAULT.withQueryTimeout(500);
       String filter = Json.text(database().slowRead().orElseThrow().arguments().get("filter"));
       assertThatThrownBy(
-              () -> driver.planner(unwatched, names -> Map.of()).explain(filter, "big", true))
+              () ->
+                  driver
+                      .planner(Calls.unwatched(brief), names -> Map.of())
+                      .explain(filter, "big", true))
+          .isInstanceOfSatisfying(
+              ToolException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TIMED_OUT));
+      assertThatThrownBy(
+              () ->
+                  MongoPlans.ask(
+                      driver.commands(Calls.unwatched(brief)), Query.any("big", filter), true))
           .isInstanceOfSatisfying(
               ToolException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TIMED_OUT));
       await()

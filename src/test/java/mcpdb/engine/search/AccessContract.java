@@ -143,7 +143,9 @@ interface AccessContract extends Contract {
                 database(),
                 false,
                 (path, login) ->
-                    path.startsWith("/prefix/") ? null : new Front.Canned(307, "moved"));
+                    path.startsWith("/prefix/_resolve/index/%3C")
+                        ? new Front.Canned(200, "{}")
+                        : path.startsWith("/prefix/") ? null : new Front.Canned(307, "moved"));
         McpClient client =
             start(
                 Map.of(
@@ -301,7 +303,7 @@ interface AccessContract extends Contract {
                 (path, login) ->
                     path.endsWith("/_search")
                         ? new Front.Canned(Integer.parseInt(path.substring(1, 4)), error)
-                        : null);
+                        : path.startsWith("/_resolve/") ? new Front.Canned(200, "{}") : null);
         McpClient client = start(Map.of("DB_URL", front.url()))) {
       for (String status : List.of("400", "403", "429", "500", "503")) {
         assertThat(client.call(SearchDatabase.search(status, "")).error(ErrorKind.QUERY_FAILED))

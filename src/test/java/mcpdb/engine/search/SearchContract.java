@@ -13,7 +13,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 /** What is particular to search engines, on each of the four. */
-abstract class SearchContract extends EngineContract implements AccessContract, MaskContract {
+abstract class SearchContract extends EngineContract
+    implements AccessContract, MaskContract, RoundTripsContract {
   @AfterAll
   final void stopServer() {
     database().stop();

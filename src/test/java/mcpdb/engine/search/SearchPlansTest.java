@@ -29,12 +29,13 @@ class SearchPlansTest {
   private static Plan profiled(JsonSlice response) {
     SearchBody body = SearchBody.check("");
     Search.Result result = Search.Result.of(new Response(200, response, List.of()), "some", body);
-    return new SearchPlans("some", body).profiled(result, List.of());
+    SearchPlans plans = new SearchPlans("some", body);
+    return plans.plan(plans.profiled(result), List.of());
   }
 
   private static Plan rewritten(String name, String body) throws IOException {
-    return new SearchPlans("some", SearchBody.check(body))
-        .rewritten(recorded(name).tree(), List.of());
+    SearchPlans plans = new SearchPlans("some", SearchBody.check(body));
+    return plans.plan(plans.rewritten(recorded(name).tree()), List.of());
   }
 
   @ParameterizedTest
