@@ -1,6 +1,7 @@
 package mcpdb.driver;
 
 import java.util.List;
+import java.util.function.Function;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.JoinUse;
 
@@ -14,4 +15,13 @@ public interface JoinEvidence {
 
   /** A text as a string constant. */
   String literal(String text);
+
+  /**
+   * Runs work under a short time limit of its own: evidence is not worth more of the user's time,
+   * or of the server's.
+   */
+  static <T> T briefly(Lease lease, Function<Lease, T> work) {
+    int millis = (int) Math.min(2000, lease.remainingMillis() / 3 + 1);
+    return lease.call().lease(lease.limits().withQueryTimeout(millis), Lease.Purpose.READ, work);
+  }
 }

@@ -3,6 +3,7 @@ package mcpdb.engine.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.TableName;
@@ -34,43 +35,61 @@ public record JoinUses(SqlReader reader) implements JoinEvidence {
     return "'" + (escapes ? text.replace("\\", "\\\\") : text).replace("'", "''") + "'";
   }
 
+  /**
+   * The engines that share trips keep their statements in a bounded table in memory. The others
+   * search a log.
+   */
   @Override
   public List<JoinUse> uses(Lease lease) {
-    List<JoinUse> uses = new ArrayList<>();
+    return reader.dialect().sharesTrips() ? read(lease) : JoinEvidence.briefly(lease, this::read);
+  }
+
+  private List<JoinUse> read(Lease lease) {
     SqlResources resources = reader.resources(lease);
-    List<Row> views = rows(lease, resources.find("join_views"));
-    for (Row view : views) {
+    Optional<String> recorded = resources.find("join_statements");
+    Deferred<List<Row>> views =
+        new Deferred<>(lease, own -> rows(own, resources.find("join_views")));
+    Deferred<List<Row>> statements =
+        new Deferred<>(
+            lease,
+            own ->
+                rows(
+                    own,
+                    recorded.flatMap(
+                        sql ->
+                            sql.contains(RELATION)
+                                ? views.get().stream()
+                                    .map(row -> row.text("statements"))
+                                    .filter(name -> !name.isEmpty())
+                                    .findFirst()
+                                    .map(name -> sql.replace(RELATION, name))
+                                : recorded)));
+    if (recorded.filter(sql -> !sql.contains(RELATION)).isPresent()) {
+      reader.share(lease, List.of(views, statements));
+    }
+    List<JoinUse> uses = new ArrayList<>();
+    for (Row view : evidence(lease, views)) {
       TableName name = new TableName(view.text("table_schema"), view.text("name"));
       uses.addAll(joins(view, JoinUse.Kind.VIEW, lease.masks().hides(name) ? "" : name.name(), 1));
     }
-    Optional<String> relation =
-        views.stream()
-            .map(row -> row.text("statements"))
-            .filter(name -> !name.isEmpty())
-            .findFirst();
-    for (Row statement :
-        rows(
-            lease,
-            resources
-                .find("join_statements")
-                .flatMap(
-                    sql ->
-                        sql.contains(RELATION)
-                            ? relation.map(name -> sql.replace(RELATION, name))
-                            : Optional.of(sql)))) {
+    for (Row statement : evidence(lease, statements)) {
       uses.addAll(joins(statement, JoinUse.Kind.STATEMENT, "", statement.count("calls")));
     }
     return uses;
   }
 
   /** None where the account may not read them, or they take too long. */
-  private List<Row> rows(Lease lease, Optional<String> sql) {
+  private static List<Row> evidence(Lease lease, Deferred<List<Row>> rows) {
     try {
-      return sql.map(text -> reader.rows(lease, text)).orElse(List.of());
+      return rows.get();
     } catch (ToolException e) {
       lease.call().checkActive();
       return List.of();
     }
+  }
+
+  private List<Row> rows(Lease lease, Optional<String> sql) {
+    return sql.map(text -> reader.rows(lease, text)).orElse(List.of());
   }
 
   private List<JoinUse> joins(Row row, JoinUse.Kind kind, String source, long times) {

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.text.Words;
 
 /**
@@ -41,6 +42,7 @@ final class Convention {
 
   private final Names names;
   private final Map<String, Reading> readings = new HashMap<>();
+  private final Map<TableName, String> prefixes = new HashMap<>();
   private final Set<String> markers = new HashSet<>(Set.of("id", "uuid", "guid", "fk", "pk"));
   private final boolean namesBarely;
 
@@ -54,7 +56,7 @@ final class Convention {
       List<String> key = Keys.primary(table, names);
       if (key.size() == 1) {
         List<String> words = names.of(key.get(0));
-        List<String> own = Names.stems(names.of(table));
+        List<String> own = names.stems(table);
         words.stream()
             .filter(word -> !own.contains(Words.stem(word)))
             .filter(word -> aliases.find(List.of(word), table).isEmpty())
@@ -113,6 +115,10 @@ final class Convention {
    * rev_page}; or empty.
    */
   String prefix(Table table) {
+    return prefixes.computeIfAbsent(table.name(), name -> commonStart(table));
+  }
+
+  private String commonStart(Table table) {
     return table.columns().stream()
         .map(column -> names.of(column.name()))
         .filter(words -> words.size() > 1 && !isMarker(words.get(0)))

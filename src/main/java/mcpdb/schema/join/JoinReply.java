@@ -122,7 +122,7 @@ public final class JoinReply {
   }
 
   private void unrelated(JoinTree tree, Table table) {
-    List<Link> branches = Weights.branches(table, tree.linksAt(table));
+    List<Link> branches = weights.branches(table, tree.linksAt(table));
     if (branches.size() > 1) {
       warnings.add(
           "Sums and counts will be wrong: "

@@ -51,7 +51,7 @@ final class KeyInference {
       List<Link> found =
           Stream.concat(
                   Stream.of(own), schemas.values().stream().filter(other -> !other.equals(own)))
-              .filter(keys -> keys.mayExplain(column.name()))
+              .filter(keys -> keys.mayExplain(column.name()) || (hinted && keys.equals(own)))
               .map(keys -> closest(from, byName(from, keys)))
               .filter(each -> !each.isEmpty())
               .findFirst()
@@ -106,8 +106,17 @@ final class KeyInference {
             .forEach(target -> found.add(target.plus(0.3)));
       }
     }
+    if (from.isMarked()) {
+      found.addAll(keys.bySecondKey(from.column(), table));
+    }
     if (!keys.equals(from.keys())) {
       return found.stream().map(target -> target.plus(0.1)).toList();
+    }
+    if (from.isMarked() || from.isIndexed()) {
+      keys.byComment(from.column(), table).forEach(target -> found.add(target.plus(base)));
+    }
+    if (from.isMarked() && subject.equals(List.of("p"))) {
+      keys.primary(table).ifPresent(target -> found.add(target.plus(0.45)));
     }
     if (Vocabulary.any(Names.stems(subject), Vocabulary.ANCESTORS) && from.subject().size() <= 2) {
       ancestors(from)

@@ -19,7 +19,7 @@ final class Keys {
     if (primary.isPresent()) {
       return primary.get().columns();
     }
-    List<String> own = Names.stems(names.of(table));
+    List<String> own = names.stems(table);
     Stream<Column> named =
         table.columns().stream()
             .filter(
@@ -75,5 +75,9 @@ final class Keys {
     return column.extra().contains("auto")
         || column.extra().contains("identity")
         || column.defaultValue().startsWith("nextval(");
+  }
+
+  static boolean endsAUniqueKey(Table table, String column) {
+    return unique(table).anyMatch(index -> Names.last(index.columns()).equals(column));
   }
 }

@@ -177,7 +177,7 @@ final class LinkGraph {
   /** The stems of its name, without a prefix. */
   List<String> core(Table table) {
     SchemaKeys keys = schemas.get(table.name().schema());
-    return keys == null ? Names.stems(names.of(table)) : keys.aliases.core(table);
+    return keys == null ? names.stems(table) : keys.aliases.core(table);
   }
 
   /**
@@ -199,9 +199,13 @@ final class LinkGraph {
             name ->
                 !key.equals(List.of(name))
                     && !keys.convention.read(name).marker().isEmpty()
-                    && links(table).stream()
-                        .noneMatch(link -> link.startsAt(table) && link.columns().contains(name)))
+                    && keys(table).noneMatch(link -> link.columns().contains(name)))
         .map(name -> table.name() + "." + name)
         .toList();
+  }
+
+  /** The links by which a table refers to others. */
+  Stream<Link> keys(Table table) {
+    return links(table).stream().filter(link -> link.startsAt(table));
   }
 }

@@ -1,6 +1,5 @@
 package mcpdb.schema.join;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +21,7 @@ final class Names {
   private static final int SAME_ROOT = 7;
   private final Map<String, List<String>> words = new HashMap<>();
   private final Map<String, List<String>> tableWords = new HashMap<>();
+  private final Map<String, List<String>> tableStems = new HashMap<>();
 
   /**
    * The stems that name something here: those in tables' names, and those that stand before {@code
@@ -82,6 +82,10 @@ final class Names {
         table.name().name(), name -> apart(split(name.replace('.', '_'))));
   }
 
+  List<String> stems(Table table) {
+    return tableStems.computeIfAbsent(table.name().name(), name -> stems(of(table)));
+  }
+
   static List<String> stems(List<String> words) {
     return words.stream().map(Words::stem).toList();
   }
@@ -114,7 +118,7 @@ final class Names {
   /** Whether a table is named after another and more, as {@code order_status} is. */
   boolean isDetail(Table table, Table of) {
     return of(table).size() > of(of).size()
-        && Collections.indexOfSubList(stems(of(table)), stems(of(of))) == 0;
+        && stems(table).subList(0, of(of).size()).equals(stems(of));
   }
 
   /**
@@ -128,5 +132,21 @@ final class Names {
         || (x.length() >= SHORTEST_HEAD
             && x.charAt(0) == y.charAt(0)
             && x.substring(1).equals(VOWELS.matcher(y.substring(1)).replaceAll("")));
+  }
+
+  /**
+   * Whether a stem is another cut short or with letters left out, as {@code dept} and {@code msg}
+   * are.
+   */
+  static boolean abbreviates(String a, String b) {
+    if (a.length() < SHORTEST_HEAD || a.length() >= b.length() || a.charAt(0) != b.charAt(0)) {
+      return false;
+    }
+    int at = 0;
+    for (int i = 1; i < a.length() && at >= 0; i++) {
+      at = b.indexOf(a.charAt(i), at + 1);
+    }
+    return at >= 0
+        && (a.regionMatches(0, b, 0, SHORTEST_HEAD) || !VOWELS.matcher(a.substring(1)).find());
   }
 }

@@ -37,7 +37,10 @@ final class SchemaKeys {
 
   final TableAliases aliases;
   final Convention convention;
+  private final Comments comments;
   private final Names names;
+  private final Map<String, Integer> columnNames = new HashMap<>();
+  private final int size;
   private final Map<String, Boolean> explicable = new HashMap<>();
   private final Optional<Table> people;
   private final Map<TableName, Target> primary = new HashMap<>();
@@ -47,8 +50,10 @@ final class SchemaKeys {
   SchemaKeys(List<Table> tables, Names names, Runnable checkActive) {
     this.names = names;
     List<Table> stored = tables.stream().filter(table -> !table.isView()).toList();
-    aliases = new TableAliases(stored, names);
+    aliases = new TableAliases(stored, names, checkActive);
     convention = new Convention(stored, aliases, names, checkActive);
+    comments = new Comments(stored, aliases, names);
+    size = stored.size();
     people =
         Stream.of("user", "member")
             .flatMap(
@@ -56,6 +61,7 @@ final class SchemaKeys {
             .findFirst();
     for (Table table : stored) {
       checkActive.run();
+      table.columns().forEach(column -> columnNames.merge(column.name(), 1, Integer::sum));
       ownKey(table).ifPresent(target -> primary.put(table.name(), target));
       Keys.single(table)
           .filter(key -> !isBorrowed(table, key) && Keys.primary(table, names).contains(key.name()))
@@ -64,6 +70,44 @@ final class SchemaKeys {
     primary.values().stream()
         .filter(target -> !target.scope().isEmpty())
         .forEach(target -> register(target.key(), target));
+    stored.forEach(this::learnFromDetail);
+  }
+
+  /**
+   * What a detail calls the table that it is named after, others may call it too: {@code user_id}
+   * in {@code user_login_role}.
+   */
+  private void learnFromDetail(Table detail) {
+    List<Table> heads = aliases.heads(detail).toList();
+    for (Column column : heads.isEmpty() ? List.<Column>of() : detail.columns()) {
+      Convention.Reading reading = convention.read(column.name());
+      if (!reading.marker().isEmpty()
+          && !reading.subject().isEmpty()
+          && !Keys.isGenerated(column)
+          && aliases.find(reading.subject(), detail).stream()
+              .noneMatch(match -> match.doubt() < 0.15)) {
+        heads.stream()
+            .filter(head -> isAlike(reading.subject(), head))
+            .findFirst()
+            .ifPresent(head -> learn(reading, head));
+      }
+    }
+  }
+
+  /** The share of the other tables that have a column of this name. */
+  double spread(String column) {
+    return (columnNames.getOrDefault(column, 1) - 1) / (size + 10.0);
+  }
+
+  /** The keys of the tables that a column's comment names. */
+  List<Target> byComment(Column column, Table from) {
+    return column.comment().isEmpty()
+        ? List.of()
+        : comments.named(column, from).stream()
+            .filter(match -> !match.table().name().equals(from.name()))
+            .flatMap(
+                match -> primary(match.table()).map(target -> target.plus(match.doubt())).stream())
+            .toList();
   }
 
   private void register(Column key, Target target) {
@@ -84,6 +128,16 @@ final class SchemaKeys {
         Keys.primary(table, names).stream().flatMap(name -> table.column(name).stream()).toList();
     List<Column> own =
         key.size() == 1 ? key : key.stream().filter(column -> !isBorrowed(table, column)).toList();
+    // Pairs of a name and a value describe another table's rows, and nothing refers to them.
+    if (own.size() > 1
+        && own.stream()
+            .anyMatch(
+                column ->
+                    Vocabulary.LABELS.contains(Words.stem(column.name()))
+                        && KeyType.of(column) == KeyType.TEXT)
+        && table.column("value").isPresent()) {
+      return Optional.empty();
+    }
     return own.stream()
         .filter(column -> isNamedAfter(table, column))
         .findFirst()
@@ -133,12 +187,15 @@ final class SchemaKeys {
   /** Remembers what a known key's name means here, for the undeclared ones of the same name. */
   void learn(Link known) {
     if (known.columns().size() == 1 && !known.isSelfReference()) {
-      Convention.Reading reading = convention.read(known.column());
-      if (!reading.subject().isEmpty()) {
-        precedents
-            .computeIfAbsent(spelling(reading), same -> new HashMap<>())
-            .merge(known.parent().name(), 1, Integer::sum);
-      }
+      learn(convention.read(known.column()), known.parent());
+    }
+  }
+
+  private void learn(Convention.Reading reading, Table parent) {
+    if (!reading.subject().isEmpty()) {
+      precedents
+          .computeIfAbsent(spelling(reading), same -> new HashMap<>())
+          .merge(parent.name(), 1, Integer::sum);
     }
   }
 
@@ -212,7 +269,7 @@ final class SchemaKeys {
 
   /** The words of a table's name that another's lacks. */
   private long unshared(Table table, Table from) {
-    List<String> context = Names.stems(names.of(from));
+    List<String> context = names.stems(from);
     return aliases.core(table).stream().filter(word -> !context.contains(word)).count();
   }
 
@@ -302,5 +359,26 @@ final class SchemaKeys {
                                           byKeyName.containsKey(key)
                                               || precedents.containsKey(key)));
         });
+  }
+
+  /**
+   * A second key of the same name, which starts with its own table's, as {@code host_object_id}
+   * does in {@code hosts}.
+   */
+  List<Target> bySecondKey(Column column, Table from) {
+    List<String> subject = convention.read(column.name()).subject();
+    return IntStream.range(1, subject.size())
+        .boxed()
+        .flatMap(end -> aliases.find(subject.subList(0, end), from).stream())
+        .filter(match -> match.doubt() < 0.15 && !match.table().name().equals(from.name()))
+        .flatMap(
+            match ->
+                match
+                    .table()
+                    .column(column.name())
+                    .filter(key -> Keys.endsAUniqueKey(match.table(), key.name()))
+                    .map(key -> new Target(match.table(), key, List.of(), match.doubt()))
+                    .stream())
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package mcpdb.schema.join;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Table;
@@ -7,12 +9,24 @@ import mcpdb.domain.catalog.Table;
 /**
  * What names and shape alone say of a key and of a table in between, as costs for {@link Weights}.
  */
-record Shapes(LinkGraph graph) {
+final class Shapes {
+  private final LinkGraph graph;
+  private final IdentityHashMap<Link, Double> roles = new IdentityHashMap<>();
+  private final IdentityHashMap<Link, Boolean> parts = new IdentityHashMap<>();
+
+  Shapes(LinkGraph graph) {
+    this.graph = graph;
+  }
+
   /**
    * A key that is plainly named after its parent is what the row belongs to; any further word
    * narrows that.
    */
   double role(Link link) {
+    return roles.computeIfAbsent(link, this::readRole);
+  }
+
+  private double readRole(Link link) {
     if (link.isPolymorphic()) {
       return 0;
     }
@@ -43,14 +57,14 @@ record Shapes(LinkGraph graph) {
                 word ->
                     word.startsWith("creat") || word.startsWith("insert") || word.equals("added"));
     return creates
-        ? (link.isNullable() ? 0.4 : 0.2)
+        ? 0.3
         : Vocabulary.any(extra, Vocabulary.INCIDENTAL)
-            ? 0.85
+            ? 0.92
             : Vocabulary.any(extra, Vocabulary.OWNERS)
-                ? 0.1
+                ? 0.05
                 : extra.size() == subject.size()
                     ? 0.15 + 0.05 * extra.size()
-                    : link.isNullable() ? 0.45 : 0.3;
+                    : link.isNullable() ? 0.55 : 0.3;
   }
 
   /**
@@ -96,14 +110,59 @@ record Shapes(LinkGraph graph) {
                 .toList());
     double width = 0.1 * Math.log(Math.max(1, table.columns().size() / 4.0));
     return (foreign > 0
-            ? 0.1 * (double) foreign
+            ? 0.3 * (double) foreign
             : table.columns().size() <= 5
                     && up.stream().allMatch(link -> role(link) == 0)
                     && named > 1
                 ? -0.7
                 : -0.45)
-        - 0.1 * (double) Math.min(2, named)
-        - (unique ? 0.15 : 0)
+        - 0.16 * (double) Math.min(2, named)
+        - (up.stream().anyMatch(link -> graph.names.isDetail(table, link.parent())) ? 0.15 : 0)
+        - (unique ? 0.1 : 0)
         + width;
+  }
+
+  /** What speaks against a key from where it stands. */
+  double oddness(Link link) {
+    if (link.isPolymorphic()) {
+      // Of all the tables that it may mean, that of people is seldom meant, unless its name says
+      // so.
+      return Vocabulary.PEOPLE.contains(Names.last(graph.core(link.parent())))
+              && !Vocabulary.isPerson(Names.last(graph.subject(link.child(), link.column())))
+          ? 0.35
+          : 0.2;
+    }
+    boolean pointsBack =
+        graph
+            .keys(link.parent())
+            .anyMatch(
+                other ->
+                    other.parent().name().equals(link.child().name())
+                        && !other.isSelfReference()
+                        && !other.isPolymorphic()
+                        && other.doubt() < 0.25
+                        && role(other) == 0);
+    boolean leftUndeclared =
+        !link.isVouchedFor()
+            && graph.keys(link.child()).anyMatch(other -> other.origin() == Link.Origin.DECLARED);
+    return (pointsBack ? 0.15 : 0)
+        + (leftUndeclared ? 0.15 : 0)
+        + (Keys.isIndexed(link.child(), link.column()) ? 0 : 0.12);
+  }
+
+  /**
+   * Whether the child is a part of its parent, such as its translations: keyed by it, and named
+   * after it or naming the key after itself.
+   */
+  boolean extendsParent(Link link) {
+    return parts.computeIfAbsent(
+        link,
+        unused ->
+            (Collections.indexOfSubList(graph.core(link.child()), graph.core(link.parent())) == 0
+                    && Keys.primary(link.child(), graph.names).contains(link.column()))
+                || (Collections.indexOfSubList(
+                            graph.subject(link.child(), link.column()), graph.core(link.child()))
+                        == 0
+                    && Keys.endsAUniqueKey(link.child(), link.column())));
   }
 }

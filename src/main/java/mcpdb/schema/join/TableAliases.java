@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.text.Words;
 
@@ -27,28 +29,35 @@ final class TableAliases {
   /** A table that a name may mean, and how far that is from certain. */
   record Match(Table table, double doubt) {}
 
-  private record Alias(Table table, int start, int end) {}
+  /**
+   * Some of a table's words, in their order or, as {@code local_data} for {@code data_local},
+   * turned round.
+   */
+  private record Alias(Table table, int start, int end, boolean turned) {}
 
   private final Names names;
-  private final Map<List<String>, List<String>> spellings = new HashMap<>();
   private final int size;
+  private final Map<List<String>, List<String>> spellings = new HashMap<>();
+  private final Map<String, List<String>> starts = new HashMap<>();
+  private final Map<String, List<String>> cores = new HashMap<>();
   private final Map<String, Integer> prefixes = new HashMap<>();
   private final Map<String, Integer> suffixes = new HashMap<>();
-  private final Set<String> whole = new HashSet<>();
+  private final Map<String, Table> whole = new HashMap<>();
   private final Map<String, List<Alias>> aliases = new HashMap<>();
 
-  TableAliases(List<Table> tables, Names names) {
+  TableAliases(List<Table> tables, Names names, Runnable checkActive) {
     this.names = names;
     this.size = tables.size();
     for (Table table : tables) {
+      checkActive.run();
       List<String> words = names.of(table);
       for (int end = 1; end < Math.min(words.size(), 4); end++) {
-        prefixes.merge(key(words, end), 1, Integer::sum);
+        prefixes.merge(start(table, end), 1, Integer::sum);
       }
       if (words.size() > 1) {
         suffixes.merge(Names.last(words), 1, Integer::sum);
       }
-      whole.add(key(words, words.size()));
+      whole.put(start(table, words.size()), table);
     }
     // A name that ends in another table's is that of a bridge, which goes by neither half.
     Set<String> lastWords =
@@ -58,55 +67,82 @@ final class TableAliases {
             .map(Names::last)
             .collect(toSet());
     for (Table table : tables) {
+      checkActive.run();
       List<String> words = names.of(table);
       for (int start = 0; start < words.size(); start++) {
-        register(table, start, words.size());
+        register(new Alias(table, start, words.size(), false));
         if (start < words.size() - 1
-            && !whole.contains(key(words, words.size() - 1))
+            && !whole.containsKey(start(table, words.size() - 1))
             && !lastWords.contains(Words.stem(Names.last(words)))) {
-          register(table, start, words.size() - 1);
+          register(new Alias(table, start, words.size() - 1, false));
         }
+      }
+      if (core(table).size() == 2) {
+        register(new Alias(table, words.size() - 2, words.size(), true));
       }
     }
   }
 
-  private static String key(List<String> words, int end) {
-    return String.join("", Names.stems(words.subList(0, end)));
+  /** The stems of the first words of a table's name, run together. */
+  private String start(Table table, int words) {
+    return starts
+        .computeIfAbsent(
+            table.name().name(),
+            name -> {
+              List<String> stems = names.stems(table);
+              return IntStream.rangeClosed(0, stems.size())
+                  .mapToObj(end -> String.join("", stems.subList(0, end)))
+                  .toList();
+            })
+        .get(words);
   }
 
-  private void register(Table table, int start, int end) {
-    Alias alias = new Alias(table, start, end);
-    Names.spellings(names.of(table).subList(start, end))
+  private void register(Alias alias) {
+    List<String> words = names.of(alias.table()).subList(alias.start(), alias.end());
+    Names.spellings(alias.turned() ? List.of(words.get(1), words.get(0)) : words)
         .forEach(
             spelling -> aliases.computeIfAbsent(spelling, same -> new ArrayList<>(1)).add(alias));
   }
 
   /** The stems of a table's name, without the application's or module's prefix or suffix. */
   List<String> core(Table table) {
-    List<String> words = names.of(table);
-    int start = 0;
-    while (start < words.size() - 1 && isTag(words, start)) {
-      start++;
-    }
-    int shared = suffixes.getOrDefault(Names.last(words), 0);
-    return Names.stems(
-        words.subList(
-            start,
-            words.size() - (start < words.size() - 1 && shared > 2 && shared * 2 > size ? 1 : 0)));
+    return cores.computeIfAbsent(
+        table.name().name(),
+        name -> {
+          List<String> words = names.of(table);
+          int start = 0;
+          while (start < words.size() - 1 && isTag(table, start)) {
+            start++;
+          }
+          int shared = suffixes.getOrDefault(Names.last(words), 0);
+          return names
+              .stems(table)
+              .subList(
+                  start,
+                  words.size()
+                      - (start < words.size() - 1 && shared > 2 && shared * 2 > size ? 1 : 0));
+        });
   }
 
   /** A word that most tables start with, or a short one that several do and that names no table. */
-  private boolean isTag(List<String> words, int at) {
-    String prefix = key(words, at + 1);
+  private boolean isTag(Table table, int at) {
+    String prefix = start(table, at + 1);
     int shared = prefixes.getOrDefault(prefix, 0);
-    return !whole.contains(prefix)
+    return !whole.containsKey(prefix)
         && ((shared > 1 && shared * 2 > size)
-            || (at == 0 && words.get(0).length() <= (shared > 2 ? LONGEST_TAG : 1)));
+            || (at == 0 && names.of(table).get(0).length() <= (shared > 2 ? LONGEST_TAG : 1)));
   }
 
   /** How many tables are named after this one, as its details. */
-  int followers(Table table) {
-    return prefixes.getOrDefault(key(names.of(table), names.of(table).size()), 0);
+  private int followers(Table table) {
+    return prefixes.getOrDefault(start(table, names.of(table).size()), 0);
+  }
+
+  /** The tables that this one is named after as a detail, the shortest name first. */
+  Stream<Table> heads(Table table) {
+    return IntStream.range(1, names.of(table).size())
+        .mapToObj(end -> whole.get(start(table, end)))
+        .filter(Objects::nonNull);
   }
 
   /** The tables that these words may name in a column of {@code from}. */
@@ -114,16 +150,15 @@ final class TableAliases {
     if (subject.isEmpty() || Character.isDigit(subject.get(0).charAt(0))) {
       return List.of();
     }
-    List<String> context = names.of(from);
+    List<String> context = names.stems(from);
     List<Match> matches = new ArrayList<>();
     for (String spelling : spellings.computeIfAbsent(subject, Names::spellings)) {
       List<Alias> found = aliases.getOrDefault(spelling, List.of());
       for (int shared = 1; found.size() > MOST_NAMESAKES && shared <= context.size(); shared++) {
-        found = aliases.getOrDefault(key(context, shared) + spelling, found);
+        found = aliases.getOrDefault(start(from, shared) + spelling, found);
       }
       if (found.size() <= MOST_NAMESAKES) {
-        found.forEach(
-            alias -> matches.add(new Match(alias.table(), doubt(alias, Names.stems(context)))));
+        found.forEach(alias -> matches.add(new Match(alias.table(), doubt(alias, context))));
       }
     }
     return matches;
@@ -134,28 +169,30 @@ final class TableAliases {
    * the referring table.
    */
   private double doubt(Alias alias, List<String> context) {
-    List<String> words = names.of(alias.table());
+    Table table = alias.table();
+    List<String> stems = names.stems(table);
     double doubt = 0;
     for (int at = 0; at < alias.start(); at++) {
-      String prefix = key(words, at + 1);
+      String prefix = start(table, at + 1);
       doubt +=
-          context.contains(Words.stem(words.get(at)))
+          context.contains(stems.get(at))
               ? 0.01
-              : isTag(words, at)
+              : isTag(table, at)
                   ? 0.06
-                  : whole.contains(prefix)
+                  : whole.containsKey(prefix)
                       ? 0.45
                       : prefixes.getOrDefault(prefix, 0) > 2 ? 0.15 : 0.3;
     }
-    if (doubt > 0.05 && Vocabulary.ANYTHING.contains(Words.stem(words.get(alias.start())))) {
+    if (doubt > 0.05 && Vocabulary.ANYTHING.contains(stems.get(alias.start()))) {
       doubt += 0.3;
     }
-    if (alias.end() < words.size()) {
-      int shared = suffixes.getOrDefault(Names.last(words), 0);
+    if (alias.end() < stems.size()) {
+      int shared = suffixes.getOrDefault(Names.last(names.of(table)), 0);
       doubt += shared * 2 > size ? 0.01 : (shared > 2 ? 0.25 : 0.4) + (doubt > 0.2 ? 0.3 : 0);
     }
     return doubt
-        - Math.min(0.2, 0.04 * Math.log1p(followers(alias.table()))) * Math.min(1, doubt * 5);
+        - Math.min(0.2, 0.04 * Math.log1p(followers(table))) * Math.min(1, doubt * 5)
+        + (alias.turned() ? 0.17 : 0);
   }
 
   boolean knows(String spelling) {

@@ -13,7 +13,7 @@ final class Vocabulary {
 
   /** The person whom a row belongs to. */
   static final Set<String> OWNERS =
-      stems("author owner poster creator reporter submitter sender starter");
+      stems("author owner poster creator reporter submitter sender starter actor");
 
   /** Other people that a row names. */
   static final Set<String> PARTICIPANTS =
@@ -64,5 +64,13 @@ final class Vocabulary {
     return (PEOPLE.contains(stem) && !stem.equals("account"))
         || OWNERS.contains(stem)
         || PARTICIPANTS.contains(stem);
+  }
+
+  /**
+   * Whether a word is formed as those for someone who does something are: {@code tester}, {@code
+   * executor}.
+   */
+  static boolean isAgent(String stem) {
+    return stem.length() > 5 && (stem.endsWith("er") || stem.endsWith("or"));
   }
 }

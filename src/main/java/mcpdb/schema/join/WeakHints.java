@@ -54,8 +54,15 @@ final class WeakHints {
   /** {@code found} are the links that the column's name gave by itself. */
   List<Link> links(Reference from, List<Link> found) {
     List<String> subject = Names.stems(from.subject());
-    String role = from.reading().head() == 0 ? subject.get(0) : Names.last(subject);
-    boolean person = Vocabulary.isPerson(role) && from.reading().subject().size() <= 3;
+    String role =
+        from.reading().head() == 0
+            ? subject.get(0)
+            : subject.get(
+                subject.size() - (subject.size() > 1 && Names.last(subject).equals("to") ? 2 : 1));
+    boolean person =
+        (Vocabulary.isPerson(role)
+                || (found.isEmpty() && from.isMarked() && Vocabulary.isAgent(role)))
+            && from.reading().subject().size() <= 3;
     boolean isOwnKey =
         from.keys()
             .primary(from.table())
@@ -71,6 +78,9 @@ final class WeakHints {
                 wanted.stream(),
                 from.keys().people().filter(people -> person && !isWanted(people)).stream())
             .toList()) {
+      if (found.isEmpty() && !isOwnKey) {
+        namesake(from, parent).ifPresent(links::add);
+      }
       SchemaKeys.Target target =
           from.sameName(parent, 0)
               .or(() -> keysOf(parent).fitting(parent, from.column(), person))
@@ -96,7 +106,8 @@ final class WeakHints {
               .orElse(0);
       double doubt =
           DoubleStream.of(
-                      person ? asPerson(role, parent) : byLikeness(from, parent),
+                      person ? asPerson(role, parent) : NONE,
+                      person && Vocabulary.isPerson(role) ? NONE : byLikeness(from, parent),
                       byKeyName(from, target, found.isEmpty()),
                       asAnything(from))
                   .min()
@@ -111,7 +122,7 @@ final class WeakHints {
                 parent,
                 List.of(target.key().name()),
                 Link.Origin.NAME,
-                Math.min(doubt, 0.45),
+                Math.min(doubt, Vocabulary.isPerson(role) ? 0.9 : 0.45),
                 "",
                 kind.get().name(),
                 List.of()));
@@ -130,7 +141,9 @@ final class WeakHints {
   private boolean sharesKey(Reference from, SchemaKeys.Target target) {
     SchemaKeys keys = from.keys();
     return !Keys.isGenerated(from.column())
-        && (target.key().name().equalsIgnoreCase(from.column().name())
+        && ((target.key().name().equalsIgnoreCase(from.column().name())
+                && (keys.spread(from.column().name()) < 0.4
+                    || keys.isAlike(from.subject(), target.table())))
             || (names.isDetail(from.table(), target.table())
                 && from.table().columns().stream()
                     .map(column -> keys.convention.read(column.name()).subject())
@@ -141,7 +154,8 @@ final class WeakHints {
   private double asPerson(String role, Table parent) {
     List<String> table = keysOf(parent).aliases.core(parent);
     return Vocabulary.PEOPLE.contains(Names.last(table))
-        ? (Vocabulary.PARTICIPANTS.contains(role) ? 0.25 : 0.15) + 0.1 * (table.size() - 1)
+        ? (!Vocabulary.isPerson(role) ? 0.55 : Vocabulary.PARTICIPANTS.contains(role) ? 0.25 : 0.15)
+            + 0.1 * (table.size() - 1)
         : NONE;
   }
 
@@ -165,7 +179,9 @@ final class WeakHints {
       return (Names.resembles(word, head) || subject.size() == 1 ? 0.4 : 0.6)
           + 0.05 * (subject.size() + table.size() - 2);
     }
-    return table.stream().anyMatch(each -> Names.resembles(word, each)) ? 0.8 : NONE;
+    return Names.abbreviates(word, head)
+        ? 0.55 + 0.05 * (subject.size() + table.size() - 2)
+        : table.stream().anyMatch(each -> Names.resembles(word, each)) ? 0.8 : NONE;
   }
 
   /** The column is named as the parent's key is, or by the parent's initials. */
@@ -232,7 +248,34 @@ final class WeakHints {
                     && KeyType.of(from.column()) == KeyType.TEXT
                     && (KeyType.of(target.key()) == KeyType.INTEGER
                         || KeyType.of(target.key()) == KeyType.UUID)
-                    && Names.stems(from.subject()).equals(keysOf(parent).aliases.core(parent)))
+                    && keysOf(parent).aliases.find(from.subject(), from.table()).stream()
+                        .anyMatch(
+                            match ->
+                                match.doubt() < 0.15 && match.table().name().equals(parent.name())))
         .map(target -> target.plus(0.3));
+  }
+
+  /**
+   * As a last resort, two tables that were asked for may share a rare text, such as a checksum or a
+   * login.
+   */
+  private Optional<Link> namesake(Reference from, Table parent) {
+    Column column = from.column();
+    return parent
+        .column(column.name())
+        .filter(
+            same ->
+                isWanted(from.table())
+                    && isWanted(parent)
+                    && from.table().name().compareTo(parent.name()) != 0
+                    && KeyType.of(column) == KeyType.TEXT
+                    && KeyType.of(same) == KeyType.TEXT
+                    && Keys.isIndexed(parent, same.name())
+                    && !parent.isUnique(List.of(same.name()))
+                    && (!from.isIndexed() || from.table().name().compareTo(parent.name()) > 0)
+                    && from.keys().spread(column.name()) < 0.15
+                    && !Vocabulary.LABELS.containsAll(Names.stems(from.subject())))
+        .map(
+            same -> from.to(new SchemaKeys.Target(parent, same, List.of(), 1.2), Link.Origin.NAME));
   }
 }

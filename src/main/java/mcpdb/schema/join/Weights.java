@@ -3,7 +3,6 @@ package mcpdb.schema.join;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,6 +26,7 @@ final class Weights {
 
   private static final double UNRELATED_ROWS = 2.2;
   private final LinkGraph graph;
+  private final Shapes shapes;
   private final Map<Link.Id, List<Sample>> samples;
   private final Set<TableName> wanted;
 
@@ -38,9 +38,11 @@ final class Weights {
   private final boolean populated;
   private final Map<TableName, Long> counted = new HashMap<>();
   private final IdentityHashMap<Link, Double> costs = new IdentityHashMap<>();
+  private final IdentityHashMap<Link, Boolean> oneToOne = new IdentityHashMap<>();
 
   Weights(LinkGraph graph, List<Table> wanted, Map<Link.Id, List<Sample>> samples) {
     this.graph = graph;
+    this.shapes = new Shapes(graph);
     this.samples = samples;
     this.wanted = wanted.stream().map(Table::name).collect(toSet());
     fewestRows = wanted.stream().mapToLong(Table::estimatedRows).min().orElse(0);
@@ -83,7 +85,7 @@ final class Weights {
       return 0.3;
     }
     Sample sample = sample(link).orElse(null);
-    double doubt = link.isVouchedFor() ? 0 : 0.08 + link.doubt();
+    double doubt = link.isVouchedFor() ? 0 : 0.03 + link.doubt() * (1.2 + 0.2 * link.doubt());
     if (sample != null && !link.isVouchedFor()) {
       if (isDisproved(link, sample)) {
         return RULED_OUT;
@@ -106,18 +108,18 @@ final class Weights {
         sample != null && sample.rows() > 0
             ? (link.isNullable() ? 0.04 : 0)
                 + 0.9 * Math.pow(1 - (double) sample.filled() / (double) sample.rows(), 2)
-            : link.isNullable() ? 0.1 : 0;
+            : link.isNullable() ? 0.16 : 0;
     double owning =
         link.actions().contains("delete cascade")
             ? -0.06
-            : link.actions().contains("delete set null") ? 0.12 : 0;
+            : link.actions().contains("delete set null") ? 0.18 : 0;
     return 1
         + doubt
         - use
         + optional
         + owning
-        + new Shapes(graph).role(link) * (1 - use)
-        + (Keys.isIndexed(link.child(), link.column()) ? 0 : 0.04);
+        + shapes.role(link) * (1 - use)
+        + shapes.oddness(link);
   }
 
   private boolean isDisproved(Link link, Sample sample) {
@@ -146,7 +148,7 @@ final class Weights {
       return List.of();
     }
     List<List<String>> spellings =
-        List.of(graph.core(link.parent()), Names.stems(graph.names.of(link.parent())));
+        List.of(graph.core(link.parent()), graph.names.stems(link.parent()));
     List<Sample> named =
         parts(link).stream()
             .filter(
@@ -165,43 +167,49 @@ final class Weights {
   double at(Table table, List<Link> links) {
     List<Link> up = links.stream().filter(link -> link.startsAt(table)).toList();
     int children = links.size() - up.size();
-    if (up.stream().map(Link::columns).distinct().count() < up.size()) {
+    if (up.stream().map(Link::column).distinct().count() < up.size()) {
       return RULED_OUT;
     }
-    double unrelated = Math.max(0, branches(table, links).size() - 1);
-    if (isWanted(table) || links.size() < 2) {
-      return 0.7 * unrelated
-          - (up.size() > 1 && up.stream().allMatch(link -> isWanted(link.parent())) ? 0.2 : 0);
-    }
+    List<Link> branches = branches(table, links);
+    double unrelated = Math.max(0, branches.size() - 1);
     double hub = Math.log(1 + graph.referrers(table));
+    if (isWanted(table) || links.size() < 2) {
+      return (0.7 + 0.12 * hub) * unrelated
+          - (up.size() > 1 && up.stream().allMatch(link -> isWanted(link.parent())) ? 0.35 : 0);
+    }
     // Nobody asked for this table, so what speaks against its keys counts twice.
     double cost =
         links.stream()
-                    .mapToDouble(link -> Math.max(0, of(link) - (link.isVouchedFor() ? 1.0 : 1.12)))
+                    .mapToDouble(link -> Math.max(0, of(link) - (link.isVouchedFor() ? 1.08 : 1.2)))
                     .sum()
                 * 0.8
             + emptiness(table)
             + (Vocabulary.any(graph.core(table), Vocabulary.TRACES) ? 0.8 : 0);
     if (up.size() >= 2) {
-      cost += new Shapes(graph).bridge(table, up) + 0.12 * hub;
+      cost += shapes.bridge(table, up) + 0.14 * hub;
+    } else if (up.size() == 1 && children == 1) {
+      cost += 0.04 * hub - (links.stream().anyMatch(Link::isNullable) ? 0.15 : 0.25);
+    } else if (up.isEmpty() && branches.isEmpty()) {
+      // Two tables that each add columns to a third mostly do so for different rows.
+      cost += 0.4;
     }
-    return cost
-        + (children > 1 ? 0.1 * hub : 0)
+    return 0.15
+        + cost
+        + (children > 1 ? 0.12 * hub : 0)
         + unrelated
-            * (branches(table, links).stream().anyMatch(this::extendsParent)
+            * (branches.stream().anyMatch(shapes::extendsParent)
                 ? 0.5
-                : UNRELATED_ROWS + 0.2 * hub)
-        + (children == 1 && up.size() == 1
-            ? (links.stream().anyMatch(Link::isNullable) ? -0.1 : -0.3)
-            : 0);
+                : UNRELATED_ROWS + 0.2 * hub);
   }
 
   /**
    * The links to children with many rows each. Two of them pair rows that share nothing but this
    * parent.
    */
-  static List<Link> branches(Table table, List<Link> links) {
-    return links.stream().filter(link -> !link.startsAt(table) && !link.isOneToOne()).toList();
+  List<Link> branches(Table table, List<Link> links) {
+    return links.stream()
+        .filter(link -> !link.startsAt(table) && !oneToOne.computeIfAbsent(link, Link::isOneToOne))
+        .toList();
   }
 
   private double emptiness(Table table) {
@@ -265,14 +273,5 @@ final class Weights {
   /** Whether the tables asked for have rows, so that an empty table says something. */
   boolean isPopulated() {
     return populated;
-  }
-
-  /**
-   * Whether the child is a part of its parent, such as its translations: named after it, and keyed
-   * by it.
-   */
-  private boolean extendsParent(Link link) {
-    return Collections.indexOfSubList(graph.core(link.child()), graph.core(link.parent())) == 0
-        && Keys.primary(link.child(), graph.names).contains(link.column());
   }
 }

@@ -2,16 +2,16 @@ package mcpdb.tool.browse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import mcpdb.connection.DriverProvider;
 import mcpdb.connection.LeasedDriver;
-import mcpdb.domain.call.Threads;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.catalog.Catalog;
 import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.CatalogRequest.Part;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.mask.MaskedCatalog;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.SqlDriver;
@@ -49,15 +49,23 @@ public final class FindJoinsTool extends DatabaseScopedTool {
         db.driver() instanceof DocumentDriver
             ? new LookupPipeline()
             : new FromClause(db.driver()::quote, need(db, SqlDriver.class).joinEvidence()::literal);
-    CompletableFuture<List<JoinUse>> uses =
-        CompletableFuture.supplyAsync(
-                () ->
-                    db.driver() instanceof SqlDriver sql
-                        ? JoinSamples.briefly(db, sql.joinEvidence()::uses)
-                        : List.<JoinUse>of(),
-                Threads.WORKERS)
-            .exceptionally(failure -> List.of());
-    Catalog catalog = db.catalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
+    Deferred<Catalog> read =
+        new Deferred<>(
+            db.lease(),
+            lease ->
+                MaskedCatalog.of(
+                    db.driver()
+                        .catalog(
+                            lease,
+                            CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS)),
+                    lease.masks()));
+    Deferred<List<JoinUse>> uses =
+        new Deferred<>(
+            db.lease(),
+            lease ->
+                db.driver() instanceof SqlDriver sql ? sql.joinEvidence().uses(lease) : List.of());
+    db.driver().readAll(db.lease(), List.of(read, uses));
+    Catalog catalog = read.get();
     List<Table> tables = TableLookup.within(catalog, arguments.strings("tables"), db).all();
     Notes written = notes.of(db);
     List<JoinUse> known =
@@ -65,8 +73,7 @@ public final class FindJoinsTool extends DatabaseScopedTool {
             written.all().isEmpty()
                 ? List.of()
                 : new NoteIndex(written, catalog, db.lease().masks()).joins());
-    db.lease().await(uses);
-    known.addAll(uses.getNow(List.of()));
+    known.addAll(uses.get());
     JoinReply reply =
         new Joins(catalog, tables, known, db.lease()::checkActive).find(JoinSamples.of(db), syntax);
     return report(

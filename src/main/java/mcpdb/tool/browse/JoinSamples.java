@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
@@ -23,6 +22,7 @@ import mcpdb.domain.error.ToolException;
 import mcpdb.domain.rows.ResultColumn;
 import mcpdb.domain.rows.RowSink;
 import mcpdb.driver.DocumentDriver;
+import mcpdb.driver.JoinEvidence;
 import mcpdb.driver.SqlDriver;
 import mcpdb.json.Json;
 import mcpdb.schema.join.FromClause;
@@ -35,9 +35,6 @@ import org.jspecify.annotations.Nullable;
  * Reads the samples behind a join's links. They pass the same guard and masks as a user's reads.
  */
 abstract class JoinSamples implements Sample.Reader {
-  /** Evidence is not worth more of the user's time, or of the server's. */
-  static final int MILLIS = 2000;
-
   final LeasedDriver db;
 
   private JoinSamples(LeasedDriver db) {
@@ -48,12 +45,6 @@ abstract class JoinSamples implements Sample.Reader {
     return db.driver() instanceof SqlDriver sql
         ? new Sql(db, sql)
         : new Documents(db, (DocumentDriver) db.driver());
-  }
-
-  /** Runs work under a short time limit of its own. */
-  static <T> T briefly(LeasedDriver db, Function<Lease, T> work) {
-    int millis = (int) Math.min(MILLIS, db.lease().remainingMillis() / 3 + 1);
-    return db.lease().call().lease(db.limits().withQueryTimeout(millis), Lease.Purpose.READ, work);
   }
 
   /**
@@ -74,8 +65,8 @@ abstract class JoinSamples implements Sample.Reader {
                             .noneMatch(column -> isMasked(link.parent(), column)))
             .toList();
     IdentityHashMap<Link, List<Sample>> samples = new IdentityHashMap<>();
-    briefly(
-        db,
+    JoinEvidence.briefly(
+        db.lease(),
         lease -> {
           read(lease, allowed, samples);
           return samples;

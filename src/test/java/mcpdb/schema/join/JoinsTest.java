@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,6 +30,11 @@ class JoinsTest {
   private final List<Table> tables = new ArrayList<>();
   private final List<JoinUse> uses = new ArrayList<>();
 
+  /** By the name of a table or a column. */
+  private final Map<String, String> comments = new HashMap<>();
+
+  private final Map<String, Index> secondKeys = new HashMap<>();
+
   /**
    * The first column is the primary key, with {@code +} between its parts. A column is {@code name}
    * or {@code name:type}, and {@code ?} marks a nullable one.
@@ -46,7 +52,7 @@ class JoinsTest {
                         parts[0].endsWith("?"),
                         "",
                         "",
-                        "",
+                        comments.getOrDefault(parts[0], ""),
                         List.of()))
             .toList();
     Index primary =
@@ -67,9 +73,9 @@ class JoinsTest {
             TableNames.readings(name).get(0),
             "table",
             -1,
-            "",
+            comments.getOrDefault(name, ""),
             all,
-            List.of(primary),
+            Stream.concat(Stream.of(primary), Stream.ofNullable(secondKeys.get(name))).toList(),
             List.of(),
             Map.of(),
             Map.of()));
@@ -305,5 +311,78 @@ class JoinsTest {
     table("posts", "id");
     table("likes", "id", "target_type", "target_id");
     assertThat(find("likes", "posts")).startsWith("-- A guess").contains("ON l.target_id = p.id\n");
+  }
+
+  private void index(String table, String column, Index.Kind kind) {
+    secondKeys.put(
+        table,
+        new Index("second", List.of(new Index.Key(column, false)), kind, "", "", "", false, true));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "承运商信息表,承运商id",
+    "承运商/司机表,所属承运商编号",
+    "'',FK to haulier",
+    "'',The {haulier}.id that ships it",
+    "'',See haulier.id"
+  })
+  void aCommentShowsAKeyThatNoNameReveals(String ofTable, String ofColumn) {
+    comments.putAll(Map.of("haulier", ofTable, "partner_id", ofColumn));
+    table("haulier", "id");
+    table("parcel", "id", "partner_id");
+    assertThat(find("parcel", "haulier"))
+        .startsWith("FROM parcel p\nJOIN haulier h ON p.partner_id = h.id");
+  }
+
+  @Test
+  void aCommentThatOnlyMentionsATableShowsNoKey() {
+    comments.put("slot_id", "Chosen by the haulier on arrival");
+    table("haulier", "id");
+    table("parcel", "id", "slot_id");
+    assertThatThrownBy(() -> find("parcel", "haulier")).hasMessageContaining("no chain of keys");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "division,div_id",
+    "warehouse,wrhs_id",
+    "users,inspector_id",
+    "crate_loose,loose_crate_id"
+  })
+  void aNameMayBeShortenedTurnedRoundOrARole(String parent, String column) {
+    table(parent, "id");
+    table("parcel", "id", column);
+    assertThat(find("parcel", parent)).contains("ON p." + column + " = ");
+  }
+
+  @Test
+  void aSecondKeyIsJoinedToItsNamesakeAndNotToThePrimaryKey() {
+    index("pump", "pump_asset_id", Index.Kind.UNIQUE);
+    table("pump", "pump_id", "pump_asset_id");
+    table("reading", "reading_id", "pump_asset_id");
+    assertThat(find("reading", "pump"))
+        .startsWith("FROM reading r\nJOIN pump p ON r.pump_asset_id = p.pump_asset_id");
+  }
+
+  @Test
+  void aTableIsCalledWhatItsDetailsCallIt() {
+    table("driver_card", "id");
+    table("driver_card_scan", "id", "driver_id");
+    table("driver_card_photo", "id", "driver_id");
+    table("trip", "id", "driver_id");
+    List.of("route", "stop", "vehicle").forEach(name -> table(name, "id"));
+    assertThat(find("trip", "driver_card"))
+        .startsWith("FROM trip t\nJOIN driver_card d ON t.driver_id = d.id");
+  }
+
+  @Test
+  void aRareSharedTextIsAGuess() {
+    index("scan", "checksum", Index.Kind.PLAIN);
+    table("upload", "id", "checksum:text");
+    table("scan", "id", "checksum:text");
+    assertThat(find("upload", "scan"))
+        .startsWith("-- A guess")
+        .contains("ON u.checksum = s.checksum");
   }
 }
