@@ -16,6 +16,24 @@ record Exposure(Relation relation, Set<String> masked, String condition) {
     return masked.contains(column.strip().toLowerCase(Locale.ROOT));
   }
 
+  /** Whether a name with dots in it holds a masked column's, as that of a subcolumn does. */
+  boolean masksPartOf(String name) {
+    return name.contains(".")
+        && masked.stream().anyMatch(column -> ("." + name + ".").contains("." + column + "."));
+  }
+
+  /**
+   * Whether a masked column's name starts with this path, as a nested column's does with its
+   * parent's.
+   */
+  boolean masksBelow(String path) {
+    return masked.stream()
+        .anyMatch(
+            column ->
+                column.startsWith(path)
+                    && (column.length() == path.length() || column.charAt(path.length()) == '.'));
+  }
+
   /** One of its columns, as a reply names it. */
   String origin(String column) {
     return relation.name().name() + "." + column;

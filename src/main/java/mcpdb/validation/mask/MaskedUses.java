@@ -60,7 +60,10 @@ final class MaskedUses {
 
   private void check(int index) {
     Token token = tokens.get(index);
-    String origin = token.isName() ? origins.get(token.folded()) : null;
+    String origin =
+        token.isName()
+            ? origins.getOrDefault(nestedName(index), origins.get(token.folded()))
+            : null;
     if (token.is("natural") && !origins.isEmpty()) {
       throw Masks.refusal(
           "A NATURAL JOIN may compare it, and comparing", origins.values().iterator().next());
@@ -71,6 +74,12 @@ final class MaskedUses {
         && !text.belongsToPlainTable(index, aliases.contains(token.folded()))) {
       checkUse(index, origin);
     }
+  }
+
+  /** With the name in front of it, since a nested column's own name holds a dot. */
+  private String nestedName(int index) {
+    return (Token.at(tokens, index - 1).is(".") ? Token.at(tokens, index - 2).folded() + "." : "")
+        + tokens.get(index).folded();
   }
 
   private boolean isColumn(int index) {

@@ -92,7 +92,21 @@ final class SqlText {
 
   /** Whether any token could name a masked column. SQLite takes even a string for a name. */
   boolean names(Exposure exposure) {
-    return IntStream.range(0, tokens.size()).anyMatch(i -> exposure.masks(tokens.get(i).text()));
+    return IntStream.range(0, tokens.size()).anyMatch(i -> names(exposure, i));
+  }
+
+  /**
+   * ClickHouse reads a part of the column a as {@code `a.b`}, and the column {@code `a.b`} as a.b
+   * or in a.
+   */
+  boolean names(Exposure exposure, int index) {
+    Token token = tokens.get(index);
+    Token member = Token.at(tokens, index + 1).is(".") ? Token.at(tokens, index + 2) : Token.NONE;
+    return exposure.masks(token.text())
+        || (token.isName()
+            && (exposure.masksPartOf(token.folded())
+                || exposure.masksBelow(
+                    member.isName() ? token.folded() + "." + member.folded() : token.folded())));
   }
 
   /**

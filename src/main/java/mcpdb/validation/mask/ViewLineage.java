@@ -89,8 +89,10 @@ final class ViewLineage {
                   String name = query.tokens.get(i).text();
                   boolean qualified = Token.at(query.tokens, i - 1).is(".");
                   return !Token.at(query.tokens, i - 1).is("as")
-                      && ((!qualified && aliases.contains(name))
-                          || (guarded.stream().anyMatch(exposure -> exposure.masks(name))
+                      && ((!qualified
+                              && (aliases.contains(name)
+                                  || aliases.contains(name.split("\\.", 2)[0])))
+                          || (guarded.stream().anyMatch(exposure -> query.names(exposure, i))
                               && !(qualified && query.belongsToPlainTable(i, false))));
                 });
     if (uses) {

@@ -11,7 +11,7 @@ import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Test;
 
-/** Forms of one dialect in which a comparison would work on the mask, and so answer wrongly. */
+/** Forms of one dialect that could get past a mask, or work on it and so answer wrongly. */
 class MaskedUsesIT {
   private static McpClient masking(SqlDatabase database) {
     String url =
@@ -81,6 +81,53 @@ class MaskedUsesIT {
                   .query("with lower(name) as n select email from customer where n = 'ada'")
                   .cell())
           .isEqualTo("***");
+    }
+  }
+
+  @Test
+  void aPartOfAMaskedColumnIsMaskedUnderEachOfItsNames() {
+    String url =
+        ClickhouseDatabase.INSTANCE.fresh(
+            "create table t (id Int32, home Tuple(street String, zip Int32), tags Map(String, String), pets Nested(chip String, sort String)) engine MergeTree order by id",
+            "insert into t values (1, ('zq1', 5), {'k': 'zq2'}, ['zq3'], ['cat'])",
+            "create view streets as select id, `home.street` as s from t",
+            "create view chips as select id, pets.chip as c from t",
+            "create view chipped as select id, p.chip as c from t array join pets as p",
+            "create materialized view pet_chips engine Memory populate as select pets.chip as chip from t",
+            "create view whole as select id, pets as p from t");
+    try (McpClient open = McpClient.on(url);
+        McpClient client =
+            McpClient.start(
+                McpClient.Mode.IN_PROCESS,
+                Map.of("DB_URL", url, "DB_MASK", "t.home,t.tags,t.pets.chip"))) {
+      assertThat(
+              List.of(
+                  "select `home.street` from t",
+                  "select t.`home.street` from t",
+                  "select `tags.values` from t",
+                  "select pets.chip from t",
+                  "select `pets.chip` from t",
+                  "select pets from t",
+                  "select p.chip from t array join pets as p",
+                  "select s from streets",
+                  "select c from chips",
+                  "select c from chipped",
+                  "select p from whole",
+                  "select `pets`.`chip` from t",
+                  "select t.pets.chip from t",
+                  "select chip from pet_chips"))
+          .allSatisfy(
+              sql -> {
+                assertThat(open.query(sql).text()).as(sql).contains("zq");
+                assertThat(client.query(sql).text()).as(sql).doesNotContain("zq");
+              });
+      assertThat(client.query("select pets.chip from t").ok())
+          .contains("***", "masked: t.pets.chip");
+      assertRefused(client, "select length(pets.chip) from t");
+      assertThat(client.query("select id, s from streets").rows())
+          .containsExactly(List.of("1", "***"));
+      assertThat(client.query("select id from t").cell()).isEqualTo("1");
+      assertThat(client.query("select pets.sort from t").cell()).isEqualTo("['cat']");
     }
   }
 }
