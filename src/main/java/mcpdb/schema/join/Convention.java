@@ -38,6 +38,11 @@ final class Convention {
           ? subject.subList(1, subject.size())
           : subject;
     }
+
+    /** The same for names that mean the same; it ends in a space if the name has a marker. */
+    String spelling() {
+      return Names.spellings(subject).get(0) + (marker.isEmpty() ? "" : " ");
+    }
   }
 
   private final Names names;

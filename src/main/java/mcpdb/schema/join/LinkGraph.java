@@ -105,7 +105,7 @@ final class LinkGraph {
   private void settle(Link link) {
     known.computeIfAbsent(link.child().name(), name -> new HashSet<>()).add(link.column());
     Optional.ofNullable(schemas.get(link.child().name().schema()))
-        .ifPresent(keys -> keys.learn(link));
+        .ifPresent(keys -> keys.precedents.learn(link));
   }
 
   private void use(JoinUse use, TableNames resolver) {

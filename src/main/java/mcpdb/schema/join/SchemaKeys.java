@@ -2,7 +2,6 @@ package mcpdb.schema.join;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +36,7 @@ final class SchemaKeys {
 
   final TableAliases aliases;
   final Convention convention;
+  final Precedents precedents;
   private final Comments comments;
   private final Names names;
   private final Map<String, Integer> columnNames = new HashMap<>();
@@ -45,13 +45,13 @@ final class SchemaKeys {
   private final Optional<Table> people;
   private final Map<TableName, Target> primary = new HashMap<>();
   private final Map<String, List<Target>> byKeyName = new HashMap<>();
-  private final Map<String, Map<TableName, Integer>> precedents = new HashMap<>();
 
   SchemaKeys(List<Table> tables, Names names, Runnable checkActive) {
     this.names = names;
     List<Table> stored = tables.stream().filter(table -> !table.isView()).toList();
     aliases = new TableAliases(stored, names, checkActive);
     convention = new Convention(stored, aliases, names, checkActive);
+    precedents = new Precedents(convention);
     comments = new Comments(stored, aliases, names);
     size = stored.size();
     people =
@@ -70,28 +70,7 @@ final class SchemaKeys {
     primary.values().stream()
         .filter(target -> !target.scope().isEmpty())
         .forEach(target -> register(target.key(), target));
-    stored.forEach(this::learnFromDetail);
-  }
-
-  /**
-   * What a detail calls the table that it is named after, others may call it too: {@code user_id}
-   * in {@code user_login_role}.
-   */
-  private void learnFromDetail(Table detail) {
-    List<Table> heads = aliases.heads(detail).toList();
-    for (Column column : heads.isEmpty() ? List.<Column>of() : detail.columns()) {
-      Convention.Reading reading = convention.read(column.name());
-      if (!reading.marker().isEmpty()
-          && !reading.subject().isEmpty()
-          && !Keys.isGenerated(column)
-          && aliases.find(reading.subject(), detail).stream()
-              .noneMatch(match -> match.doubt() < 0.15)) {
-        heads.stream()
-            .filter(head -> isAlike(reading.subject(), head))
-            .findFirst()
-            .ifPresent(head -> learn(reading, head));
-      }
-    }
+    stored.forEach(table -> precedents.learnFromDetail(table, aliases));
   }
 
   /** The share of the other tables that have a column of this name. */
@@ -114,12 +93,8 @@ final class SchemaKeys {
     Convention.Reading reading = convention.read(key.name());
     if (!reading.subject().isEmpty()
         && !Vocabulary.LABELS.contains(Words.stem(key.name().toLowerCase(Locale.ROOT)))) {
-      byKeyName.computeIfAbsent(spelling(reading), same -> new ArrayList<>()).add(target);
+      byKeyName.computeIfAbsent(reading.spelling(), same -> new ArrayList<>()).add(target);
     }
-  }
-
-  private static String spelling(Convention.Reading reading) {
-    return Names.spellings(reading.subject()).get(0) + (reading.marker().isEmpty() ? "" : " ");
   }
 
   /** The column of the primary key that is the table's own, and not another table's. */
@@ -148,7 +123,7 @@ final class SchemaKeys {
                         column ->
                             own.size() == 1
                                 || Keys.isGenerated(column)
-                                || isAlike(convention.read(column.name()).subject(), table))
+                                || aliases.isAlike(convention.read(column.name()).subject(), table))
                     .findFirst())
         .map(
             column ->
@@ -184,21 +159,6 @@ final class SchemaKeys {
     return Optional.ofNullable(primary.get(table.name()));
   }
 
-  /** Remembers what a known key's name means here, for the undeclared ones of the same name. */
-  void learn(Link known) {
-    if (known.columns().size() == 1 && !known.isSelfReference()) {
-      learn(convention.read(known.column()), known.parent());
-    }
-  }
-
-  private void learn(Convention.Reading reading, Table parent) {
-    if (!reading.subject().isEmpty()) {
-      precedents
-          .computeIfAbsent(spelling(reading), same -> new HashMap<>())
-          .merge(parent.name(), 1, Integer::sum);
-    }
-  }
-
   /** The keys that a column of {@code from} with these words in its name may refer to. */
   List<Target> named(List<String> subject, String marker, Table from) {
     List<Target> found = new ArrayList<>();
@@ -229,12 +189,12 @@ final class SchemaKeys {
                           List.of(),
                           match.doubt() + (looksLikeAKey(key) ? 0.2 : 0.35))));
     }
-    String spelling = spelling(new Convention.Reading(subject, marker, 0));
+    String spelling = new Convention.Reading(subject, marker, 0).spelling();
     List<Target> namesakes = byKeyName.getOrDefault(spelling, List.of());
     if (namesakes.size() <= MOST_NAMESAKES) {
       long generated = namesakes.stream().filter(target -> Keys.isGenerated(target.key())).count();
       for (Target target : namesakes) {
-        boolean alike = isAlike(subject, target.table());
+        boolean alike = aliases.isAlike(subject, target.table());
         double rivals =
             generated > 0 && !Keys.isGenerated(target.key())
                 ? 0.4
@@ -257,13 +217,11 @@ final class SchemaKeys {
                         + 0.03 * unshared(target.table(), from)));
       }
     }
-    Map<TableName, Integer> before = precedents.getOrDefault(spelling, Map.of());
-    double all = before.values().stream().mapToInt(n -> n).sum();
-    before.forEach(
-        (table, times) ->
+    precedents.forEach(
+        spelling,
+        (table, doubt) ->
             Optional.ofNullable(primary.get(table))
-                .ifPresent(
-                    target -> found.add(target.plus(0.05 + 0.9 * (1 - times / (all + 0.5))))));
+                .ifPresent(target -> found.add(target.plus(doubt))));
     return found;
   }
 
@@ -321,17 +279,6 @@ final class SchemaKeys {
     return Names.last(names.of(column.name())).matches(".*(id|key|code)");
   }
 
-  /** Whether the words are the table's, in full, shortened or as initials. */
-  boolean isAlike(List<String> subject, Table table) {
-    List<String> core = aliases.core(table);
-    String initials = core.stream().map(word -> word.substring(0, 1)).collect(joining());
-    return Names.stems(subject).stream()
-        .allMatch(
-            word ->
-                initials.endsWith(word)
-                    || core.stream().anyMatch(own -> Names.resembles(own, word)));
-  }
-
   /**
    * Whether any run of a column's words names something here. Most columns fail this, and many
    * share their name.
@@ -355,9 +302,7 @@ final class SchemaKeys {
                           aliases.knows(spelling)
                               || Stream.of(spelling, spelling + " ")
                                   .anyMatch(
-                                      key ->
-                                          byKeyName.containsKey(key)
-                                              || precedents.containsKey(key)));
+                                      key -> byKeyName.containsKey(key) || precedents.knows(key)));
         });
   }
 

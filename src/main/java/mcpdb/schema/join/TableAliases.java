@@ -1,5 +1,6 @@
 package mcpdb.schema.join;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
@@ -197,5 +198,16 @@ final class TableAliases {
 
   boolean knows(String spelling) {
     return aliases.containsKey(spelling);
+  }
+
+  /** Whether the words are the table's, in full, shortened or as initials. */
+  boolean isAlike(List<String> subject, Table table) {
+    List<String> core = core(table);
+    String initials = core.stream().map(word -> word.substring(0, 1)).collect(joining());
+    return Names.stems(subject).stream()
+        .allMatch(
+            word ->
+                initials.endsWith(word)
+                    || core.stream().anyMatch(own -> Names.resembles(own, word)));
   }
 }

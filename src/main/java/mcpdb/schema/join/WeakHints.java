@@ -143,12 +143,13 @@ final class WeakHints {
     return !Keys.isGenerated(from.column())
         && ((target.key().name().equalsIgnoreCase(from.column().name())
                 && (keys.spread(from.column().name()) < 0.4
-                    || keys.isAlike(from.subject(), target.table())))
+                    || keys.aliases.isAlike(from.subject(), target.table())))
             || (names.isDetail(from.table(), target.table())
                 && from.table().columns().stream()
                     .map(column -> keys.convention.read(column.name()).subject())
                     .noneMatch(
-                        subject -> !subject.isEmpty() && keys.isAlike(subject, target.table()))));
+                        subject ->
+                            !subject.isEmpty() && keys.aliases.isAlike(subject, target.table()))));
   }
 
   private double asPerson(String role, Table parent) {
@@ -186,7 +187,7 @@ final class WeakHints {
 
   /** The column is named as the parent's key is, or by the parent's initials. */
   private double byKeyName(Reference from, SchemaKeys.Target target, boolean unexplained) {
-    boolean alike = keysOf(target.table()).isAlike(from.subject(), target.table());
+    boolean alike = keysOf(target.table()).aliases.isAlike(from.subject(), target.table());
     if (target.key().name().equalsIgnoreCase(from.column().name())) {
       return alike
           ? 0.15

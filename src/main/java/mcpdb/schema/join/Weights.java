@@ -223,9 +223,9 @@ final class Weights {
       return 0;
     }
     return rows > 0
-        ? 0.25
+        ? 0.35
             * Math.min(2, Math.max(0, Math.log10((double) Math.max(1, fewestRows) / (double) rows)))
-        : counted.containsKey(table.name()) ? 1.8 : fewestRows > 0 ? 1.2 : 0;
+        : counted.containsKey(table.name()) ? 3.0 : fewestRows > 0 ? 2.0 : 0;
   }
 
   /** Whether only a loose likeness of names speaks for a link. */
