@@ -28,8 +28,13 @@ public interface RoundTripContract extends Contract {
 
   /** Makes the tables that the calls name. */
   default String[] roundTripTables() {
-    return Stream.of("fresh", "Typo", "Tuned", "a", "b", "c")
-        .map(name -> "create table " + name + " (id int primary key, amount int)")
+    return Stream.of("fresh", "Typo", "Tuned", "a", "b", "c", "customer", "invoice")
+        .map(
+            name ->
+                "create table "
+                    + name
+                    + " (id int primary key, amount int"
+                    + (name.equals("invoice") ? ", customer_id int)" : ")"))
         .toArray(String[]::new);
   }
 
@@ -112,6 +117,12 @@ public interface RoundTripContract extends Contract {
         new Counted("list_tables", 1, client -> client.call("list_tables").ok()),
         new Counted("list_databases", 1, client -> client.call("list_databases").ok()),
         new Counted("sample_table", 2, client -> client.call("sample_table", "table", "b").ok()),
+        new Counted(
+            "find_joins",
+            2,
+            client ->
+                assertThat(client.call("find_joins", "tables", List.of("invoice", "customer")).ok())
+                    .contains("JOIN")),
         new Counted("diagnose", 2, client -> client.call("diagnose").ok()));
   }
 }

@@ -25,30 +25,6 @@ public record Session(
     String stopCommand,
     String application,
     String host) {
-  public Session(
-      String id,
-      String user,
-      State state,
-      double seconds,
-      double transactionSeconds,
-      String statement,
-      List<String> blockedBy,
-      String waitsFor,
-      String stopCommand) {
-    this(
-        id,
-        user,
-        state,
-        seconds,
-        transactionSeconds,
-        statement,
-        blockedBy,
-        waitsFor,
-        stopCommand,
-        "",
-        "");
-  }
-
   /** What the session is doing. */
   public enum State {
     RUNNING,

@@ -23,44 +23,6 @@ public record StatementLoad(
     double secondsAgo,
     String detail,
     double lockMillis) {
-  public StatementLoad(
-      String id,
-      String statement,
-      long calls,
-      double totalMillis,
-      long rowsRead,
-      long rowsReturned,
-      long pagesRead,
-      double secondsAgo,
-      String detail) {
-    this(
-        id,
-        statement,
-        calls,
-        totalMillis,
-        rowsRead,
-        rowsReturned,
-        pagesRead,
-        secondsAgo,
-        detail,
-        -1);
-  }
-
-  public StatementLoad(String statement, long calls, double totalMillis, String detail) {
-    this("", statement, calls, totalMillis, -1, -1, detail);
-  }
-
-  public StatementLoad(
-      String id,
-      String statement,
-      long calls,
-      double totalMillis,
-      long rowsRead,
-      long rowsReturned,
-      String detail) {
-    this(id, statement, calls, totalMillis, rowsRead, rowsReturned, -1, -1, detail);
-  }
-
   /**
    * What was added since an earlier look. Fewer calls mean that the count began again meanwhile.
    */

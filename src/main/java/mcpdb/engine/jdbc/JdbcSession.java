@@ -13,7 +13,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.error.UnknownNameException;
@@ -73,29 +72,6 @@ public abstract class JdbcSession implements SqlSession {
   /** Whether the failure means that the connection is dead. */
   protected boolean isBroken(SQLException failure) {
     return failure.getSQLState() != null && failure.getSQLState().startsWith("08");
-  }
-
-  /** False where the engine's read-only mode was asked for and did not read back. */
-  protected boolean holdsReadOnly() {
-    return true;
-  }
-
-  /** False where the engine's time limit did not. */
-  protected boolean holdsTimeLimit() {
-    return true;
-  }
-
-  @Override
-  public final List<String> cautions() {
-    return Stream.of(
-            holdsReadOnly()
-                ? ""
-                : "WARNING: read-only mode does not hold on this connection, as behind some proxies, so only statements that reach no stored function run",
-            holdsTimeLimit()
-                ? ""
-                : "WARNING: the server does not keep the time limit on this connection, so a statement runs on if this process or the link freezes")
-        .filter(line -> !line.isEmpty())
-        .toList();
   }
 
   /** Sets a statement up to stream, and to stop after the read's rows. */
@@ -227,7 +203,7 @@ public abstract class JdbcSession implements SqlSession {
   }
 
   /** Names the read that a failure belongs to, where several were sent at once. */
-  protected final void blame(@Nullable Read failed) {
+  public final void blame(@Nullable Read failed) {
     current = failed;
   }
 
@@ -282,7 +258,7 @@ public abstract class JdbcSession implements SqlSession {
   }
 
   /** Sends a text that may hold more than {@code read}, which gives the statement its settings. */
-  protected final void send(String sql, List<String> binds, @Nullable Read read, Results results)
+  public final void send(String sql, List<String> binds, @Nullable Read read, Results results)
       throws SQLException {
     long start = System.nanoTime();
     try (Statement statement =
@@ -309,7 +285,7 @@ public abstract class JdbcSession implements SqlSession {
     }
   }
 
-  protected final void trace(String sql, List<String> binds, long startNanos) {
+  public final void trace(String sql, List<String> binds, long startNanos) {
     lease().trace(BoundValues.inline(sql, binds, this::literal), startNanos);
   }
 
@@ -319,7 +295,7 @@ public abstract class JdbcSession implements SqlSession {
   }
 
   /** Hands a result to its read. Returns false if that left rows unread. */
-  protected final boolean deliver(ResultSet rows, Read read) throws SQLException {
+  public final boolean deliver(ResultSet rows, Read read) throws SQLException {
     ResultSetMetaData header = rows.getMetaData();
     List<ResultColumn> columns = new ArrayList<>();
     List<ColumnReader> readers = new ArrayList<>();
@@ -334,7 +310,7 @@ public abstract class JdbcSession implements SqlSession {
     return read.handler().take(new JdbcCursor(rows, columns, readers, lease()));
   }
 
-  protected static void passWarnings(Statement statement, Read read) throws SQLException {
+  public static void passWarnings(Statement statement, Read read) throws SQLException {
     for (SQLWarning warning = statement.getWarnings();
         warning != null;
         warning = warning.getNextWarning()) {

@@ -150,10 +150,7 @@ final class MysqlDefinitions implements Definitions {
 
   /** Whether the parenthesis at {@code open} lists the columns of a WITH query. */
   private static boolean namesColumns(List<Token> tokens, int open) {
-    int close = open;
-    while (close < tokens.size() && tokens.get(close).depth() >= tokens.get(open).depth()) {
-      close++;
-    }
+    int close = Token.closing(tokens, open);
     return Token.at(tokens, close + 1).is("as") && Token.at(tokens, close + 2).is("(");
   }
 

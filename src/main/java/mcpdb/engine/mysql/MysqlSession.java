@@ -1,18 +1,12 @@
 package mcpdb.engine.mysql;
 
-import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.JdbcConnection;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
 import mcpdb.domain.target.ConnectionTarget;
@@ -22,43 +16,13 @@ import mcpdb.engine.jdbc.JdbcSession;
 import mcpdb.engine.sql.Batch;
 import mcpdb.engine.sql.Read;
 import mcpdb.engine.sql.UncheckedSqlException;
-import org.jspecify.annotations.Nullable;
 
 /** Layer two: a session that the server holds read-only. */
 final class MysqlSession extends JdbcSession {
-  private static final String WORD_END = "(?![\\w$\\P{ASCII}])";
-
-  /**
-   * A read-only session still runs SET GLOBAL, KILL and FLUSH, and one CALL, SET STATEMENT or BEGIN
-   * NOT ATOMIC can lift the mode and then write. A statement that starts like this can do neither.
-   */
-  private static final Pattern QUERY =
-      Pattern.compile(
-          "(?i)\\s*+(?:(?<rows>\\(|(?:select|with|table|values)"
-              + WORD_END
-              + ")|(?:show|explain|describe|desc|checksum)"
-              + WORD_END
-              + "|analyze\\s*+(?:format\\s*+=\\s*+\\w++\\s*+)?(?:\\(|(?:select|with|values)"
-              + WORD_END
-              + "))");
-
-  private static final String ASSIGNMENT =
-      "\\s*+(?:(?:session\\s++|local\\s++|@@(?:session\\.)?)?(?:"
-          + MysqlSyntax.HARMLESS_SETTINGS
-          + ")|@\\w++)\\s*+:?=\\s*+(?:'(?:[^'\\\\]++|''|\\\\.)*+'|\"[^\"\\\\]*+\"|[-+]?[\\w.]++)\\s*+";
-
-  private static final Pattern SETTING =
-      Pattern.compile(
-          "(?is)set\\s(?:\\s*+names\\s++'?utf8mb4'?|" + ASSIGNMENT + "(?:," + ASSIGNMENT + ")*+)");
-
-  private static final Pattern OWN_LIMIT = Pattern.compile("(?i)\\slimit \\d+$");
-
   /** About what a second connection costs. */
   private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private static final long PATIENCE_AHEAD_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-  private static final int REWRITTEN_QUERY = 1003;
-  private static final int VALUE_DROPPED = 1301;
 
   private final JdbcConnection connection;
   private final Lockdown lockdown;
@@ -69,11 +33,7 @@ final class MysqlSession extends JdbcSession {
   private boolean inDoubt;
   private boolean tainted;
 
-  /**
-   * Whether the last answer counted warnings. MariaDB otherwise still lists those of an earlier
-   * statement.
-   */
-  private boolean warned;
+  private final Warnings warnings;
 
   MysqlSession(
       JdbcConnection connection,
@@ -85,6 +45,7 @@ final class MysqlSession extends JdbcSession {
     this.lockdown = lockdown;
     this.connector = connector;
     this.target = target;
+    this.warnings = new Warnings(connection, lockdown);
   }
 
   @Override
@@ -105,12 +66,7 @@ final class MysqlSession extends JdbcSession {
     boolean transaction =
         batch.count(Read.Purpose.ROWS) > 1
             || (!batch.isOwn() && lockdown.readOnly() != Lockdown.ReadOnly.SESSION);
-    for (Read read : batch.reads()) {
-      if (!QUERY.matcher(read.sql()).lookingAt()) {
-        throw ToolException.refused(
-            "the driver does not read this as a query. Start it with SELECT, WITH, SHOW or EXPLAIN.");
-      }
-    }
+    batch.reads().forEach(read -> StatementForms.requireQuery(read.sql()));
     thenAlways(
         () -> {
           restoreIfInDoubt(batch.isOwn());
@@ -148,7 +104,7 @@ final class MysqlSession extends JdbcSession {
   private boolean goesAtOnce(Batch batch) {
     return script.isPipelined()
         && batch.reads().size() > 1
-        && batch.reads().stream().noneMatch(read -> mayNameFile(read.sql()))
+        && batch.reads().stream().noneMatch(read -> StatementForms.mayNameFile(read.sql()))
         && (batch.isOwn()
             || (!batch.rowByRow()
                 && batch.preamble().isEmpty()
@@ -166,12 +122,7 @@ final class MysqlSession extends JdbcSession {
     for (Read read : batch.reads()) {
       add(read, true);
       if (!batch.isOwn()) {
-        script.add(
-            new Script.Step(
-                "SHOW WARNINGS",
-                List.of(),
-                read,
-                statement -> reportWarnings(statement.getResultSet(), read)));
+        script.add(warnings.step(read));
         lockdown.restore(script);
       }
     }
@@ -187,21 +138,18 @@ final class MysqlSession extends JdbcSession {
   }
 
   private void set(String setting) throws SQLException {
-    if (!SETTING.matcher(setting).matches()) {
-      throw ToolException.refused(
-          "the driver does not read this as a harmless setting. Write SET name = value, without comments.");
-    }
+    StatementForms.requireHarmlessSetting(setting);
     tainted = true;
     execute(setting);
   }
 
   @Override
-  protected boolean holdsReadOnly() {
+  public boolean holdsReadOnly() {
     return lockdown.readOnly() != Lockdown.ReadOnly.NOTHING;
   }
 
   @Override
-  protected boolean holdsTimeLimit() {
+  public boolean holdsTimeLimit() {
     return lockdown.holdsTimeLimit();
   }
 
@@ -222,8 +170,7 @@ final class MysqlSession extends JdbcSession {
    */
   private void add(Read read, boolean followed) throws SQLException {
     requireNoFile(read.sql());
-    Matcher start = QUERY.matcher(read.sql());
-    String sql = limited(read, start.lookingAt() && start.group("rows") != null);
+    String sql = limited(read);
     inDoubt = !followed && read.purpose() != Read.Purpose.CATALOG;
     script.add(
         new Script.Step(sql, read.binds(), read, statement -> take(statement, read, followed)));
@@ -241,19 +188,10 @@ final class MysqlSession extends JdbcSession {
     }
   }
 
-  void failed(@Nullable Read read) {
-    blame(read);
-  }
-
   /** Closes the connection without reading what the server still sends. */
   void cut() {
     discard();
     connection.getSession().forceClose();
-  }
-
-  private static boolean mayNameFile(String sql) {
-    String lower = sql.toLowerCase(Locale.ROOT);
-    return lower.contains("into") && (lower.contains("outfile") || lower.contains("dumpfile"));
   }
 
   /**
@@ -261,7 +199,7 @@ final class MysqlSession extends JdbcSession {
    * without columns.
    */
   private void requireNoFile(String sql) throws SQLException {
-    if (mayNameFile(sql)) {
+    if (StatementForms.mayNameFile(sql)) {
       long start = System.nanoTime();
       try (PreparedStatement prepared = connection.serverPrepareStatement(sql)) {
         lease().trace("-- prepare, without running\n" + sql, start);
@@ -277,10 +215,10 @@ final class MysqlSession extends JdbcSession {
    * The session's row limit stays at that of users' reads where it can, since behind a proxy
    * changing it is a round trip.
    */
-  private String limited(Read read, boolean givesRows) {
+  private String limited(Read read) {
     String sql = read.sql();
-    if (givesRows
-        && OWN_LIMIT.matcher(sql).region(Math.max(0, sql.length() - 30), sql.length()).find()) {
+    boolean givesRows = StatementForms.givesRows(sql);
+    if (givesRows && StatementForms.endsInLimit(sql)) {
       return sql;
     }
     if (givesRows && read.purpose() == Read.Purpose.CATALOG) {
@@ -298,52 +236,9 @@ final class MysqlSession extends JdbcSession {
     }
     inDoubt &= !lockdown.isIntact(connection);
     tainted |= Lockdown.isChanged(connection);
-    warned = ((NativeSession) connection.getSession()).getProtocol().getWarningCount() > 0;
+    warnings.noteAnswer();
     if (read.purpose() == Read.Purpose.ROWS && !followed) {
-      reportWarnings(statement, read);
-    }
-  }
-
-  private void reportWarnings(Statement statement, Read read) throws SQLException {
-    // The driver asks for them only if the answer counted some.
-    long start = System.nanoTime();
-    SQLWarning first = statement.getWarnings();
-    if (first != null) {
-      lease().trace("SHOW WARNINGS", start);
-    }
-    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
-      report(warning.getErrorCode(), String.valueOf(warning.getMessage()), read);
-    }
-    reportModes(read);
-  }
-
-  private void reportWarnings(ResultSet warnings, Read read) throws SQLException {
-    while (warnings.next()) {
-      if (warned && !warnings.getString("Level").equals("Error")) {
-        report(warnings.getInt("Code"), warnings.getString("Message"), read);
-      }
-    }
-    reportModes(read);
-  }
-
-  private static void report(int code, String message, Read read) {
-    if (code == VALUE_DROPPED) {
-      throw ToolException.failed(
-          message + " [1301], and would read as NULL. Ask for a part of the value.");
-    }
-    if (code != REWRITTEN_QUERY) {
-      read.warnings().accept(message);
-    }
-  }
-
-  private void reportModes(Read read) {
-    if (lockdown.serverHas("ANSI_QUOTES") && read.sql().contains("\"")) {
-      read.warnings()
-          .accept("ANSI_QUOTES is off here: double quotes hold a string, backticks a name");
-    }
-    if (lockdown.serverHas("NO_BACKSLASH_ESCAPES") && read.sql().contains("\\")) {
-      read.warnings()
-          .accept("NO_BACKSLASH_ESCAPES is off here: a backslash in a string is written twice");
+      warnings.ask(statement, read, lease());
     }
   }
 

@@ -86,7 +86,7 @@ final class Script {
       }
     }
     if (first != null) {
-      session.failed(failed);
+      session.blame(failed);
       throw first;
     }
   }

@@ -6,10 +6,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.error.ToolException;
@@ -22,7 +18,6 @@ import mcpdb.engine.sql.Row;
 import mcpdb.engine.sql.UncheckedSqlException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
-import org.postgresql.core.BaseStatement;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;
 import org.postgresql.core.Parser;
@@ -46,14 +41,7 @@ final class PostgresSession extends JdbcSession {
   private final BaseConnection connection;
   private final SessionSettings settings;
 
-  /** What the next round trip will send, and by position the reads among it. */
-  private final List<String> statements = new ArrayList<>();
-
-  private final SortedMap<Integer, Read> pending = new TreeMap<>();
-
-  /** How many of the statements undo an earlier batch that failed. */
-  private int undoing;
-
+  private final RoundTrip trip = new RoundTrip(this);
   private boolean changedQuoting;
   private List<String> limits = List.of();
   private @Nullable Row safeguards;
@@ -90,12 +78,12 @@ final class PostgresSession extends JdbcSession {
   }
 
   @Override
-  protected boolean holdsReadOnly() {
+  public boolean holdsReadOnly() {
     return safeguards != null && safeguards.flag("read_only");
   }
 
   @Override
-  protected boolean holdsTimeLimit() {
+  public boolean holdsTimeLimit() {
     return safeguards != null && safeguards.flag("time_limit");
   }
 
@@ -133,31 +121,31 @@ final class PostgresSession extends JdbcSession {
             || (fenced
                 && batch.reads().stream().skip(1).mapToLong(read -> read.sql().length()).sum()
                     > MOST_CHARACTERS_AHEAD);
-    statements.add(
+    trip.add(
         fenced || batch.reads().size() > 1
             ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
             : "BEGIN READ ONLY");
     Stream.concat(limits.stream(), settings.local().stream())
-        .forEach(setting -> statements.add("SET LOCAL " + setting));
+        .forEach(setting -> trip.add("SET LOCAL " + setting));
     if (batch.isOwn()) {
-      statements.add("SET LOCAL jit=off");
+      trip.add("SET LOCAL jit=off");
     }
     changedQuoting = !connection.getStandardConformingStrings();
     if (changedQuoting) {
       // The driver splits the text by the setting in force, so the setting goes first.
-      statements.add("SET LOCAL standard_conforming_strings=on");
+      trip.add("SET LOCAL standard_conforming_strings=on");
       flush();
     }
     if (!batch.preamble().isEmpty()) {
-      statements.addAll(batch.preamble());
-      statements.add("SET TRANSACTION READ ONLY");
+      trip.addAll(batch.preamble());
+      trip.add("SET TRANSACTION READ ONLY");
     }
     if (fenced
         || !batch.preamble().isEmpty()
         || !batch.cleanUp().isEmpty()
         || batch.reach().mayRunFunctions()) {
       // It fails outside a transaction.
-      statements.add("SAVEPOINT s");
+      trip.add("SAVEPOINT s");
     }
     for (Read read : batch.reads()) {
       if (streams) {
@@ -170,8 +158,7 @@ final class PostgresSession extends JdbcSession {
       if (isExported(read) && CopyRows.canRun(read)) {
         copy(read);
       } else {
-        pending.put(statements.size(), read);
-        statements.add(text(read));
+        trip.add(text(read), read);
       }
       if (stepwise) {
         flush();
@@ -179,11 +166,11 @@ final class PostgresSession extends JdbcSession {
       if (fenced) {
         // It undoes the statement, and fails if that ended the transaction, so the next can never
         // run outside one.
-        statements.add("ROLLBACK TO s");
+        trip.add("ROLLBACK TO s");
       }
     }
-    statements.addAll(cleanUp(batch));
-    statements.add("ROLLBACK");
+    trip.addAll(cleanUp(batch));
+    trip.add("ROLLBACK");
     flush();
   }
 
@@ -255,73 +242,7 @@ final class PostgresSession extends JdbcSession {
   }
 
   private void flush() throws SQLException {
-    if (statements.isEmpty()) {
-      return;
-    }
-    List<Read> reads = List.copyOf(pending.values());
-    String sql = String.join("\n;", statements);
-    List<String> binds = reads.stream().flatMap(read -> read.binds().stream()).toList();
-    try {
-      if (fetchSize > 0 && !reads.isEmpty()) {
-        send(sql, binds, reads.get(0), statement -> stream(statement, reads.get(0)));
-      } else {
-        deliverAll(ask(sql, binds, reads));
-      }
-    } finally {
-      statements.clear();
-      pending.clear();
-      undoing = 0;
-    }
-  }
-
-  private void stream(Statement statement, Read read) throws SQLException {
-    if (statement.getResultSet() != null) {
-      hand(statement.getResultSet(), read);
-      passWarnings(statement, read);
-    }
-  }
-
-  private Answers ask(String sql, List<String> binds, List<Read> reads) throws SQLException {
-    int maxRows =
-        bounded
-            ? CatalogPortions.MOST_BUFFERED_ROWS + 1
-            : reads.stream().mapToInt(Read::maxRows).max().orElse(0);
-    long start = System.nanoTime();
-    try {
-      lease().checkActive();
-      return Answers.to(connection, sql, binds, maxRows);
-    } finally {
-      trace(sql, binds, start);
-    }
-  }
-
-  private void deliverAll(Answers answers) throws SQLException {
-    Optional<SQLException> failure = answers.failure();
-    if (answers.completed() < undoing) {
-      discard();
-    }
-    if (failure.isPresent() && PostgresFailures.isTooLarge(failure.get())) {
-      throw failure.get();
-    }
-    try (Statement owner = connection.createStatement()) {
-      for (Map.Entry<Integer, Read> each : pending.headMap(answers.completed()).entrySet()) {
-        Read read = each.getValue();
-        blame(read);
-        Optional<ResultSet> rows = answers.result(each.getKey(), (BaseStatement) owner);
-        if (rows.isPresent()) {
-          hand(rows.get(), read);
-        }
-        answers.warnings(each.getKey()).forEach(read.warnings());
-      }
-    }
-    if (failure.isPresent()) {
-      Optional.ofNullable(pending.get(answers.completed())).ifPresent(this::blame);
-      throw failure.get();
-    }
-  }
-
-  private void hand(ResultSet rows, Read read) throws SQLException {
-    deliver(rows, bounded ? CatalogPortions.of(read, rows) : read);
+    trip.send(fetchSize > 0, bounded);
   }
 
   /**
@@ -329,17 +250,16 @@ final class PostgresSession extends JdbcSession {
    * clean-up there comes before that.
    */
   private void end(Batch batch) throws SQLException {
-    statements.clear();
-    pending.clear();
+    trip.clear();
     if (connection.getTransactionState() != TransactionState.IDLE) {
       List<String> cleanUp = cleanUp(batch);
       if (!cleanUp.isEmpty()) {
-        statements.addAll(
+        trip.addAll(
             settings.direct() ? List.of("ROLLBACK", "BEGIN READ ONLY") : List.of("ROLLBACK TO s"));
-        statements.addAll(cleanUp);
+        trip.addAll(cleanUp);
       }
-      statements.add("ROLLBACK");
-      undoing = statements.size();
+      trip.add("ROLLBACK");
+      trip.markAsUndoing();
       // The next batch would otherwise start from the driver's state inside this transaction.
       if (changedQuoting || !connection.getAutoCommit()) {
         flush();

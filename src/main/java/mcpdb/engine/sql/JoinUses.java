@@ -8,6 +8,7 @@ import mcpdb.domain.call.Lease;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.BoundValues;
 import mcpdb.driver.JoinEvidence;
 import mcpdb.validation.sql.JoinConditions;
 
@@ -31,8 +32,9 @@ public record JoinUses(SqlReader reader) implements JoinEvidence {
 
   @Override
   public String literal(String text) {
-    boolean escapes = reader.dialect().syntax().hasBackslashEscapes();
-    return "'" + (escapes ? text.replace("\\", "\\\\") : text).replace("'", "''") + "'";
+    return reader.dialect().syntax().hasBackslashEscapes()
+        ? BoundValues.backslashLiteral(text)
+        : BoundValues.literal(text);
   }
 
   /**

@@ -28,7 +28,6 @@ import mcpdb.validation.sql.Mention;
 import mcpdb.validation.sql.Reach;
 import mcpdb.validation.sql.ReachAnalysis;
 import mcpdb.validation.sql.SqlStatement;
-import mcpdb.validation.sql.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Runs reads on a pooled session, under layer two. Nothing reaches a SQL engine by another way. */
@@ -107,13 +106,7 @@ public final class SqlReader implements AutoCloseable {
   /** The same, with a {@link Batch#cleanUp}. */
   public void guarded(
       Lease lease, List<SqlStatement> statements, List<Read> reads, List<String> cleanUp) {
-    run(
-        lease,
-        statements,
-        List.of(),
-        reach(lease, mentions(statements), List.of()),
-        reads,
-        cleanUp);
+    run(lease, statements, List.of(), reach(lease, mentions(statements)), reads, cleanUp);
   }
 
   /**
@@ -130,8 +123,7 @@ public final class SqlReader implements AutoCloseable {
             lease,
             mentions.stream()
                 .filter(mention -> gate.isEmpty() || !unknown.contains(mention))
-                .collect(Collectors.toSet()),
-            List.of());
+                .collect(Collectors.toSet()));
     if (masker.applies(lease.masks(), mentions, reach)) {
       return false;
     }
@@ -159,7 +151,7 @@ public final class SqlReader implements AutoCloseable {
 
           @Override
           public Reach reach(Set<Mention> mentions) {
-            return SqlReader.this.reach(lease, mentions, List.of());
+            return SqlReader.this.reach(lease, mentions);
           }
         });
   }
@@ -198,12 +190,11 @@ public final class SqlReader implements AutoCloseable {
 
   /** Costs no round trip once the statement has run. */
   Reach reach(Lease lease, SqlStatement statement) {
-    return reach(lease, statement.mentions(), statement.tokens());
+    return reach(lease, statement.mentions());
   }
 
-  private Reach reach(Lease lease, Set<Mention> mentions, List<Token> tokens) {
-    return analysis.of(
-        mentions, tokens, unknown -> dialect.definitions().read(this, lease, unknown));
+  private Reach reach(Lease lease, Set<Mention> mentions) {
+    return analysis.of(mentions, unknown -> dialect.definitions().read(this, lease, unknown));
   }
 
   List<String> cautions(Lease lease) {

@@ -51,10 +51,7 @@ final class Ddl {
   }
 
   private int closing(int open) {
-    return IntStream.range(open, tokens.size())
-        .filter(i -> tokens.get(i).depth() < tokens.get(open).depth())
-        .findFirst()
-        .orElse(tokens.size() - 1);
+    return Math.min(Token.closing(tokens, open), tokens.size() - 1);
   }
 
   /** Text that the engine took but the stricter lexer does not yields nothing. */

@@ -529,7 +529,8 @@ class ClickhouseIT extends EngineContract
   }
 
   /**
-   * HTTP takes one statement at a time, and a diagnosis opens a second connection beside the first.
+   * HTTP takes one statement at a time, and reads that go side by side are each counted, as is the
+   * login of their second connection.
    */
   @Override
   public Map<String, Integer> moreRoundTrips() {
@@ -546,6 +547,8 @@ class ClickhouseIT extends EngineContract
         3,
         "diagnose",
         4,
+        "find_joins",
+        6,
         "three statements",
         4);
   }

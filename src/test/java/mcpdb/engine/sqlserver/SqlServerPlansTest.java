@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import mcpdb.advice.PlanAdvisor;
 import mcpdb.advice.PlanText;
 import mcpdb.domain.error.ToolException;
@@ -35,7 +36,8 @@ class SqlServerPlansTest {
             PlanAdvisor.advise(
                     SqlServerPlans.read(plan(), QueryShape.UNKNOWN),
                     Map.of(),
-                    new IndexPlanner() {})
+                    new IndexPlanner() {},
+                    Optional.empty())
                 .findings()
                 .toString())
         .contains(
