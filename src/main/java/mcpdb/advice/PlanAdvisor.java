@@ -44,13 +44,9 @@ public final class PlanAdvisor {
 
   /**
    * {@code tables} holds the catalog's entry for each key of the plan's {@link QueryShape#tables},
-   * where there is one.
+   * where there is one. {@code load} is the engine's record of the statement, if it came from
+   * there.
    */
-  public static Advice advise(Plan plan, Map<String, Table> tables, IndexPlanner planner) {
-    return advise(plan, tables, planner, Optional.empty());
-  }
-
-  /** {@code load} is the engine's record of the statement, if it came from there. */
   public static Advice advise(
       Plan plan, Map<String, Table> tables, IndexPlanner planner, Optional<StatementLoad> load) {
     PlanAdvisor advisor = new PlanAdvisor(plan, planner, TableUses.of(plan, tables));

@@ -79,10 +79,6 @@ public final class ReachAnalysis {
                 mention, (same, verdict) -> new Verdict(verdict.nodes(), old)));
   }
 
-  public Reach of(Set<Mention> mentions, List<Token> unused, Lookup lookup) {
-    return of(mentions, lookup);
-  }
-
   /** Costs one lookup for each level of definitions that is not remembered. */
   public Reach of(Set<Mention> mentions, Lookup lookup) {
     Walk walk = new Walk();
