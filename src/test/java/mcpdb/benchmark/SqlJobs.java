@@ -84,7 +84,7 @@ final class SqlJobs {
         List.of(answer),
         List.of(
             List.of(
-                Request.of("list_tables"),
+                Request.of("search_schema", "text", "customer country order"),
                 Request.of("describe_table", "tables", TABLES),
                 Request.query(query)),
             List.of(
