@@ -43,7 +43,18 @@ public interface RoundTripContract extends Contract {
     assertRoundTrips(database().fresh(roundTripTables()));
   }
 
+  /** As in the real process, the pool does not check a connection that has idled for a moment. */
   default void assertRoundTrips(String url) throws IOException {
+    String window = "com.zaxxer.hikari.aliveBypassWindowMs";
+    System.setProperty(window, "180000");
+    try {
+      count(url);
+    } finally {
+      System.clearProperty(window);
+    }
+  }
+
+  private void count(String url) throws IOException {
     Map<String, Integer> allowed = new TreeMap<>();
     Map<String, Integer> least = new TreeMap<>();
     // A client that is held up in the middle of a request makes the count too high, and nothing
@@ -123,6 +134,7 @@ public interface RoundTripContract extends Contract {
             client ->
                 assertThat(client.call("find_joins", "tables", List.of("invoice", "customer")).ok())
                     .contains("JOIN")),
-        new Counted("diagnose", 2, client -> client.call("diagnose").ok()));
+        // The third is taken only while other sessions wait or idle in a transaction.
+        new Counted("diagnose", 3, client -> client.call("diagnose").ok()));
   }
 }

@@ -51,7 +51,12 @@ final class MetadataLocks {
                 wanted,
                 "a metadata lock on ",
                 other -> other.flag("is_granted") && conflict(wanted, other))
-            .or(() -> wait(wanted, "a metadata lock on ", other -> conflict(wanted, other)));
+            .or(() -> wait(wanted, "a metadata lock on ", other -> conflict(wanted, other)))
+            // MariaDB lists an upgraded lock, as of LOCK TABLES, under its first type.
+            .or(
+                () ->
+                    wait(wanted, "a metadata lock on ", other -> other.flag("is_granted"))
+                        .filter(wait -> wait.blockers().size() == 1));
       }
     }
     // MyISAM's and Aria's own table locks are not listed, but their holders have the table open.

@@ -45,8 +45,12 @@ interface DiagnosisContract extends Contract {
   @ParameterizedTest
   @ValueSource(strings = {"InnoDB", "MyISAM"})
   default void aWriteBehindLockTablesNamesTheHolder(String engine) throws SQLException {
-    String url = database().fresh("create table l (id int) engine = " + engine);
+    String url =
+        database()
+            .fresh("create table l (id int) engine = " + engine, "create table bystander (id int)");
     try (Stage stage = new Stage(database(), url)) {
+      // A second open transaction keeps the holder from being guessed.
+      stage.hold("select * from bystander");
       String root = stage.hold("lock tables l read");
       stage.block("update l set id = 1");
       assertThat(stage.diagnosis(client(), "update l"))
