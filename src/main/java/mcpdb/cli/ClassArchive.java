@@ -125,7 +125,6 @@ final class ClassArchive {
                 new Step("list_databases"),
                 new Step("search_schema", "text", "id"),
                 new Step("run_query", "query", "select 1 as a order by 1"),
-                new Step("run_query", "query", "select mcp_db_server_setup"),
                 new Step("diagnose")));
     try {
       steps.addAll(

@@ -44,8 +44,6 @@ public final class SchemaSearch {
   private static final double LABEL_WEIGHT = 0.75;
 
   private static final Pattern AFTER_DIGIT = Pattern.compile("(?<=\\d)\\p{Lu}+(?!\\p{Ll})");
-  private static final Pattern ENUM_TYPE = Pattern.compile("(?i)(?:^|\\()(?:enum\\d*|set)\\(");
-  private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]++|''|\\\\.)*+)'");
 
   /**
    * A table, a column or another object.
@@ -142,8 +140,7 @@ public final class SchemaSearch {
           none);
     }
     for (Column column : table.columns()) {
-      List<String> labels =
-          matching(column.enumLabels().isEmpty() ? labels(column.type()) : column.enumLabels());
+      List<String> labels = matching(column.labels());
       double[] own = withLabels(match(column.name(), column.comment()), labels);
       if (own != null) {
         double[] context = ofTable == null ? none : ofTable;
@@ -162,7 +159,7 @@ public final class SchemaSearch {
   }
 
   private void search(SchemaObject object, BestHits best) {
-    List<String> labels = matching(labels(object.summary()));
+    List<String> labels = matching(Column.labelsIn(object.summary()));
     double[] own = withLabels(match(object.name().name(), object.comment()), labels);
     if (own != null) {
       double[] none = new double[terms.size()];
@@ -180,13 +177,6 @@ public final class SchemaSearch {
           own,
           none);
     }
-  }
-
-  /** Some engines give the labels only as part of the type. */
-  private static List<String> labels(String type) {
-    return type.indexOf('\'') >= 0 && ENUM_TYPE.matcher(type).find()
-        ? LABEL.matcher(type).results().map(label -> label.group(1).replace("''", "'")).toList()
-        : List.of();
   }
 
   private List<String> matching(List<String> labels) {

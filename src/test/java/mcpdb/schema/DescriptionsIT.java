@@ -366,4 +366,21 @@ referenced by most tables: users (3)""");
       assertThat(client.call("list_tables", "pattern", "old.*").rows()).hasSize(10);
     }
   }
+
+  @Test
+  void aKeyWithDisabledTriggersAndAnUnpopulatedViewAreDifferences() {
+    String schema =
+        "create table p (id int primary key); create table c (i int references p); create materialized view m as select 1 as one";
+    try (McpClient client =
+        on(
+            named("postgres").fresh(schema),
+            "DB_URL_OTHER",
+            named("postgres")
+                .fresh(
+                    schema,
+                    "alter table c disable trigger all; refresh materialized view m with no data"))) {
+      assertThat(client.call("compare_schemas", "other_connection", "other").body())
+          .contains("its triggers are disabled", "not populated");
+    }
+  }
 }

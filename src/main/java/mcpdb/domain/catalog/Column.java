@@ -3,6 +3,7 @@ package mcpdb.domain.catalog;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -22,6 +23,9 @@ public record Column(
     String comment,
     List<String> enumLabels,
     Set<Trait> traits) {
+  private static final Pattern ENUM_TYPE = Pattern.compile("(?i)(?:^|\\()(?:enum\\d*|set)\\(");
+  private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]++|''|\\\\.)*+)'");
+
   /** What matters to a read of the column. */
   public enum Trait {
     /** The account may not select it. */
@@ -71,5 +75,16 @@ public record Column(
             Arrays.stream(Trait.values())
                 .filter(each -> each == trait ? holds : is(each))
                 .collect(Collectors.toUnmodifiableSet()));
+  }
+
+  /** The labels of an enum, which some engines give only as part of the type. */
+  public List<String> labels() {
+    return enumLabels.isEmpty() ? labelsIn(type) : enumLabels;
+  }
+
+  public static List<String> labelsIn(String type) {
+    return type.indexOf('\'') >= 0 && ENUM_TYPE.matcher(type).find()
+        ? LABEL.matcher(type).results().map(label -> label.group(1).replace("''", "'")).toList()
+        : List.of();
   }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
@@ -72,10 +71,8 @@ public final class JoinReply {
     }
     lead.tables().forEach(table -> unrelated(lead, table));
     lead.links().forEach(this::caution);
-    if (trees.get(0).cost() > (FAR + 1) * (wanted.stream().map(Table::name).distinct().count() - 1)
-        && warnings.isEmpty()
-        && (lead.tables().size() > wanted.size() + 1
-            || !lead.links().stream().allMatch(Link::isVouchedFor))) {
+    if (warnings.isEmpty()
+        && isFar(trees.get(0), wanted.stream().map(Table::name).distinct().count())) {
       warnings.add(
           "A long way round: no close link was found, so check that this path means what the question does.");
     }
@@ -190,84 +187,27 @@ public final class JoinReply {
                     new Reasons(weights)::of,
                     LinkedHashMap::new,
                     mapping(Link::toString, toList())));
-    remark(
-        "Why: ",
-        reasons.size() == 1
-            ? reasons.keySet().stream()
-            : reasons.entrySet().stream()
-                .map(each -> each.getKey() + " for " + Texts.some(each.getValue(), 8)),
-        ".");
-    remark("Rows multiply: ", steps.stream().flatMap(this::multiplication), ".");
-    List<String> optional =
-        steps.stream()
-            .filter(
-                step ->
-                    step.toParent()
-                        && step.link().isNullable()
-                        && weights
-                            .sample(step.link())
-                            .filter(
-                                sample ->
-                                    sample.isWholeTable()
-                                        && sample.rows() > 0
-                                        && sample.filled() == sample.rows())
-                            .isEmpty())
-            .map(step -> step.added().name().toString())
-            .distinct()
-            .toList();
-    if (!optional.isEmpty()) {
+    if (!reasons.isEmpty()) {
       lines.add(
-          "Nullable key: "
-              + syntax.keepUnmatched(String.join(", ", optional))
-              + " to keep rows without one.");
+          "Why: "
+              + (reasons.size() == 1
+                      ? reasons.keySet().stream()
+                      : reasons.entrySet().stream()
+                          .map(each -> each.getKey() + " for " + Texts.some(each.getValue(), 8)))
+                  .collect(joining("; "))
+              + ".");
     }
-    remark(
-        "No rows: ",
-        steps.stream()
-            .map(JoinSyntax.Step::link)
-            .filter(
-                link ->
-                    weights.isPopulated()
-                        && weights
-                            .sample(link)
-                            .filter(sample -> sample.isWholeTable() && sample.filled() == 0)
-                            .isPresent())
-            .map(link -> link + " holds no value"),
-        ".");
+    lines.addAll(new RowEffects(weights, syntax, steps).lines());
     lines.addAll(remarks);
-    remark("", Stream.of(ruledOut()).filter(text -> !text.isEmpty()), "");
-    return this;
-  }
-
-  private Stream<String> multiplication(JoinSyntax.Step step) {
-    Link link = step.link();
-    boolean many =
-        step.toParent()
-            ? repeats(link)
-                || (!link.parent().indexes().isEmpty()
-                    && !link.parent().isUnique(link.parentColumns())
-                    && !link.parentColumn().equals("_id"))
-                || !LookupPipeline.arraysAround(link).isEmpty()
-            : !link.isOneToOne();
-    return many
-        ? Stream.of("many " + step.added().name() + " per " + step.present().name())
-        : Stream.empty();
-  }
-
-  private void remark(String lead, Stream<String> parts, String end) {
-    String text = parts.distinct().collect(joining("; "));
-    if (!text.isEmpty()) {
-      lines.add(lead + text + end);
+    if (!disproved.isEmpty()) {
+      lines.add(ruledOut());
     }
-  }
-
-  private boolean repeats(Link link) {
-    return weights.sample(link).filter(Sample::repeats).isPresent();
+    return this;
   }
 
   /** What would make this link's rows differ from what a reader expects. */
   private void caution(Link link) {
-    if (repeats(link)) {
+    if (weights.repeats(link)) {
       warnings.add(
           "Sums and counts will be wrong: "
               + link.parent().name()
@@ -282,26 +222,15 @@ public final class JoinReply {
         .filter(text -> !text.isEmpty())
         .distinct()
         .forEach(text -> warnings.add("Add this condition from the team's note: " + text));
-    weights
-        .sample(link)
-        .filter(
-            sample ->
-                sample.wasCompared()
-                    && sample.matchedRows() < sample.filled()
-                    && !weights.isGuess(link))
-        .ifPresent(
-            sample ->
-                remarks.add(
-                    "Rows are lost: "
-                        + (sample.filled() - sample.matchedRows())
-                        + " of "
-                        + sample.filled()
-                        + " sampled rows of "
-                        + link.child().name()
-                        + " refer to no row of "
-                        + link.parent().name()
-                        + ". To keep them, "
-                        + syntax.keepUnmatched(link.parent().name().toString())
-                        + "."));
+  }
+
+  /**
+   * A chain of plainly named keys may be dearer than one with a doubtful link before it is suspect.
+   */
+  private static boolean isFar(JoinSearch.Rated lead, long wanted) {
+    List<Link> links = lead.tree().links();
+    boolean doubtful = links.stream().anyMatch(link -> !link.isVouchedFor() && link.doubt() >= 0.2);
+    return lead.cost() > (FAR + (doubtful ? 1 : 2.2)) * (double) (wanted - 1)
+        && (doubtful || links.size() > wanted);
   }
 }

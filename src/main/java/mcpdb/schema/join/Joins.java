@@ -104,7 +104,11 @@ public final class Joins {
             .filter(Link::isSelfReference);
     return Stream.concat(
             contenders.stream().flatMap(rated -> rated.tree().links().stream()), toSelf)
-        .filter(link -> contested || !link.isVouchedFor())
+        .filter(
+            link ->
+                contested
+                    || !link.isVouchedFor()
+                    || (link.origin() == Link.Origin.DECLARED && !link.isEnforced()))
         .toList();
   }
 

@@ -20,7 +20,6 @@ final class KeyInference {
   /** A column keeps the readings of its name that are this close to the best. */
   private static final double RIVAL = 0.12;
 
-  private static final Set<String> CODES = Set.of("key", "code", "no", "number");
   private final Names names;
   private final Map<String, SchemaKeys> schemas;
   private final WeakHints hints;
@@ -51,6 +50,7 @@ final class KeyInference {
       List<Link> found =
           Stream.concat(
                   Stream.of(own), schemas.values().stream().filter(other -> !other.equals(own)))
+              .filter(keys -> !from.isOwnKeyByName())
               .filter(keys -> keys.mayExplain(column.name()) || (hinted && keys.equals(own)))
               .map(keys -> closest(from, byName(from, keys)))
               .filter(each -> !each.isEmpty())
@@ -58,7 +58,8 @@ final class KeyInference {
               .orElse(List.of());
       links.addAll(found);
       if (hinted
-          && (hints.isWanted(table) || found.stream().allMatch(link -> link.doubt() > 0.25))) {
+          && (hints.isWanted(table)
+              || found.stream().allMatch(link -> link.doubt() > 0.25 || link.isSelfReference()))) {
         links.addAll(hints.links(from, found));
       }
     }
@@ -94,6 +95,7 @@ final class KeyInference {
                                   + (base > 0
                                           && subject.size() == 1
                                           && names.isDetail(target.table(), table)
+                                          && keys.hasColumnFor(target.table(), table)
                                       ? 0.5
                                       : 0))));
         }
@@ -101,12 +103,12 @@ final class KeyInference {
     }
     if (!from.isMarked()) {
       found.addAll(keys.byUniqueColumn(subject, table));
-      if (subject.size() > 1 && CODES.contains(Names.last(subject))) {
+      if (subject.size() > 1 && Vocabulary.CODES.contains(Names.last(subject))) {
         keys.named(subject.subList(0, subject.size() - 1), Names.last(subject), table)
             .forEach(target -> found.add(target.plus(0.3)));
       }
     }
-    if (from.isMarked()) {
+    if (from.isMarked() || Vocabulary.CODES.contains(Names.last(subject))) {
       found.addAll(keys.bySecondKey(from.column(), table));
     }
     if (!keys.equals(from.keys())) {

@@ -1,5 +1,7 @@
 package mcpdb.schema.join;
 
+import static java.util.Comparator.comparingInt;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -79,5 +81,19 @@ final class Keys {
 
   static boolean endsAUniqueKey(Table table, String column) {
     return unique(table).anyMatch(index -> Names.last(index.columns()).equals(column));
+  }
+
+  /**
+   * The columns with which a key that is not unique becomes so, such as a tenant's, if the other
+   * table has them too.
+   */
+  static List<String> scope(Table table, Column key, Table other) {
+    return unique(table)
+        .map(Index::columns)
+        .filter(columns -> columns.contains(key.name()))
+        .map(columns -> columns.stream().filter(name -> !name.equals(key.name())).toList())
+        .filter(rest -> rest.stream().allMatch(name -> other.column(name).isPresent()))
+        .min(comparingInt(List::size))
+        .orElse(List.of());
   }
 }

@@ -107,6 +107,13 @@ public record Link(
             .isPresent();
   }
 
+  /** Whether the database has checked every row against it. */
+  public boolean isEnforced() {
+    return origin == Origin.DECLARED
+        && Stream.of("not valid", "not enforced", "not trusted", "disabled")
+            .noneMatch(actions::contains);
+  }
+
   boolean hasNumericKey() {
     return parent
         .column(parentColumn())

@@ -35,6 +35,7 @@ final class LinkGraph {
   private final Map<String, SchemaKeys> schemas = new LinkedHashMap<>();
   private final Map<Link.Id, Link> links = new LinkedHashMap<>();
   private final Map<TableName, List<Link>> byTable = new HashMap<>();
+  private final Map<TableName, List<Link>> byChild = new HashMap<>();
   private final Map<TableName, Set<String>> known = new HashMap<>();
   private final Map<TableName, Integer> referrers = new HashMap<>();
 
@@ -156,6 +157,7 @@ final class LinkGraph {
   }
 
   private void index(Link link) {
+    byChild.computeIfAbsent(link.child().name(), name -> new ArrayList<>()).add(link);
     byTable.computeIfAbsent(link.child().name(), name -> new ArrayList<>()).add(link);
     if (!link.isSelfReference()) {
       byTable.computeIfAbsent(link.parent().name(), name -> new ArrayList<>()).add(link);
@@ -206,6 +208,6 @@ final class LinkGraph {
 
   /** The links by which a table refers to others. */
   Stream<Link> keys(Table table) {
-    return links(table).stream().filter(link -> link.startsAt(table));
+    return byChild.getOrDefault(table.name(), List.of()).stream();
   }
 }

@@ -58,6 +58,35 @@ public final class LookupPipeline implements JoinSyntax {
       stages.add(
           lookup(step.added(), local, step.toParent() ? link.parentColumn() : link.column(), as));
       stages.add(stage("$unwind", "$" + as));
+      // A document is found if any of its elements matches, so the others must go.
+      List<String> arrays =
+          step.toParent()
+              ? List.of()
+              : arraysAround(link).stream().filter(array -> !array.equals(link.column())).toList();
+      for (String array : arrays) {
+        unwound.add(as + "." + array);
+        stages.add(stage("$unwind", "$" + as + "." + array));
+      }
+      if (!arrays.isEmpty()) {
+        String held = "$" + as + "." + link.column();
+        String key = "$" + at + link.parentColumn();
+        Object values =
+            arraysAround(link).contains(link.column())
+                ? Map.of("$cond", List.of(Map.of("$isArray", held), held, List.of(held)))
+                : List.of(held);
+        stages.add(
+            stage(
+                "$match",
+                Map.of(
+                    "$expr",
+                    link.needsConversion()
+                        ? Map.of(
+                            "$or",
+                            List.of(
+                                Map.of("$in", List.of(key, values)),
+                                Map.of("$in", List.of(Map.of("$toString", key), values))))
+                        : Map.of("$in", List.of(key, values)))));
+      }
       if (!step.kinds().isEmpty() && !step.toParent()) {
         stages.add(
             stage("$match", Map.of(as + "." + link.typeColumn(), Map.of("$in", step.kinds()))));

@@ -14,7 +14,19 @@ import mcpdb.domain.text.Words;
 /** Names as comparable words. A large schema repeats its names, so each is split once. */
 final class Names {
   private static final Map<String, String> SINGULARS =
-      Map.of("people", "person", "children", "child", "statuses", "status", "indices", "index");
+      Map.of(
+          "people",
+          "person",
+          "children",
+          "child",
+          "statuses",
+          "status",
+          "indices",
+          "index",
+          "datum",
+          "data",
+          "criteria",
+          "criterion");
   private static final int SHORTEST_PART = 4;
   private static final int SHORTEST_HEAD = 3;
   private static final Pattern VOWELS = Pattern.compile("[aeiou]");

@@ -12,7 +12,10 @@ record Reasons(Weights weights) {
   String of(Link link) {
     List<String> parts = new ArrayList<>();
     if (link.origin() == Link.Origin.DECLARED) {
-      parts.add("declared key");
+      parts.add(
+          link.isEnforced()
+              ? "declared key"
+              : "declared key that is not enforced (" + matches(link) + ")");
     }
     link.uses().stream()
         .min(comparing(JoinUse::kind))
@@ -59,6 +62,9 @@ record Reasons(Weights weights) {
                     + " of "
                     + Texts.count(sample.values(), "sampled value")
                     + " found")
-        .orElse("values not checked");
+        .orElse(
+            weights.sample(link).filter(sample -> sample.rows() == 0).isPresent()
+                ? "no rows to check"
+                : "values not checked");
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.text.Words;
 
 /** A column that may refer to another table, with its name taken apart. */
 record Reference(
@@ -38,16 +39,27 @@ record Reference(
         + (other ? 2 : 0);
   }
 
-  /** The parent's unique column of the same name and type, where this one is not unique itself. */
+  /**
+   * The parent's column of the same name and type. Either it is unique and this one is not, or the
+   * name says that both hold the parent's code, as {@code room_number} does.
+   */
   Optional<SchemaKeys.Target> sameName(Table parent, double doubt) {
-    return Keys.single(parent)
+    return parent
+        .column(column.name())
         .filter(
             key ->
-                key.name().equalsIgnoreCase(column.name())
-                    && KeyType.of(column).canReferTo(KeyType.of(key))
-                    && !table.isUnique(List.of(column.name())))
-        .findFirst()
+                KeyType.of(column).canReferTo(KeyType.of(key))
+                    && ((parent.isUnique(List.of(key.name()))
+                            && !table.isUnique(List.of(column.name())))
+                        || isCodeOf(parent)))
         .map(key -> new SchemaKeys.Target(parent, key, List.of(), doubt));
+  }
+
+  private boolean isCodeOf(Table parent) {
+    List<String> words = Words.of(column.name());
+    return words.size() > 1
+        && Vocabulary.CODES.contains(Names.last(words))
+        && keys.aliases.isAlike(words.subList(0, words.size() - 1), parent);
   }
 
   /**
@@ -58,7 +70,10 @@ record Reference(
     List<String> own = new ArrayList<>();
     List<String> theirs = new ArrayList<>();
     String lead = column.name().substring(0, column.name().lastIndexOf('_') + 1);
-    for (String name : target.scope()) {
+    for (String name :
+        target.scope().isEmpty() && !reading.marker().equals("id")
+            ? Keys.scope(target.table(), target.key(), table)
+            : target.scope()) {
       table
           .column(lead + name)
           .or(() -> table.column(name))
@@ -72,9 +87,27 @@ record Reference(
     double doubt =
         target.doubt()
             + (KeyType.isTooSmall(column, target.key()) ? (isIndexed() ? 0.1 : 0.4) : 0)
-            + (own.size() < target.scope().size() ? 0.15 : 0);
+            + (own.size() < target.scope().size() ? 0.15 : 0)
+            + (isOutdone(target.key()) ? 0.4 : 0);
     own.add(column.name());
     theirs.add(target.key().name());
     return Link.guessed(table, own, target.table(), theirs, origin, Math.max(0, doubt));
+  }
+
+  /** Whether it is its table's primary key, and bears the table's whole name. */
+  boolean isOwnKeyByName() {
+    return table.isUnique(List.of(column.name()))
+        && keys.primary(table).filter(own -> own.key().equals(column)).isPresent()
+        && Names.stems(reading.subject()).equals(keys.aliases.core(table));
+  }
+
+  /**
+   * Whether another column of the table has the same subject and the very name of the key, as
+   * {@code order_id} has beside {@code order_seq}.
+   */
+  private boolean isOutdone(Column key) {
+    return !key.name().equalsIgnoreCase(column.name())
+        && keys.convention.read(key.name()).subject().equals(reading.subject())
+        && table.column(key.name()).isPresent();
   }
 }

@@ -8,7 +8,7 @@ import mcpdb.domain.text.Texts;
 /** The other ways to join, in words. */
 final class Rivals {
   /** A rival within this cost of the lead is about as likely. */
-  private static final double CLOSE = 0.25;
+  private static final double CLOSE = 0.36;
 
   private static final double WORTH_NAMING = 2.0;
   private static final int MOST_RIVALS = 12;

@@ -326,4 +326,11 @@ final class SchemaKeys {
                     .stream())
         .toList();
   }
+
+  /** Whether one of a table's columns is named after the other table. */
+  boolean hasColumnFor(Table table, Table other) {
+    return table.columns().stream()
+        .map(column -> convention.read(column.name()).subject())
+        .anyMatch(subject -> !subject.isEmpty() && aliases.isAlike(subject, other));
+  }
 }

@@ -57,7 +57,7 @@ final class Shapes {
                 word ->
                     word.startsWith("creat") || word.startsWith("insert") || word.equals("added"));
     return creates
-        ? 0.3
+        ? (link.isNullable() ? 0.4 : 0.28)
         : Vocabulary.any(extra, Vocabulary.INCIDENTAL)
             ? 0.92
             : Vocabulary.any(extra, Vocabulary.OWNERS)
@@ -79,10 +79,9 @@ final class Shapes {
                 link ->
                     Stream.concat(
                             graph.core(link.parent()).stream(),
-                            (link.isPolymorphic()
-                                    ? List.<String>of()
-                                    : graph.subject(table, link.column()))
-                                .stream())
+                            Stream.of(graph.subject(table, link.column()))
+                                .filter(subject -> !link.isPolymorphic() && !subject.contains("by"))
+                                .flatMap(List::stream))
                         .toList())
             .toList();
     long named =
@@ -108,6 +107,13 @@ final class Shapes {
                 .flatMap(
                     link -> Stream.concat(link.columns().stream(), Stream.of(link.typeColumn())))
                 .toList());
+    boolean needless =
+        up.stream()
+            .flatMap(link -> graph.keys(link.parent()))
+            .anyMatch(
+                key ->
+                    up.stream().anyMatch(link -> link.parent().name().equals(key.parent().name()))
+                        && isPlain(key));
     double width = 0.1 * Math.log(Math.max(1, table.columns().size() / 4.0));
     return (foreign > 0
             ? 0.3 * (double) foreign
@@ -119,6 +125,7 @@ final class Shapes {
         - 0.16 * (double) Math.min(2, named)
         - (up.stream().anyMatch(link -> graph.names.isDetail(table, link.parent())) ? 0.15 : 0)
         - (unique ? 0.1 : 0)
+        + (needless ? 0.45 : 0)
         + width;
   }
 
@@ -135,13 +142,7 @@ final class Shapes {
     boolean pointsBack =
         graph
             .keys(link.parent())
-            .anyMatch(
-                other ->
-                    other.parent().name().equals(link.child().name())
-                        && !other.isSelfReference()
-                        && !other.isPolymorphic()
-                        && other.doubt() < 0.25
-                        && role(other) == 0);
+            .anyMatch(other -> other.parent().name().equals(link.child().name()) && isPlain(other));
     boolean leftUndeclared =
         !link.isVouchedFor()
             && graph.keys(link.child()).anyMatch(other -> other.origin() == Link.Origin.DECLARED);
@@ -164,5 +165,13 @@ final class Shapes {
                             graph.subject(link.child(), link.column()), graph.core(link.child()))
                         == 0
                     && Keys.endsAUniqueKey(link.child(), link.column())));
+  }
+
+  /** Whether a key is named after another table and nothing else. */
+  boolean isPlain(Link link) {
+    return !link.isSelfReference()
+        && !link.isPolymorphic()
+        && link.doubt() < 0.2
+        && role(link) == 0;
   }
 }

@@ -2,6 +2,7 @@ package mcpdb.schema.join;
 
 import java.util.Collection;
 import java.util.Set;
+import java.util.stream.Stream;
 import mcpdb.domain.text.Words;
 
 /**
@@ -18,7 +19,7 @@ final class Vocabulary {
   /** Other people that a row names. */
   static final Set<String> PARTICIPANTS =
       stems(
-          "assignee assigned handler editor reviewer approver recipient receiver manager moderator by uid");
+          "assignee assigned handler editor reviewer approver recipient receiver manager moderator rep agent by uid");
 
   /** A row of the same table. */
   static final Set<String> ANCESTORS = stems("parent father manager supervisor boss reports");
@@ -31,10 +32,10 @@ final class Vocabulary {
   /** Names a table whose rows are the relation between two others. */
   static final Set<String> RELATIONS =
       stems(
-          "to x has in of link rel relation relationship map mapping assoc association ref xref join lnk member membership item line detail det assignment entry stock enrollment enrolment participant participation registration subscription attendance");
+          "to x has in of link rel relation relationship map mapping assoc association ref xref join lnk member membership ownership item line detail det assignment entry stock enrollment enrolment participant participation registration subscription attendance");
 
   /** Names a table that records passing events or copies. */
-  static final Set<String> TRACES =
+  private static final Set<String> TRACES =
       stems(
           "log history audit archive backup bak old tmp temp cache index idx stat statistic aggregated visit viewed track watch queue draft snapshot replica copy deleted");
 
@@ -49,6 +50,9 @@ final class Vocabulary {
   /** Names a text that many tables have, each in its own sense. */
   static final Set<String> LABELS =
       stems("name title label description value type status key code slug url path");
+
+  /** Ends the name of a key that people use, and that is seldom the primary one. */
+  static final Set<String> CODES = Set.of("key", "code", "no", "number", "num");
 
   private Vocabulary() {}
 
@@ -72,5 +76,11 @@ final class Vocabulary {
    */
   static boolean isAgent(String stem) {
     return stem.length() > 5 && (stem.endsWith("er") || stem.endsWith("or"));
+  }
+
+  /** Also where a long name is written in one word. */
+  static boolean isTrace(String stem) {
+    return TRACES.contains(stem)
+        || (stem.length() > 8 && Stream.of("log", "histor", "archiv").anyMatch(stem::endsWith));
   }
 }

@@ -61,7 +61,10 @@ final class WeakHints {
                 subject.size() - (subject.size() > 1 && Names.last(subject).equals("to") ? 2 : 1));
     boolean person =
         (Vocabulary.isPerson(role)
-                || (found.isEmpty() && from.isMarked() && Vocabulary.isAgent(role)))
+                || (found.isEmpty()
+                    && from.isMarked()
+                    && (Vocabulary.isAgent(role)
+                        || Vocabulary.PARTICIPANTS.contains(subject.get(0)))))
             && from.reading().subject().size() <= 3;
     boolean isOwnKey =
         from.keys()
@@ -69,7 +72,8 @@ final class WeakHints {
             .filter(own -> own.key().equals(from.column()) && own.scope().isEmpty())
             .isPresent();
     Optional<Column> kind =
-        from.isMarked() && found.stream().allMatch(link -> link.doubt() > 0.25)
+        from.isMarked()
+                && found.stream().allMatch(link -> link.doubt() > 0.25 || link.isSelfReference())
             ? kindColumn(from)
             : Optional.empty();
     List<Link> links = new ArrayList<>();
@@ -122,7 +126,13 @@ final class WeakHints {
                 parent,
                 List.of(target.key().name()),
                 Link.Origin.NAME,
-                Math.min(doubt, Vocabulary.isPerson(role) ? 0.9 : 0.45),
+                Math.min(
+                    doubt,
+                    Vocabulary.isPerson(role)
+                        ? 0.9
+                        : Vocabulary.any(subject, Vocabulary.ANYTHING) || role.endsWith("abl")
+                            ? 0.45
+                            : 0.7),
                 "",
                 kind.get().name(),
                 List.of()));
@@ -145,11 +155,8 @@ final class WeakHints {
                 && (keys.spread(from.column().name()) < 0.4
                     || keys.aliases.isAlike(from.subject(), target.table())))
             || (names.isDetail(from.table(), target.table())
-                && from.table().columns().stream()
-                    .map(column -> keys.convention.read(column.name()).subject())
-                    .noneMatch(
-                        subject ->
-                            !subject.isEmpty() && keys.aliases.isAlike(subject, target.table()))));
+                && !keys.hasColumnFor(from.table(), target.table())
+                && target.table().column(Names.last(names.of(from.table()))).isEmpty()));
   }
 
   private double asPerson(String role, Table parent) {
@@ -228,13 +235,16 @@ final class WeakHints {
         .filter(
             other -> {
               List<String> words = names.of(other.name());
-              return words.size() == subject.size() + 1
-                  && words.subList(0, subject.size()).equals(subject)
-                  && Vocabulary.KINDS.contains(Words.stem(Names.last(words)))
+              return ((words.size() == subject.size() + 1
+                          && words.subList(0, subject.size()).equals(subject)
+                          && Vocabulary.KINDS.contains(Words.stem(Names.last(words))))
+                      || (words.equals(subject)
+                          && !other.equals(from.column())
+                          && Vocabulary.any(Names.stems(subject), Vocabulary.ANYTHING)))
                   && (KeyType.of(other) == KeyType.TEXT
                       || (KeyType.of(other) == KeyType.INTEGER
                           && Vocabulary.ANYTHING.contains(Words.stem(Names.last(subject))))
-                      || !other.enumLabels().isEmpty());
+                      || !other.labels().isEmpty());
             })
         .findFirst();
   }
@@ -268,15 +278,23 @@ final class WeakHints {
             same ->
                 isWanted(from.table())
                     && isWanted(parent)
-                    && from.table().name().compareTo(parent.name()) != 0
+                    && !from.table().name().equals(parent.name())
                     && KeyType.of(column) == KeyType.TEXT
                     && KeyType.of(same) == KeyType.TEXT
-                    && Keys.isIndexed(parent, same.name())
                     && !parent.isUnique(List.of(same.name()))
-                    && (!from.isIndexed() || from.table().name().compareTo(parent.name()) > 0)
+                    && !from.table().isUnique(List.of(column.name()))
                     && from.keys().spread(column.name()) < 0.15
                     && !Vocabulary.LABELS.containsAll(Names.stems(from.subject())))
+        .filter(
+            same ->
+                from.isIndexed() == Keys.isIndexed(parent, same.name())
+                    ? from.table().name().compareTo(parent.name()) > 0
+                    : !from.isIndexed())
         .map(
-            same -> from.to(new SchemaKeys.Target(parent, same, List.of(), 1.2), Link.Origin.NAME));
+            same ->
+                from.to(
+                    new SchemaKeys.Target(
+                        parent, same, List.of(), Keys.isIndexed(parent, same.name()) ? 1.2 : 2.6),
+                    Link.Origin.NAME));
   }
 }

@@ -1,20 +1,16 @@
 package mcpdb.schema.join;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
-import mcpdb.domain.text.Words;
 
 /**
  * How unlikely a join is to be the one meant. One plain declared key costs 1, and the cheapest tree
@@ -27,6 +23,7 @@ final class Weights {
   private static final double UNRELATED_ROWS = 2.2;
   private final LinkGraph graph;
   private final Shapes shapes;
+  private final Kinds kinds;
   private final Map<Link.Id, List<Sample>> samples;
   private final Set<TableName> wanted;
 
@@ -43,6 +40,7 @@ final class Weights {
   Weights(LinkGraph graph, List<Table> wanted, Map<Link.Id, List<Sample>> samples) {
     this.graph = graph;
     this.shapes = new Shapes(graph);
+    this.kinds = new Kinds(graph);
     this.samples = samples;
     this.wanted = wanted.stream().map(Table::name).collect(toSet());
     fewestRows = wanted.stream().mapToLong(Table::estimatedRows).min().orElse(0);
@@ -84,8 +82,14 @@ final class Weights {
     if (link.has(JoinUse.Kind.NOTE)) {
       return 0.3;
     }
+    if (link.isPolymorphic() && kinds.exclude(Kinds.labels(link), link)) {
+      return RULED_OUT;
+    }
     Sample sample = sample(link).orElse(null);
-    double doubt = link.isVouchedFor() ? 0 : 0.03 + link.doubt() * (1.2 + 0.2 * link.doubt());
+    double doubt =
+        link.isVouchedFor() || !kinds.declared(link).isEmpty()
+            ? 0
+            : 0.03 + link.doubt() * (1.2 + 0.2 * link.doubt());
     if (sample != null && !link.isVouchedFor()) {
       if (isDisproved(link, sample)) {
         return RULED_OUT;
@@ -93,7 +97,7 @@ final class Weights {
       if (link.isPolymorphic() && sample.rows() > 0) {
         doubt =
             kinds(link).isEmpty()
-                ? doubt + (hasNamedKinds(link) ? 1 : 0)
+                ? doubt + (Kinds.areNames(seenKinds(link)) ? 1 : 0)
                 : 0.05 + (sample.wasCompared() ? 1.5 * (1 - sample.matchedShare()) : 0);
       } else if (sample.wasCompared()) {
         doubt =
@@ -119,24 +123,23 @@ final class Weights {
         + optional
         + owning
         + shapes.role(link) * (1 - use)
-        + shapes.oddness(link);
+        + shapes.oddness(link)
+        - (isPlainKeyBetweenWanted(link) ? 0.35 : 0);
+  }
+
+  /** Such a key beats even the best of bridges. */
+  private boolean isPlainKeyBetweenWanted(Link link) {
+    return isWanted(link.child()) && isWanted(link.parent()) && shapes.isPlain(link);
   }
 
   private boolean isDisproved(Link link, Sample sample) {
     return (link.isPolymorphic() && kinds(link).isEmpty())
-        ? sample.isWholeTable()
-            && hasNamedKinds(link)
-            && parts(link).stream()
-                .noneMatch(
-                    part ->
-                        Names.resembles(
-                            Names.last(Words.stems(part.kind())),
-                            Names.last(graph.core(link.parent()))))
+        ? sample.isWholeTable() && kinds.exclude(seenKinds(link), link)
         : sample.wasCompared() && sample.matchedShare() < 0.5;
   }
 
-  private boolean hasNamedKinds(Link link) {
-    return parts(link).stream().anyMatch(part -> part.kind().chars().anyMatch(Character::isLetter));
+  private List<String> seenKinds(Link link) {
+    return parts(link).stream().map(Sample::kind).toList();
   }
 
   /**
@@ -147,16 +150,8 @@ final class Weights {
     if (!link.isPolymorphic()) {
       return List.of();
     }
-    List<List<String>> spellings =
-        List.of(graph.core(link.parent()), graph.names.stems(link.parent()));
     List<Sample> named =
-        parts(link).stream()
-            .filter(
-                part ->
-                    spellings.contains(Words.stems(part.kind()))
-                        || spellings.contains(
-                            Words.stems(part.kind().replaceAll(".*[\\\\.:/]", ""))))
-            .toList();
+        parts(link).stream().filter(part -> kinds.namesParent(part.kind(), link)).toList();
     // Another namespace may have a class of the same name.
     List<Sample> matching =
         named.stream().filter(part -> !part.wasCompared() || part.matchedShare() >= 0.5).toList();
@@ -184,7 +179,7 @@ final class Weights {
                     .sum()
                 * 0.8
             + emptiness(table)
-            + (Vocabulary.any(graph.core(table), Vocabulary.TRACES) ? 0.8 : 0);
+            + (graph.core(table).stream().anyMatch(Vocabulary::isTrace) ? 0.8 : 0);
     if (up.size() >= 2) {
       cost += shapes.bridge(table, up) + 0.14 * hub;
     } else if (up.size() == 1 && children == 1) {
@@ -232,7 +227,7 @@ final class Weights {
   boolean isGuess(Link link) {
     return !link.isVouchedFor()
         && (link.isPolymorphic()
-            ? kinds(link).isEmpty()
+            ? kinds(link).isEmpty() && kinds.declared(link).isEmpty()
             : link.doubt() > 0.5
                 && sample(link)
                     .filter(
@@ -244,8 +239,8 @@ final class Weights {
   }
 
   /**
-   * The values by which a polymorphic link calls its parent: as sampled, or else as most frameworks
-   * would.
+   * The values by which a polymorphic link calls its parent: as sampled or declared, or else as
+   * most frameworks would.
    */
   List<String> kindsOrGuess(Link link) {
     if (!link.isPolymorphic()
@@ -258,20 +253,16 @@ final class Weights {
     if (!kinds(link).isEmpty()) {
       return kinds(link).stream().map(Sample::kind).sorted().toList();
     }
-    List<String> words = graph.names.of(link.parent());
-    return List.of(
-        Stream.concat(
-                words.subList(0, words.size() - 1).stream(),
-                Stream.of(
-                    Names.last(words)
-                        .replaceAll("ies$", "y")
-                        .replaceAll("(?<=ss|x|ch|sh)es$|(?<![su])s$", "")))
-            .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
-            .collect(joining()));
+    return kinds.declared(link).isEmpty() ? List.of(kinds.guess(link)) : kinds.declared(link);
   }
 
   /** Whether the tables asked for have rows, so that an empty table says something. */
   boolean isPopulated() {
     return populated;
+  }
+
+  /** Whether the parent was seen to hold a key twice. */
+  boolean repeats(Link link) {
+    return sample(link).filter(Sample::repeats).isPresent();
   }
 }

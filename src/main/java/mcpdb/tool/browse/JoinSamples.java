@@ -112,7 +112,7 @@ abstract class JoinSamples implements Sample.Reader {
   }
 
   static boolean compares(Link link) {
-    return link.origin() != Link.Origin.DECLARED;
+    return !link.isEnforced();
   }
 
   private static final class Sql extends JoinSamples {

@@ -19,6 +19,9 @@ final class MaskedRows {
       "A list of new column names hides what is done with it, and using";
   private static final Set<String> BEFORE_GROUP = Set.of("rollup", "cube", "sets", "by", ",", "(");
 
+  private static final Set<String> COMPARING =
+      Set.of("in", "any", "some", "=", "<>", "!=", "<", ">", "<=", ">=");
+
   private final SqlText text;
   private final List<Token> tokens;
   private final Outputs outputs;
@@ -87,7 +90,9 @@ final class MaskedRows {
       refuseMasked(RENAMED, columns);
     }
     Clauses.Clause around = text.places.get(query).clause();
-    if (around != Clauses.Clause.NONE && around != Clauses.Clause.FROM) {
+    if (around == Clauses.Clause.FROM
+        ? Token.at(tokens, query - 1).isAny(COMPARING)
+        : around != Clauses.Clause.NONE) {
       refuseMasked("Comparing with or computing on", columns);
     }
     // A later SELECT of a UNION puts its mask under the first one's name.

@@ -5,9 +5,8 @@ import static mcpdb.validation.sql.PlaceholderLexer.isMark;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
@@ -65,9 +64,10 @@ record StandIns(String sql, List<Token> tokens, Collection<Table> tables) {
 
   private static String suiting(Column column) {
     String type = column.type().toLowerCase(Locale.ROOT);
-    Matcher label = Pattern.compile("'(?:[^'\\\\]|'')*+'").matcher(column.type());
-    if (type.contains("enum") && label.find()) {
-      return label.group();
+    Optional<String> label =
+        Column.labelsIn(column.type()).stream().filter(text -> !text.contains("\\")).findFirst();
+    if (label.isPresent()) {
+      return "'" + label.get().replace("'", "''") + "'";
     }
     if (type.contains("date") || type.contains("timestamp")) {
       return "'2000-01-01'";

@@ -1,6 +1,6 @@
 -- The functions that print an expression would wait for a table that a migration holds.
 WITH wanted AS MATERIALIZED (
-  SELECT c.oid, n.nspname, c.relname, c.relkind, c.relpersistence, c.relrowsecurity, c.relforcerowsecurity, c.relreplident, c.reloptions, c.relpartbound,
+  SELECT c.oid, n.nspname, c.relname, c.relkind, c.relpersistence, c.relispopulated, c.relrowsecurity, c.relforcerowsecurity, c.relreplident, c.reloptions, c.relpartbound,
     CASE WHEN c.oid IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock') THEN '(unreadable while the table is locked)' END AS locked
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND {names c.relname}
@@ -11,6 +11,7 @@ FROM wanted c CROSS JOIN LATERAL (VALUES
   ('options', CASE WHEN relkind = 'v' THEN (SELECT string_agg(o, ', ' ORDER BY o) FROM unnest(reloptions) o) END),
   ('partitioned by', CASE WHEN relkind = 'p' THEN coalesce(locked, pg_get_partkeydef(c.oid)) END),
   ('persistence', CASE relpersistence WHEN 'u' THEN 'unlogged' END),
+  ('contents', CASE WHEN NOT relispopulated THEN 'not populated, so a read fails' END),
   ('replica identity', CASE WHEN relkind IN ('r', 'p') THEN CASE relreplident WHEN 'f' THEN 'full' WHEN 'n' THEN 'nothing' WHEN 'i' THEN 'an index' END END),
   ('foreign server', CASE WHEN relkind = 'f' THEN (SELECT concat_ws(' ', s.srvname, array_to_string(t.ftoptions, ' '))
     FROM pg_foreign_table t JOIN pg_foreign_server s ON s.oid = t.ftserver WHERE t.ftrelid = c.oid) END),

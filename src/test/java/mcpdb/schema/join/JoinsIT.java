@@ -354,4 +354,62 @@ class JoinsIT {
       }
     }
   }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void theReplySaysWhatItsSampleLeftOut(SqlDatabase database) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table plans (id int)",
+                "create table subs (id int primary key, plan_id int not null)",
+                "create table hooks (id int primary key, plan_id int not null)",
+                fill(database, "plans", "n", 3),
+                fill(database, "subs", "n, n % 2", 1200)))) {
+      assertThat(find(client, "subs", "plans"))
+          .contains(
+              "500 of 1000 sampled rows of subs hold 0",
+              "Only the first 1000 rows",
+              "No key makes these unique, so rows may multiply: plans.id");
+      assertThat(find(client, "hooks", "plans")).contains("no rows to check");
+    }
+  }
+
+  @Test
+  void aKeyThatWasNeverValidatedIsChecked() {
+    SqlDatabase database = PostgresDatabase.INSTANCE;
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table plans (id int primary key)",
+                "create table subs (id int primary key, plan_id int not null)",
+                fill(database, "plans", "n", 5),
+                fill(database, "subs", "n, n", 10),
+                "alter table subs add foreign key (plan_id) references plans not valid"))) {
+      assertThat(find(client, "subs", "plans"))
+          .contains("declared key that is not enforced", "Rows are lost: 5 of 10");
+    }
+  }
+
+  @Test
+  void mongoKeepsOnlyTheElementsThatReferToTheDocument() {
+    try (McpClient client =
+        on(
+            MongoTestDatabase.INSTANCE.create(
+                "{insert: 'products', documents: [{_id: 1}, {_id: 2}]}",
+                "{insert: 'orders', documents: [{_id: 1, items: [{productId: 1, qty: 10}, {productId: 2, qty: 1}]}]}"))) {
+      String reply = find(client, "products", "orders");
+      String stages = reply.substring(reply.indexOf('['), reply.indexOf("]\n\n"));
+      assertThat(
+              client
+                  .call(
+                      "aggregate",
+                      "collection",
+                      "products",
+                      "pipeline",
+                      stages + ",{$group:{_id:'$_id',sold:{$sum:'$orders.items.qty'}}}]")
+                  .ok())
+          .contains("{\"_id\":1,\"sold\":10}", "{\"_id\":2,\"sold\":1}");
+    }
+  }
 }

@@ -37,7 +37,8 @@ class JoinsTest {
 
   /**
    * The first column is the primary key, with {@code +} between its parts. A column is {@code name}
-   * or {@code name:type}, and {@code ?} marks a nullable one.
+   * or {@code name:type}, and {@code ?} marks a nullable one. Further parts after the type are the
+   * labels of an enum.
    */
   private void table(String name, String... columns) {
     List<String> key = List.of(columns[0].split("\\+", -1));
@@ -53,7 +54,7 @@ class JoinsTest {
                         "",
                         "",
                         comments.getOrDefault(parts[0], ""),
-                        List.of()))
+                        List.of(parts).subList(2, Math.max(2, parts.length - 1))))
             .toList();
     Index primary =
         new Index(
@@ -384,5 +385,75 @@ class JoinsTest {
     assertThat(find("upload", "scan"))
         .startsWith("-- A guess")
         .contains("ON u.checksum = s.checksum");
+  }
+
+  @Test
+  void aPlainKeyBeatsEvenABridgeThatIsNamedAfterBothSides() {
+    table("users", "id");
+    table("photos", "id", "user_id?");
+    table("photo_subscriptions", "photo_id+user_id");
+    assertThat(find("photos", "users"))
+        .contains("FROM photos p\nJOIN users u ON p.user_id = u.id", "photo_subscriptions");
+  }
+
+  @Test
+  void aColumnMayTakeItsValuesFromATableThatIsNamedAfterItsOwn() {
+    table("ticket", "ticket_id", "status");
+    table("ticket_status", "ticket_status_id", "label:text");
+    List.of("desk", "queue", "team").forEach(name -> table(name, "id"));
+    assertThat(find("ticket", "ticket_status")).contains("ON t.status = t2.ticket_status_id");
+  }
+
+  @Test
+  void aNumberIsJoinedToItsNamesakeAndNotToTheId() {
+    table("rooms", "id", "room_number");
+    table("bookings", "id", "room_number");
+    assertThat(find("bookings", "rooms")).contains("ON b.room_number = r.room_number");
+    assertThat(find("rooms")).doesNotContain("r2");
+  }
+
+  @Test
+  void aCodeThatIsUniqueWithinATenantIsJoinedWithTheTenant() {
+    secondKeys.put(
+        "ledgers",
+        new Index(
+            "second",
+            List.of(new Index.Key("tenant_id", false), new Index.Key("code", false)),
+            Index.Kind.UNIQUE,
+            "",
+            "",
+            "",
+            false,
+            true));
+    table("ledgers", "id", "tenant_id", "code:text");
+    table("postings", "id", "tenant_id", "ledger_code:text");
+    assertThat(find("postings", "ledgers"))
+        .contains("ON p.tenant_id = l.tenant_id AND p.ledger_code = l.code");
+  }
+
+  @Test
+  void aTypeColumnMayBearTheBareName() {
+    table("chores", "id");
+    table("trail", "id", "entity:text", "entity_id");
+    assertThat(find("trail", "chores")).contains("ON t.entity_id = c.id AND t.entity = 'Chore'");
+  }
+
+  @Test
+  void aChainOfPlainKeysCarriesNoWarning() {
+    table("setlist", "id");
+    table("style", "id");
+    table("song", "id", "style_id?");
+    table("setlist_song", "setlist_id+song_id");
+    assertThat(find("setlist", "style")).startsWith("FROM setlist");
+  }
+
+  @Test
+  void anEnumSaysWhichTablesAPolymorphicLinkMayMean() {
+    table("songs", "id");
+    table("venues", "id");
+    table("marks", "id", "object_id", "object_type:enum:song:album");
+    assertThat(find("marks", "songs"))
+        .startsWith("FROM marks m\nJOIN songs s ON m.object_id = s.id AND m.object_type = 'song'");
+    assertThatThrownBy(() -> find("marks", "venues")).hasMessageContaining("no chain of keys");
   }
 }

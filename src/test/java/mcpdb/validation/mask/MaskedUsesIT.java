@@ -39,7 +39,8 @@ class MaskedUsesIT {
           client,
           "with c (e) as materialized (select email from customer) select count(*) from c where e = 'a@x'",
           "with c (e) as not materialized (select email from customer) select count(*) from c where e = 'a@x'",
-          "select count(*) from (customer cross join (select 1) one) j (i, n, e) where e = 'a@x'");
+          "select count(*) from (customer cross join (select 1) one) j (i, n, e) where e = 'a@x'",
+          "select count(*) from (select 1) o join (select 1) p on (1, 'Ada', 'a@x') in (select * from customer)");
       assertThat(
               client
                   .query(
