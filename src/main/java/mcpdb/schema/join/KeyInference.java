@@ -44,7 +44,9 @@ final class KeyInference {
       Reference from =
           new Reference(table, column, own.convention.read(column.name()), prefix, own);
       boolean hinted = hints.mayApply(from);
-      if (from.subject().isEmpty() || (!hinted && !own.mayExplain(column.name()))) {
+      if (from.subject().isEmpty()
+          || from.isCount()
+          || (!hinted && !own.mayExplain(column.name()))) {
         continue;
       }
       List<Link> found =

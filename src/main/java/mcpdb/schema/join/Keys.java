@@ -85,12 +85,14 @@ final class Keys {
 
   /**
    * The columns with which a key that is not unique becomes so, such as a tenant's, if the other
-   * table has them too.
+   * table has them too. Without a unique index, one that ends in the key tells.
    */
   static List<String> scope(Table table, Column key, Table other) {
-    return unique(table)
-        .map(Index::columns)
-        .filter(columns -> columns.contains(key.name()))
+    return (unique(table).anyMatch(index -> index.columns().contains(key.name()))
+            ? unique(table).map(Index::columns).filter(columns -> columns.contains(key.name()))
+            : table.indexes().stream()
+                .map(Index::columns)
+                .filter(columns -> columns.size() > 1 && Names.last(columns).equals(key.name())))
         .map(columns -> columns.stream().filter(name -> !name.equals(key.name())).toList())
         .filter(rest -> rest.stream().allMatch(name -> other.column(name).isPresent()))
         .min(comparingInt(List::size))

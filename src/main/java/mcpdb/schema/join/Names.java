@@ -24,9 +24,7 @@ final class Names {
           "indices",
           "index",
           "datum",
-          "data",
-          "criteria",
-          "criterion");
+          "data");
   private static final int SHORTEST_PART = 4;
   private static final int SHORTEST_HEAD = 3;
   private static final Pattern VOWELS = Pattern.compile("[aeiou]");

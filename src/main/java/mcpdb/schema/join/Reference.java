@@ -55,11 +55,24 @@ record Reference(
         .map(key -> new SchemaKeys.Target(parent, key, List.of(), doubt));
   }
 
+  /** An id counts only if the parent's primary key has another type. */
   private boolean isCodeOf(Table parent) {
     List<String> words = Words.of(column.name());
+    String last = Names.last(words);
     return words.size() > 1
-        && Vocabulary.CODES.contains(Names.last(words))
+        && (Vocabulary.CODES.contains(last)
+            || last.equals("name")
+            || (last.equals("id")
+                && Names.stems(words.subList(0, words.size() - 1)).equals(keys.aliases.core(parent))
+                && keys.primary(parent)
+                    .filter(own -> !KeyType.of(column).canReferTo(KeyType.of(own.key())))
+                    .isPresent()))
         && keys.aliases.isAlike(words.subList(0, words.size() - 1), parent);
+  }
+
+  /** As in {@code orders_count}, which is named after a table but refers to none of its rows. */
+  boolean isCount() {
+    return !isMarked() && Vocabulary.COUNTS.contains(Names.last(reading.subject()));
   }
 
   /**

@@ -100,7 +100,14 @@ final class TableAliases {
 
   private void register(Alias alias) {
     List<String> words = names.of(alias.table()).subList(alias.start(), alias.end());
-    Names.spellings(alias.turned() ? List.of(words.get(1), words.get(0)) : words)
+    Names.spellings(alias.turned() ? List.of(words.get(1), words.get(0)) : words).stream()
+        // Greek and Latin plurals, such as criteria and media.
+        .flatMap(
+            spelling ->
+                spelling.endsWith("a")
+                    ? Stream.of("a", "on", "um")
+                        .map(spelling.substring(0, spelling.length() - 1)::concat)
+                    : Stream.of(spelling))
         .forEach(
             spelling -> aliases.computeIfAbsent(spelling, same -> new ArrayList<>(1)).add(alias));
   }

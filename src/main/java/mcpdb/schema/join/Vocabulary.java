@@ -49,10 +49,13 @@ final class Vocabulary {
 
   /** Names a text that many tables have, each in its own sense. */
   static final Set<String> LABELS =
-      stems("name title label description value type status key code slug url path");
+      stems(
+          "name title label description value type status key code slug url path note comment remark memo");
 
   /** Ends the name of a key that people use, and that is seldom the primary one. */
   static final Set<String> CODES = Set.of("key", "code", "no", "number", "num");
+
+  static final Set<String> COUNTS = Set.of("count", "cnt", "total");
 
   private Vocabulary() {}
 

@@ -164,6 +164,9 @@ final class WeakHints {
     return Vocabulary.PEOPLE.contains(Names.last(table))
         ? (!Vocabulary.isPerson(role) ? 0.55 : Vocabulary.PARTICIPANTS.contains(role) ? 0.25 : 0.15)
             + 0.1 * (table.size() - 1)
+            + (Vocabulary.isPerson(Names.last(table)) || keysOf(parent).people().isEmpty()
+                ? 0
+                : 0.4)
         : NONE;
   }
 

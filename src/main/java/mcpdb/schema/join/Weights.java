@@ -124,7 +124,7 @@ final class Weights {
         + owning
         + shapes.role(link) * (1 - use)
         + shapes.oddness(link)
-        - (isPlainKeyBetweenWanted(link) ? 0.35 : 0);
+        - (isPlainKeyBetweenWanted(link) ? 0.2 : 0);
   }
 
   /** Such a key beats even the best of bridges. */

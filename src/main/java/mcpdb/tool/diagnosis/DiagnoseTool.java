@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -101,11 +103,21 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     // Topics take turns, so that one with many findings does not crowd out the others.
     Map<Integer, List<Finding>> turns = new TreeMap<>();
     List<String> summaries = new ArrayList<>();
+    Set<String> ofBlockers = new HashSet<>();
     for (Topic topic : Topic.values()) {
       Diagnosis.Verdict verdict = diagnosis.judge(topic);
       Map<Finding.Severity, Integer> counts = new EnumMap<>(Finding.Severity.class);
+      if (topic == Topic.LOCKS) {
+        verdict.findings().stream().flatMap(DiagnoseTool::statements).forEach(ofBlockers::add);
+      }
       verdict.findings().stream()
           .distinct()
+          // The tree of waits has described that session already.
+          .filter(
+              finding ->
+                  topic != Topic.ACTIVITY
+                      || statements(finding).findAny().isEmpty()
+                      || !statements(finding).allMatch(ofBlockers::contains))
           .filter(
               finding ->
                   finding.severity().compareTo(Finding.Severity.NOTICE) <= 0
@@ -184,5 +196,10 @@ public final class DiagnoseTool extends DatabaseScopedTool {
     return minor > 0
         ? Texts.count(minor, "minor finding")
         : subjects.isEmpty() ? "not on this engine" : "nothing found";
+  }
+
+  /** They follow the first line of the next step. */
+  private static Stream<String> statements(Finding finding) {
+    return finding.nextStep().lines().skip(1);
   }
 }

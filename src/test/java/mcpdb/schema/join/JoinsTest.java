@@ -456,4 +456,21 @@ class JoinsTest {
         .startsWith("FROM marks m\nJOIN songs s ON m.object_id = s.id AND m.object_type = 'song'");
     assertThatThrownBy(() -> find("marks", "venues")).hasMessageContaining("no chain of keys");
   }
+
+  @Test
+  void aTextIdIsJoinedToItsNamesakeWhereThePrimaryKeyIsANumber() {
+    table("gadget", "id", "gadget_id:text");
+    table("fault", "id", "gadget_id:text");
+    assertThat(find("fault", "gadget")).contains("ON f.gadget_id = g.gadget_id");
+  }
+
+  @Test
+  void aLatinPluralIsFoundAndACountIsNoKey() {
+    index("strata", "cores_count", Index.Kind.PLAIN);
+    table("strata", "id", "cores_count");
+    table("cores", "id", "stratum_id");
+    assertThat(find("cores", "strata"))
+        .contains("ON c.stratum_id = s.id")
+        .doesNotContain("cores_count");
+  }
 }
