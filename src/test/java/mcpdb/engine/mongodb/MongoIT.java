@@ -150,17 +150,7 @@ class MongoIT extends EngineContract {
   void aCursorIsClosedWhenTheReplyFillsUp() {
     String url = database().create(fill("c", 500, "{_id: '$n', numbers: {$range: [0, 10000]}}"));
     assertThat(call(url, find("c", "").with("limit", 1000)).status()).contains("more rows exist");
-    assertThat(
-            database()
-                .admin()
-                .getDatabase("admin")
-                .aggregate(
-                    List.of(
-                        BsonDocument.parse("{$currentOp: {allUsers: true, idleCursors: true}}"),
-                        Documents.doc(
-                            "$match", Documents.doc("ns", Urls.target(url).database() + ".c"))))
-                .first())
-        .isNull();
+    assertThat(database().operations("ns", Urls.target(url).database() + ".c")).isEmpty();
   }
 
   @Test
@@ -350,15 +340,9 @@ class MongoIT extends EngineContract {
   @Test
   void anAccountWithRightsOnOneCollectionBrowsesIt() {
     String url = database().create(ORDERS, "{create: 'hidden'}");
-    run(
-        database().open(url),
-        "{createRole: 'narrow', roles: [], privileges: [{resource: {db: '"
-            + Urls.target(url).database()
-            + "', collection: 'orders'}, actions: ['find']}]}");
     try (McpClient client =
         McpClient.start(
-            McpClient.Mode.IN_PROCESS,
-            Map.of("DB_URL", database().account(url, "narrow", "['narrow']")))) {
+            McpClient.Mode.IN_PROCESS, Map.of("DB_URL", database().narrowAccount(url, "orders")))) {
       assertThat(client.call("list_tables").rows())
           .containsExactly(List.of("orders", "collection", "?", ""));
       assertThat(client.call("describe_table", "tables", "orders").ok())
@@ -469,19 +453,7 @@ class MongoIT extends EngineContract {
                       driver.commands(Calls.unwatched(brief)), Query.any("big", filter), true))
           .isInstanceOfSatisfying(
               ToolException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TIMED_OUT));
-      await()
-          .until(
-              () ->
-                  database()
-                          .admin()
-                          .getDatabase("admin")
-                          .aggregate(
-                              List.of(
-                                  BsonDocument.parse("{$currentOp: {allUsers: true}}"),
-                                  Documents.doc(
-                                      "$match", Documents.doc("command.explain.find", "big"))))
-                          .first()
-                      == null);
+      await().until(() -> database().operations("command.explain.find", "big").isEmpty());
     }
   }
 

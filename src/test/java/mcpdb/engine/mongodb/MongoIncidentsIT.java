@@ -101,6 +101,11 @@ class MongoIncidentsIT {
     };
   }
 
+  /** Starts a command that hangs until the incident ends. */
+  private void startBlocked(Incidents.Scene scene, String command) {
+    scene.inBackground(() -> shop.runCommand(BsonDocument.parse(command)));
+  }
+
   @TestFactory
   @Order(1)
   Stream<DynamicTest> eachCauseIsInTheOverview() {
@@ -142,11 +147,8 @@ class MongoIncidentsIT {
                   session,
                   BsonDocument.parse(
                       "{update: 'orders', updates: [{q: {_id: 9}, u: {$inc: {n: 1}}}]}"));
-              scene.inBackground(
-                  () ->
-                      shop.runCommand(
-                          BsonDocument.parse(
-                              "{update: 'orders', updates: [{q: {_id: 9}, u: {$inc: {n: 1}}}]}")));
+              startBlocked(
+                  scene, "{update: 'orders', updates: [{q: {_id: 9}, u: {$inc: {n: 1}}}]}");
             }),
         incidents.incident(
             "leaked cursors",
@@ -246,11 +248,7 @@ class MongoIncidentsIT {
   void adviceComesDespiteABlockedCheck() {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       openTransaction(scene);
-      scene.inBackground(
-          () ->
-              shop.runCommand(
-                  BsonDocument.parse(
-                      "{createIndexes: 'orders', indexes: [{key: {late: 1}, name: 'late'}]}")));
+      startBlocked(scene, "{createIndexes: 'orders', indexes: [{key: {late: 1}, name: 'late'}]}");
       incidents.awaitInOverview("root blocker(?s).*createIndexes");
       assertThat(incidents.diagnose())
           .contains("root blocker", "checked members")
@@ -263,11 +261,9 @@ class MongoIncidentsIT {
   void adviceSparesAWriteThatOnlyWaits() {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       openTransaction(scene);
-      scene.inBackground(
-          () ->
-              shop.runCommand(
-                  BsonDocument.parse(
-                      "{update: 'orders', updates: [{q: {$expr: {$eq: [{$add: ['$_id', 0]}, 1]}}, u: {$set: {seen: 2}}}]}")));
+      startBlocked(
+          scene,
+          "{update: 'orders', updates: [{q: {$expr: {$eq: [{$add: ['$_id', 0]}, 1]}}, u: {$set: {seen: 2}}}]}");
       incidents.awaitInOverview("waits .* for a document in shop.orders");
       assertThat(incidents.diagnose("topic", "activity"))
           .contains("blocked by")
@@ -286,11 +282,7 @@ class MongoIncidentsIT {
   void adviceOnFsyncLockIsToReleaseIt() throws Exception {
     try (Incidents.Scene scene = new Incidents.Scene()) {
       until(admin, "{fsyncUnlock: 1}", "{fsync: 1, lock: true}").stage(scene);
-      scene.inBackground(
-          () ->
-              shop.runCommand(
-                  BsonDocument.parse(
-                      "{update: 'orders', updates: [{q: {_id: 2}, u: {$set: {seen: 1}}}]}")));
+      startBlocked(scene, "{update: 'orders', updates: [{q: {_id: 2}, u: {$set: {seen: 1}}}]}");
       incidents.awaitInOverview("release the lock, or end it:\ndb.fsyncUnlock");
       assertThat(incidents.diagnose("topic", "locks")).doesNotContain("commit or roll back");
     }

@@ -1,22 +1,17 @@
 package mcpdb.engine.mongodb;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static mcpdb.engine.mongodb.MongoTestDatabase.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import mcpdb.domain.call.Threads;
-import mcpdb.domain.target.Endpoint;
 import mcpdb.testing.Answer;
+import mcpdb.testing.FaultyProxy;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
 import mcpdb.testing.Urls;
@@ -118,12 +113,12 @@ class MongoMaskPropertyIT {
 
   @Test
   void theSameReadsCatchAMaskThatOverlooksArrays() throws IOException {
-    Endpoint server = Urls.target(url).endpoints().get(0);
-    try (ServerSocket relay =
-        new ServerSocket(0, 8, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
-      Threads.run(() -> relay(relay, server));
-      String broken = url.replaceFirst("@[^/]*", "@127.0.0.1:" + relay.getLocalPort());
-      try (McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, settings(broken))) {
+    try (FaultyProxy proxy = new FaultyProxy(Urls.target(url).endpoints().get(0))) {
+      // Misspells the type for which the mask looks, on its way to the server.
+      proxy.rewrite(bytes -> bytes.replace("array\0", "arrax\0"));
+      try (McpClient client =
+          McpClient.start(
+              McpClient.Mode.IN_PROCESS, settings(Urls.withAddress(url, proxy.address())))) {
         assertThat(
                 reads()
                     .map(read -> client.call(read).text())
@@ -133,36 +128,6 @@ class MongoMaskPropertyIT {
             .contains("zqmark5")
             .doesNotContain("zqmark1\"");
       }
-    }
-  }
-
-  /** Misspells the type for which the mask looks, on its way to the server. */
-  private static void relay(ServerSocket relay, Endpoint server) {
-    try {
-      while (true) {
-        Socket client = relay.accept();
-        Socket upstream = new Socket(InetAddress.getAllByName(server.host())[0], server.port());
-        Threads.run(() -> copy(client, upstream, "arrax\0"));
-        Threads.run(() -> copy(upstream, client, "array\0"));
-      }
-    } catch (IOException e) {
-      // The test has closed it.
-    }
-  }
-
-  private static void copy(Socket from, Socket to, String array) {
-    try (from;
-        to) {
-      byte[] buffer = new byte[1 << 16];
-      for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
-        to.getOutputStream()
-            .write(
-                new String(buffer, 0, count, ISO_8859_1)
-                    .replace("array\0", array)
-                    .getBytes(ISO_8859_1));
-      }
-    } catch (IOException e) {
-      // The other direction has closed both.
     }
   }
 

@@ -257,19 +257,8 @@ class MongoMasksIT {
 
   @Test
   void aViewWhoseDefinitionCannotBeReadIsRefused() {
-    String privilege =
-        "{resource: {db: '"
-            + Urls.target(url).database()
-            + "', collection: '%s'}, actions: ['find']}";
-    run(
-        SERVER.open(url),
-        "{createRole: 'narrow', roles: [], privileges: ["
-            + privilege.formatted("adults")
-            + ", "
-            + privilege.formatted("people")
-            + "]}");
     try (McpClient narrow =
-        start(MongoMaskPropertyIT.settings(SERVER.account(url, "narrow", "['narrow']")))) {
+        start(MongoMaskPropertyIT.settings(SERVER.narrowAccount(url, "adults", "people")))) {
       assertThat(narrow.call(find("adults", "")).error(ErrorKind.REFUSED)).contains("definition");
       assertThat(narrow.call(find("people", "")).body()).contains("\"email\":\"***\"");
     }

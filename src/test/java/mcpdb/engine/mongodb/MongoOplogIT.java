@@ -12,6 +12,7 @@ import com.mongodb.client.MongoDatabase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
+import mcpdb.testing.Incidents;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Run;
@@ -43,22 +44,21 @@ class MongoOplogIT {
         await()
             .atMost(Duration.ofMinutes(1))
             .ignoreExceptionsInstanceOf(MongoException.class)
-            .untilAsserted(() -> run(admin, "{createUser: 'root', pwd: 'pw-1', roles: ['root']}"));
+            .untilAsserted(
+                () -> run(admin, "{createUser: 'root', pwd: 'test-pw', roles: ['root']}"));
       }
       Function<String, String> as =
-          user -> Urls.withLogin(server.url(), user, "pw-1") + "/shop?authSource=admin";
+          user -> Urls.withLogin(server.url(), user, "test-pw") + "/shop?authSource=admin";
       try (MongoClient root = MongoClients.create(as.apply("root"))) {
         run(
             root.getDatabase("shop"),
             "{insert: 'people', documents: [{name: 'Ada'}]}",
             "{profile: 2}");
-        String advice = doctor(as.apply("root")).out();
-        String role = advice.substring(advice.indexOf("{role:"), advice.indexOf("]})\n") + 2);
+        MongoDatabase admin = root.getDatabase("admin");
+        MongoTestDatabase.createAdvisedAccount(admin, Incidents.advisedAccount(as.apply("root")));
         run(
-            root.getDatabase("admin"),
-            role.replace("{role:", "{createRole:"),
-            "{createUser: 'advised', pwd: 'pw-1', roles: [{role: 'read', db: 'shop'}, 'mcp_monitor']}",
-            "{createUser: 'monitor', pwd: 'pw-1', roles: [{role: 'read', db: 'shop'}, 'clusterMonitor']}");
+            admin,
+            "{createUser: 'monitor', pwd: 'test-pw', roles: [{role: 'read', db: 'shop'}, 'clusterMonitor']}");
       }
       assertThat(accountInOplog(as.apply("monitor"))).contains("storedKey");
       Run monitor = doctor(as.apply("monitor"));
@@ -66,11 +66,11 @@ class MongoOplogIT {
           .startsWith("3")
           .contains("can read credentials: local.oplog.rs\n");
 
-      assertThatThrownBy(() -> accountInOplog(as.apply("advised")))
+      assertThatThrownBy(() -> accountInOplog(as.apply("mcp_reader")))
           .hasMessageContaining("not authorized");
-      assertThat(doctor(as.apply("advised")).status()).isZero();
+      assertThat(doctor(as.apply("mcp_reader")).status()).isZero();
       try (McpClient client =
-          McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", as.apply("advised")))) {
+          McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", as.apply("mcp_reader")))) {
         assertThat(client.call("diagnose").ok()).doesNotContain("NOT CHECKED");
       }
     }

@@ -1,14 +1,11 @@
 package mcpdb.engine.mongodb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
 import mcpdb.domain.plan.Plan;
@@ -16,20 +13,18 @@ import mcpdb.domain.plan.PlanNode;
 import mcpdb.domain.plan.PlanNode.Trait;
 import mcpdb.json.JsonTrees;
 import mcpdb.testing.Calls;
+import mcpdb.testing.Plans;
 import org.junit.jupiter.api.Test;
 
 /** The replies are those of MongoDB 8, without the members that no step is built from. */
 class MongoPlansTest {
   private static final double ESTIMATE = 40;
 
-  private static String recorded(String name) throws IOException {
-    try (InputStream in =
-        MongoPlansTest.class.getResourceAsStream("/plans/mongodb/" + name + ".json")) {
-      return new String(in.readAllBytes(), UTF_8);
-    }
+  private static String recorded(String name) {
+    return Plans.recorded("mongodb/" + name + ".json");
   }
 
-  private static Plan plan(String name, String collection, String query) throws IOException {
+  private static Plan plan(String name, String collection, String query) {
     JsonNode entry = JsonTrees.parse("{\"name\":\"" + collection + "\",\"type\":\"collection\"}");
     return MongoPlans.read(
         JsonTrees.parse(recorded(name)),
@@ -38,12 +33,12 @@ class MongoPlansTest {
         fields -> ESTIMATE);
   }
 
-  private static List<PlanNode> steps(String name, String collection) throws IOException {
+  private static List<PlanNode> steps(String name, String collection) {
     return plan(name, collection, "{}").roots().get(0).flatten().toList();
   }
 
   @Test
-  void aScanBelowASortHasItsFilterAndAnEstimate() throws IOException {
+  void aScanBelowASortHasItsFilterAndAnEstimate() {
     assertThat(steps("sorted-scan", "orders"))
         .extracting(PlanNode::relation, PlanNode::detail, PlanNode::estimatedRows, PlanNode::traits)
         .containsExactly(
@@ -52,7 +47,7 @@ class MongoPlansTest {
   }
 
   @Test
-  void aFetchTellsHowManyDocumentsItsIndexLeft() throws IOException {
+  void aFetchTellsHowManyDocumentsItsIndexLeft() {
     Plan plan = plan("wasteful-fetch", "orders", "{}");
     assertThat(plan.roots().get(0).flatten())
         .extracting(PlanNode::index, PlanNode::detail, PlanNode::actualRows, PlanNode::millis)
@@ -63,26 +58,26 @@ class MongoPlansTest {
   }
 
   @Test
-  void aFetchAlongAWholeIndexIsAFullScan() throws IOException {
+  void aFetchAlongAWholeIndexIsAFullScan() {
     assertThat(steps("whole-index", "orders").get(0).traits()).containsExactly(Trait.FULL_SCAN);
   }
 
   @Test
-  void aScanThatALimitSoonEndedIsNoFullScan() throws IOException {
+  void aScanThatALimitSoonEndedIsNoFullScan() {
     assertThat(plan("limited-scan", "orders", "{filter: {}, limit: 5}").roots().get(0).flatten())
         .extracting(PlanNode::traits)
         .containsExactly(Set.of(Trait.LIMIT), Set.of());
   }
 
   @Test
-  void theSlotBasedEnginesFiguresReachTheirSteps() throws IOException {
+  void theSlotBasedEnginesFiguresReachTheirSteps() {
     assertThat(steps("slot-based-group", "orders"))
         .extracting(PlanNode::operation, PlanNode::actualRows)
         .containsExactly(tuple("GROUP", 3.0), tuple("COLLSCAN", 10.0));
   }
 
   @Test
-  void aLookupIsAScanOfTheOtherCollectionUnlessItNamesAnIndex() throws IOException {
+  void aLookupIsAScanOfTheOtherCollectionUnlessItNamesAnIndex() {
     assertThat(steps("pipeline-lookup", "customers"))
         .extracting(PlanNode::operation, PlanNode::relation, PlanNode::detail, PlanNode::traits)
         .containsExactly(
@@ -100,7 +95,7 @@ class MongoPlansTest {
   }
 
   @Test
-  void eachShardHasItsOwnSteps() throws IOException {
+  void eachShardHasItsOwnSteps() {
     assertThat(steps("sharded-find", "orders"))
         .extracting(PlanNode::operation)
         .containsExactly("SINGLE_SHARD", "shard config", "SHARDING_FILTER", "COLLSCAN");
@@ -110,7 +105,7 @@ class MongoPlansTest {
   }
 
   @Test
-  void aViewsPlanNamesTheCollectionBehindIt() throws IOException {
+  void aViewsPlanNamesTheCollectionBehindIt() {
     CollectionInfo view =
         new CollectionInfo("recent", "view", JsonTrees.parse("{\"viewOn\":\"orders\"}"));
     Plan plan =
@@ -124,7 +119,7 @@ class MongoPlansTest {
   }
 
   @Test
-  void aRunThatFailedIsNoPlanButAFilterThatLooksLikeOneIs() throws IOException {
+  void aRunThatFailedIsNoPlanButAFilterThatLooksLikeOneIs() {
     JsonNode failed = JsonTrees.parse(recorded("failed-run"));
     assertThatThrownBy(() -> MongoPlans.checkExecuted(failed, Calls.started()))
         .hasMessage("can't $divide by zero [2]");

@@ -1,5 +1,6 @@
 package mcpdb.engine.mongodb;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mcpdb.contract.TestDatabase;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Credential;
@@ -22,6 +24,7 @@ import mcpdb.testing.Request;
 import mcpdb.testing.Servers;
 import mcpdb.testing.Urls;
 import org.bson.BsonDocument;
+import org.bson.Document;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
@@ -117,6 +120,19 @@ public final class MongoTestDatabase implements TestDatabase {
     return login(databaseUrl, user);
   }
 
+  /** The URL of a new account that may only find in these collections. One for each database. */
+  String narrowAccount(String databaseUrl, String... collections) {
+    MongoDatabase database = open(databaseUrl);
+    String privilege =
+        "{resource: {db: '" + database.getName() + "', collection: '%s'}, actions: ['find']}";
+    run(
+        database,
+        Stream.of(collections)
+            .map(privilege::formatted)
+            .collect(joining(",", "{createRole: 'narrow', roles: [], privileges: [", "]}")));
+    return account(databaseUrl, "narrow", "['narrow']");
+  }
+
   private static String login(String databaseUrl, String user) {
     return Urls.withLogin(databaseUrl, user, READER_PASSWORD)
         .replaceFirst("[?&]authSource=\\w+$", "");
@@ -189,16 +205,18 @@ public final class MongoTestDatabase implements TestDatabase {
 
   @Override
   public Optional<Integer> slowReadsRunning() {
-    return Optional.of(
-        admin()
-            .getDatabase("admin")
-            .aggregate(
-                List.of(
-                    BsonDocument.parse("{$currentOp: {allUsers: true}}"),
-                    BsonDocument.parse(
-                        "{$match: {'command.filter.$expr.$eq': '" + SLOW_MARK + "'}}")))
-            .into(new ArrayList<>())
-            .size());
+    return Optional.of(operations("command.filter.$expr.$eq", SLOW_MARK).size());
+  }
+
+  /** The running operations and idle cursors, of any account, that have this value. */
+  List<Document> operations(String field, String value) {
+    return admin()
+        .getDatabase("admin")
+        .aggregate(
+            List.of(
+                BsonDocument.parse("{$currentOp: {allUsers: true, idleCursors: true}}"),
+                Documents.doc("$match", Documents.doc(field, value))))
+        .into(new ArrayList<>());
   }
 
   @Override

@@ -10,7 +10,6 @@ import java.util.Map;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
-import mcpdb.testing.Urls;
 import org.bson.BsonDocument;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -119,15 +118,9 @@ class MongoViewsIT {
 
   @Test
   void aViewWhoseDefinitionIsHiddenStillRuns() {
-    run(
-        SERVER.open(url),
-        "{createRole: 'narrow', roles: [], privileges: [{resource: {db: '"
-            + Urls.target(url).database()
-            + "', collection: 'script'}, actions: ['find']}]}");
     try (McpClient narrow =
         McpClient.start(
-            McpClient.Mode.IN_PROCESS,
-            Map.of("DB_URL", SERVER.account(url, "narrow", "['narrow']")))) {
+            McpClient.Mode.IN_PROCESS, Map.of("DB_URL", SERVER.narrowAccount(url, "script")))) {
       assertThat(narrow.call(find("script", "")).body()).contains("42");
     }
   }

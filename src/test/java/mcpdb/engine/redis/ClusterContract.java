@@ -1,5 +1,6 @@
 package mcpdb.engine.redis;
 
+import static mcpdb.engine.redis.RedisContract.account;
 import static mcpdb.engine.redis.RedisDatabase.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -8,12 +9,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.json.Json;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Needs;
-import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 
 /** A real cluster of three primaries, reached through one of them. */
@@ -58,15 +59,12 @@ interface ClusterContract extends RedisContract {
           key -> Integer.valueOf(Admin.once(first.url(), "CLUSTER", "KEYSLOT", key).toString());
       keys.forEach(key -> Admin.once(urls.get(slot.apply(key) / 5462), "SET", key, key));
       assertThat(urls).noneMatch(url -> Admin.once(url, "DBSIZE").equals("0"));
-      urls.forEach(
-          url ->
-              Admin.once(
-                  url,
-                  (Object[])
-                      ("ACL SETUSER reader on >reader-pw " + Rights.READER_RULES).split(" ", -1)));
+      List<String> readers =
+          Stream.of(first, second, third)
+              .map(node -> account(node, "reader", Rights.READER_RULES))
+              .toList();
 
-      try (McpClient client =
-          RedisContract.inProcess(Urls.withLogin(second.url(), "reader", "reader-pw"))) {
+      try (McpClient client = RedisContract.inProcess(readers.get(1))) {
         assertThat(client.call(command("MGET", keys.toArray())).body().lines().map(Json::parse))
             .containsExactlyElementsOf(keys);
         assertThat(client.call(command("EXISTS", keys.toArray())).body()).isEqualTo("60");

@@ -1,5 +1,6 @@
 package mcpdb.engine.redis;
 
+import static mcpdb.engine.redis.RedisContract.account;
 import static mcpdb.engine.redis.RedisContract.inProcess;
 import static mcpdb.engine.redis.RedisDatabase.command;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,9 +10,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import mcpdb.domain.call.Call;
-import mcpdb.domain.call.Lease;
-import mcpdb.domain.call.Limits;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.text.Texts;
 import mcpdb.format.Results;
@@ -79,13 +77,6 @@ interface MemoryContract extends RedisContract {
 
   private static String figure(Admin admin, String name) {
     return admin.run("INFO").toString().replaceFirst("(?s).*\\n" + name + ":(\\d+).*", "$1");
-  }
-
-  private static String account(LocalServer server, String name, String rules) {
-    Admin.once(
-        server.url(),
-        (Object[]) ("ACL SETUSER " + name + " on >reader-pw " + rules).split(" ", -1));
-    return Urls.withLogin(server.url(), name, "reader-pw");
   }
 
   @Test
@@ -199,15 +190,7 @@ interface MemoryContract extends RedisContract {
         List<String> words = List.of(line.split(" ", -1));
         driver.command(Calls.started(), words, new Results(1000, 40_000, "").next());
         List<String> trips = new ArrayList<>();
-        Call.Tracer tracer =
-            new Call.Tracer() {
-              @Override
-              public void sent(String text, long nanos) {
-                trips.add(text);
-              }
-            };
-        Lease traced = new Lease(new Call(tracer), Limits.DEFAULT, Lease.Purpose.READ);
-        driver.command(traced, words, new Results(1000, 40_000, "").next());
+        driver.command(Calls.traced(trips), words, new Results(1000, 40_000, "").next());
         assertThat(trips).as(line).hasSizeBetween(1, 2);
       }
     }

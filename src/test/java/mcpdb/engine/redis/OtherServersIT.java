@@ -1,6 +1,7 @@
 package mcpdb.engine.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static mcpdb.engine.redis.RedisContract.account;
 import static mcpdb.engine.redis.RedisContract.inProcess;
 import static mcpdb.engine.redis.RedisDatabase.command;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +18,6 @@ import mcpdb.domain.call.Threads;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
-import mcpdb.testing.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,7 +29,7 @@ class OtherServersIT {
     try (LocalServer server = new LocalServer("redis6");
         Admin admin = new Admin(server.url());
         McpClient client = inProcess(server.url())) {
-      admin.script("PFADD visitors a b c", "ACL SETUSER plain on >reader-pw ~* +@read");
+      admin.script("PFADD visitors a b c");
       admin.repeat(100, "redis.call('HSET', 'h', i, string.rep('x', 300000))");
       Object before = admin.run("GET", "visitors");
       assertThat(client.call(command("PFCOUNT visitors")).body()).isEqualTo("3");
@@ -39,7 +39,7 @@ class OtherServersIT {
       assertThat(client.call(command("HKEYS h")).body().lines()).hasSize(100);
       assertThat(client.call(command("EXPIRETIME h")).error(ErrorKind.QUERY_FAILED))
           .contains("older than this command");
-      try (McpClient plain = inProcess(Urls.withLogin(server.url(), "plain", "reader-pw"))) {
+      try (McpClient plain = inProcess(account(server, "plain", "~* +@read"))) {
         assertThat(plain.call(command("PFCOUNT visitors")).body()).isEqualTo("3");
       }
     }

@@ -9,7 +9,9 @@ import java.util.function.Function;
 import mcpdb.contract.Contract;
 import mcpdb.json.Json;
 import mcpdb.testing.Answer;
+import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
+import mcpdb.testing.Urls;
 
 /** What the tests that Redis and Valkey share work with. */
 interface RedisContract extends Contract {
@@ -19,6 +21,14 @@ interface RedisContract extends Contract {
   /** A command on database 10, which each test empties and fills for itself. */
   default Answer scratch(String line, Object... args) {
     return client().call(RedisDatabase.command(line, args).with("database", "10"));
+  }
+
+  /** Adds an account with these ACL rules, and returns its URL. */
+  static String account(LocalServer server, String name, String rules) {
+    Admin.once(
+        server.url(),
+        (Object[]) ("ACL SETUSER " + name + " on >reader-pw " + rules).split(" ", -1));
+    return Urls.withLogin(server.url(), name, "reader-pw");
   }
 
   static McpClient inProcess(String url) {

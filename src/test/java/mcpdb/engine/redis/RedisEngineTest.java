@@ -7,6 +7,7 @@ import java.util.List;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.domain.target.Tls;
 import mcpdb.testing.Urls;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -54,5 +55,11 @@ class RedisEngineTest {
   void keysAreGroupedByWhatVariesInThem(String keys, String groups) {
     assertThat(KeyPatterns.group(List.of(keys.split(" ", -1))).keySet())
         .containsExactly(groups.split(" ", -1));
+  }
+
+  @Test
+  void theAdvisedRulesLeaveOutWhatVersionSevenZeroRejects() {
+    assertThat(Rights.readerRules("7.0.15")).doesNotContain("no-touch");
+    assertThat(Rights.readerRules("7.2.0")).contains("no-touch");
   }
 }

@@ -1,6 +1,7 @@
 package mcpdb.engine.redis;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static mcpdb.engine.redis.RedisContract.account;
 import static mcpdb.engine.redis.RedisContract.inProcess;
 import static mcpdb.engine.redis.RedisDatabase.command;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -180,9 +181,7 @@ interface SameAnswerContract extends RedisContract {
     try (LocalServer server = new LocalServer(database().name());
         Admin admin = new Admin(server.url())) {
       fill(admin);
-      admin.script(
-          "ACL SETUSER plain on >reader-pw ~* +@read",
-          "ACL SETUSER bare on >reader-pw ~* +@read -memory");
+
       Path executable =
           Path.of(
               admin
@@ -214,8 +213,8 @@ interface SameAnswerContract extends RedisContract {
       for (String url :
           List.of(
               server.url(),
-              Urls.withLogin(server.url(), "plain", "reader-pw"),
-              Urls.withLogin(server.url(), "bare", "reader-pw"))) {
+              account(server, "plain", "~* +@read"),
+              account(server, "bare", "~* +@read -memory"))) {
         Iterator<String> expected = cli.out().lines().iterator();
         try (McpClient client = inProcess(url)) {
           for (String line : READS.lines().toList()) {

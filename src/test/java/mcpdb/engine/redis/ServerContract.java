@@ -86,12 +86,9 @@ interface ServerContract extends RedisContract {
                 "HGET",
                 "JSON.GET");
         Admin admin = new Admin(server.url())) {
-      admin.script(
-          "SET k v",
-          "HSET doc $.a [{\"n\":9007199254740993}]",
-          "ACL SETUSER bare on >bare-pw ~k +@read");
+      admin.script("SET k v", "HSET doc $.a [{\"n\":9007199254740993}]");
       try (McpClient client = inProcess(server.url());
-          McpClient bare = inProcess(Urls.withLogin(server.url(), "bare", "bare-pw"))) {
+          McpClient bare = inProcess(RedisContract.account(server, "bare", "~k +@read"))) {
         assertThat(client.call(command("JSON.TYPE k")).error(ErrorKind.REFUSED)).contains("write");
         assertThat(client.call(command("JSON.GET doc $.a")).body())
             .isEqualTo("[{\"n\":9007199254740993}]");

@@ -97,7 +97,7 @@ interface AccessContract extends Contract {
 
   @Test
   default void httpsChecksTheAuthorityAndTheName() throws Exception {
-    try (Front front = new Front(database(), true, (path, login) -> null)) {
+    try (Front front = new Front(database(), true)) {
       String url = front.url().replace("://", "+https://");
       TestAuthority.get().assertVerifiedAt(url);
       try (McpClient client = start(Map.of("DB_URL", url))) {
@@ -190,8 +190,8 @@ interface AccessContract extends Contract {
 
   @Test
   default void aRouteReachesAHostThatNoNameServerKnowsAndTlsChecksThatHostsName() throws Exception {
-    try (Front plain = new Front(database(), false, (path, login) -> null);
-        Front secure = new Front(database(), true, (path, login) -> null)) {
+    try (Front plain = new Front(database(), false);
+        Front secure = new Front(database(), true)) {
       List<Endpoint> asked = new CopyOnWriteArrayList<>();
       Route recording =
           server -> {
@@ -215,7 +215,7 @@ interface AccessContract extends Contract {
 
   @Test
   default void aRouteThatFailsIsNamedAndTheNextHostIsTried() throws Exception {
-    try (Front front = new Front(database(), false, (path, login) -> null)) {
+    try (Front front = new Front(database(), false)) {
       Route route =
           server -> {
             if (server.host().startsWith("down")) {
@@ -257,8 +257,8 @@ interface AccessContract extends Contract {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Front unavailable =
             new Front(database(), false, (path, login) -> new Front.Canned(503, "starting"));
-        Front first = new Front(database(), false, (path, login) -> null);
-        Front spare = new Front(database(), false, (path, login) -> null)) {
+        Front first = new Front(database(), false);
+        Front spare = new Front(database(), false)) {
       String hosts =
           Stream.of(
                   silent.getLocalPort(),
@@ -314,7 +314,7 @@ interface AccessContract extends Contract {
 
   @Test
   default void theServersWarningsAreNotedWithoutTheirWrapping() throws Exception {
-    try (Front front = new Front(database(), false, (path, login) -> null);
+    try (Front front = new Front(database(), false);
         McpClient client = start(Map.of("DB_URL", front.url()))) {
       front.warnings.add("299 Elasticsearch-7.17.0-abcdef0 \"[a] is deprecated\"");
       front.warnings.add("299 OpenSearch-3.5.0-abcdef0 \"[b] is deprecated\"");

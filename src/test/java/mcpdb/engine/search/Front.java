@@ -62,6 +62,11 @@ final class Front implements AutoCloseable {
     server.start();
   }
 
+  /** Passes every request on. */
+  Front(SearchDatabase database, boolean tls) throws IOException, GeneralSecurityException {
+    this(database, tls, (path, login) -> null);
+  }
+
   private void answer(HttpExchange exchange, BiFunction<String, String, Canned> rule)
       throws IOException {
     String path = exchange.getRequestURI().toString();

@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import mcpdb.domain.health.Finding;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
 import mcpdb.json.JsonSlice;
+import mcpdb.testing.Plans;
 import mcpdb.validation.search.SearchBody;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,11 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Over trimmed responses of Elasticsearch 7.17 and 9.5 and OpenSearch 3.5. */
 class SearchPlansTest {
-  private static JsonSlice recorded(String name) throws IOException {
-    try (InputStream in =
-        SearchPlansTest.class.getResourceAsStream("/plans/search/" + name + ".json")) {
-      return JsonSlice.of(in.readAllBytes());
-    }
+  private static JsonSlice recorded(String name) {
+    return JsonSlice.of(Plans.recorded("search/" + name + ".json"));
   }
 
   private static Plan profiled(JsonSlice response) {
@@ -33,7 +29,7 @@ class SearchPlansTest {
     return plans.plan(plans.profiled(result), List.of());
   }
 
-  private static Plan rewritten(String name, String body) throws IOException {
+  private static Plan rewritten(String name, String body) {
     SearchPlans plans = new SearchPlans("some", SearchBody.check(body));
     return plans.plan(plans.rewritten(recorded(name).tree()), List.of());
   }
@@ -41,7 +37,7 @@ class SearchPlansTest {
   @ParameterizedTest
   @CsvSource({"profile-elasticsearch7,4,0.286,0.736", "profile-opensearch,24,1.005,1.735"})
   void aProfileShowsTheSlowestShardWithItsSlowestStepsFirst(
-      String name, double took, double fetching, double total) throws IOException {
+      String name, double took, double fetching, double total) {
     Plan plan = profiled(recorded(name));
     PlanNode search = plan.roots().get(0);
     assertThat(search.actualRows()).isEqualTo(1);
@@ -61,13 +57,13 @@ class SearchPlansTest {
   }
 
   @Test
-  void aVectorSearchShowsTheStepThatRunsBeforeTheQuery() throws IOException {
+  void aVectorSearchShowsTheStepThatRunsBeforeTheQuery() {
     assertThat(profiled(recorded("profile-knn")).roots().get(0).flatten().map(PlanNode::operation))
         .containsExactly("search", "shard", "DocAndScoreQuery", "KnnScoreDocQuery", "fetch");
   }
 
   @Test
-  void aSlowStepIsNamedAndNotTheStepsThatHoldIt() throws IOException {
+  void aSlowStepIsNamedAndNotTheStepsThatHoldIt() {
     assertThat(profiled(recorded("profile-slow")).findings())
         .singleElement()
         .extracting(Finding::text)
@@ -76,7 +72,7 @@ class SearchPlansTest {
   }
 
   @Test
-  void theProfileOfASearchThatTimedOutIsMarkedAsPartial() throws IOException {
+  void theProfileOfASearchThatTimedOutIsMarkedAsPartial() {
     Map<String, JsonSlice> members = recorded("profile-knn").members();
     members.put("timed_out", JsonSlice.of("true"));
     Plan plan = profiled(JsonSlice.of(JsonSlice.object(members)));
@@ -87,7 +83,7 @@ class SearchPlansTest {
   }
 
   @Test
-  void indicesThatRewriteAQueryAlikeShareOneStep() throws IOException {
+  void indicesThatRewriteAQueryAlikeShareOneStep() {
     Plan plan = rewritten("rewritten", "{\"query\":{\"term\":{\"k\":\"a\"}}}");
     assertThat(plan.roots()).extracting(PlanNode::relation).containsExactly("4 indexes", "people");
     assertThat(plan.roots().get(0).detail()).isEqualTo("k:a");
@@ -112,7 +108,7 @@ class SearchPlansTest {
         "{\"sort\":\"k\"}|only the query was examined",
         "{\"runtime_mappings\":{}}|count as unmapped"
       })
-  void whatIsCostlyOrUnexaminedInTheBodyIsNamed(String body, String finding) throws IOException {
+  void whatIsCostlyOrUnexaminedInTheBodyIsNamed(String body, String finding) {
     assertThat(rewritten("rewritten", body).findings())
         .singleElement()
         .extracting(Finding::text)
