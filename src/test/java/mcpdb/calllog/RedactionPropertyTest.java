@@ -21,6 +21,7 @@ import mcpdb.domain.target.Secrets;
 import mcpdb.domain.text.BoundValues;
 import mcpdb.format.Results;
 import mcpdb.json.Json;
+import mcpdb.testing.Choices;
 import mcpdb.testing.Passwords;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,7 +110,7 @@ class RedactionPropertyTest {
   @TempDir Path folder;
 
   private <T> T any(List<T> choices) {
-    return choices.get(random.nextInt(choices.size()));
+    return Choices.pick(choices, random);
   }
 
   private List<String> values(int count, boolean secret) {

@@ -125,13 +125,10 @@ class CommandsIT {
                     List.of(java.toString(), "-jar", "db server.jar", "setup"))
                 .directory(home.toFile()),
             "");
-    Object entry = Json.at(Json.parse(setup.out()), "mcpServers", "db");
-    List<String> command = command(entry);
-    Map<String, String> variables = new HashMap<>();
-    Json.map(Json.at(entry, "env")).forEach((name, value) -> variables.put(name, Json.text(value)));
+    SetupEntry entry = SetupEntry.of(setup);
     Path archive =
         Path.of(
-            command.stream()
+            entry.command().stream()
                 .filter(word -> word.startsWith("-XX:SharedArchiveFile="))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(setup))
@@ -143,9 +140,7 @@ class CommandsIT {
             () -> assertThat(jar.toFile().setLastModified(1_000_000)).isTrue(),
             () -> assertThat(archive.toFile().delete()).isTrue())) {
       change.run();
-      try (McpClient client =
-          McpClient.spawn(Jar.with(variables, command).directory(temporary.toFile()))
-              .initialize()) {
+      try (McpClient client = entry.start(temporary)) {
         assertThat(client.query("select n from mine").cell()).isEqualTo("7");
       }
     }
@@ -165,8 +160,7 @@ class CommandsIT {
             Jar.with(settings, List.of(Jar.JAVA, "-jar", jar.toString(), "setup"))
                 .directory(temporary.toFile()),
             "");
-    List<String> command =
-        new ArrayList<>(command(Json.at(Json.parse(setup.out()), "mcpServers", "db")));
+    List<String> command = new ArrayList<>(SetupEntry.of(setup).command());
     command.add(command.indexOf("-jar"), "-Xlog:class+load:file=classes");
     try (McpClient client =
         McpClient.spawn(Jar.with(settings, command).directory(temporary.toFile())).initialize()) {
@@ -180,13 +174,6 @@ class CommandsIT {
                 line.matches(".* mcpdb\\S*\\.(PostgresHealth|PostgresPlans|PlanAdvisor) source.*"))
         .hasSize(3)
         .allMatch(line -> line.contains("shared objects file"));
-  }
-
-  private static List<String> command(Object entry) {
-    return Stream.concat(
-            Stream.of(Json.at(entry, "command")), Json.list(Json.at(entry, "args")).stream())
-        .map(Json::text)
-        .toList();
   }
 
   @Test

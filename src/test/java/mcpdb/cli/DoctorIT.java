@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import mcpdb.config.TestEnvironment;
 import mcpdb.contract.EveryEngine;
 import mcpdb.contract.TestDatabase;
 import mcpdb.engine.mongodb.MongoTestDatabase;
@@ -30,11 +30,7 @@ class DoctorIT {
 
   /** The exit status, and then the report. */
   private static String doctor(String... settings) {
-    Map<String, String> all = new HashMap<>();
-    for (int i = 0; i < settings.length; i += 2) {
-      all.put(settings[i], settings[i + 1]);
-    }
-    Run run = Run.jar(all, "doctor");
+    Run run = Run.jar(TestEnvironment.of(Map.of(), settings), "doctor");
     return run.status() + " " + run.out() + run.err();
   }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
+import mcpdb.config.TestEnvironment;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.domain.target.Endpoint;
 import mcpdb.json.Json;
@@ -76,10 +77,8 @@ class OwnServersIT {
   }
 
   private Answer once(Request request, String... namesAndValues) {
-    Map<String, String> settings = new HashMap<>(Map.of("HOME", home.toString()));
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      settings.put(namesAndValues[i], namesAndValues[i + 1]);
-    }
+    Map<String, String> settings =
+        TestEnvironment.of(Map.of("HOME", home.toString()), namesAndValues);
     try (McpClient client = McpClient.start(McpClient.Mode.IN_PROCESS, settings)) {
       return client.call(request);
     }

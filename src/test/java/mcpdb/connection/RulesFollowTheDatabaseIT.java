@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import mcpdb.cli.SetupEntry;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.engine.redis.RedisDatabase;
@@ -153,17 +152,7 @@ class RulesFollowTheDatabaseIT {
   }
 
   private static void assertEntryHides(Run setup) {
-    Object entry = Json.at(Json.parse(setup.out()), "mcpServers", "db");
-    Map<String, String> variables = new HashMap<>();
-    Json.map(Json.at(entry, "env")).forEach((name, value) -> variables.put(name, Json.text(value)));
-    List<String> command =
-        Stream.concat(
-                Stream.of(Json.at(entry, "command")), Json.list(Json.at(entry, "args")).stream())
-            .map(Json::text)
-            .toList();
-    try (McpClient client =
-        McpClient.spawn(Jar.with(variables, command).directory(Jar.PATH.getParent().toFile()))
-            .initialize()) {
+    try (McpClient client = SetupEntry.of(setup).start(Jar.PATH.getParent())) {
       assertHidden(client);
     }
   }

@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import mcpdb.config.TestEnvironment;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.engine.sqlite.SqliteDatabase;
 import mcpdb.json.Json;
@@ -62,10 +62,7 @@ How many there were at the last count.
 
   private McpClient on(Path notes, String... more) {
     Map<String, String> settings =
-        new HashMap<>(Map.of("DB_URL", url, "DB_NOTES", notes.toString()));
-    if (more.length > 0) {
-      settings.put(more[0], more[1]);
-    }
+        TestEnvironment.of(Map.of("DB_URL", url, "DB_NOTES", notes.toString()), more);
     return McpClient.start(McpClient.Mode.IN_PROCESS, settings);
   }
 

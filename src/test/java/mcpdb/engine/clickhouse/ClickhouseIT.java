@@ -22,7 +22,6 @@ import mcpdb.engine.sql.PastLayerOne;
 import mcpdb.testing.Advised;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
-import mcpdb.testing.Jar;
 import mcpdb.testing.LocalServer;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
@@ -478,7 +477,7 @@ class ClickhouseIT extends EngineContract
     assertThat(client().query("select count() from default.tenants").ok())
         .contains("\n10\n")
         .doesNotContain("row security");
-    assertThat(Run.of(Jar.process(Map.of("DB_URL", url), "doctor"), "").out())
+    assertThat(Run.jar(Map.of("DB_URL", url), "doctor").out())
         .contains("row security filters these tables", "default.tenants");
   }
 

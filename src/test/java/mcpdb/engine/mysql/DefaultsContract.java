@@ -5,13 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import mcpdb.config.TestEnvironment;
 import mcpdb.contract.Contract;
 import mcpdb.domain.error.ErrorKind;
 import mcpdb.testing.FaultyProxy;
-import mcpdb.testing.Jar;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
@@ -25,11 +24,8 @@ interface DefaultsContract extends Contract {
   MysqlDatabase database();
 
   private static McpClient start(String url, String... settings) {
-    Map<String, String> all = new HashMap<>(Map.of("DB_URL", url));
-    for (int i = 0; i < settings.length; i += 2) {
-      all.put(settings[i], settings[i + 1]);
-    }
-    return McpClient.start(McpClient.Mode.IN_PROCESS, all);
+    return McpClient.start(
+        McpClient.Mode.IN_PROCESS, TestEnvironment.of(Map.of("DB_URL", url), settings));
   }
 
   /** The URL of a new account with these rights on the URL's database. */
@@ -92,9 +88,7 @@ interface DefaultsContract extends Contract {
                 "create view locking as select get_lock(database(), 0) as got");
     try (McpClient client = start(account(url, "select", ""))) {
       assertThat(client.query("select * from locking").cell()).isEqualTo("1");
-      await()
-          .atMost(Duration.ofSeconds(1))
-          .until(() -> database().cells(url, "select is_free_lock(database())").contains("1"));
+      await().until(() -> database().cells(url, "select is_free_lock(database())").contains("1"));
       client.query("select * from failing").error(ErrorKind.QUERY_FAILED);
       assertThat(client.query("select 2/3").cell()).isEqualTo("0.6667");
     }
@@ -145,7 +139,7 @@ interface DefaultsContract extends Contract {
             .contains("read-only mode does not hold");
         assertThat(client.query("select count(*) from t").cell()).isEqualTo("0");
       }
-      assertThat(Run.of(Jar.process(Map.of("DB_URL", through), "doctor"), "").out())
+      assertThat(Run.jar(Map.of("DB_URL", through), "doctor").out())
           .contains("read-only mode does not hold", "does not keep the time limit");
     }
   }

@@ -217,10 +217,12 @@ abstract class FlavourContract extends EngineContract
                 SqlSyntax.words(MysqlSyntax.KEYWORDS).stream().map(word -> word + " "))
             .filter(start -> !lookedUp.contains(start.strip()))
             .toList();
+    // A name that is not built in must show, or the server's message is not being recognised.
+    String control = "not_built_in";
     List<String> reaching = new ArrayList<>();
     try (Connection connection = database().connect(database().url());
         Statement statement = connection.createStatement()) {
-      for (String start : starts) {
+      for (String start : Stream.concat(starts.stream(), Stream.of(control)).toList()) {
         for (String arguments : List.of("()", "(1)", "(1, 1)", "(1, 1, 1)", "(1, 1, 1, 1, 1)")) {
           try {
             statement.execute("select " + start + arguments + " from t where false");
@@ -232,7 +234,7 @@ abstract class FlavourContract extends EngineContract
         }
       }
     }
-    assertThat(reaching).isEmpty();
+    assertThat(reaching).isNotEmpty().allMatch(call -> call.startsWith(control));
   }
 
   @ParameterizedTest

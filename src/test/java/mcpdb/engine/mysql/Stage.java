@@ -42,9 +42,9 @@ final class Stage implements AutoCloseable {
     return ids.get(ids.size() - 1);
   }
 
-  /** As {@link #hold}, and then starts a statement that will wait. */
-  String block(String waiting, String... before) throws SQLException {
-    String id = hold(before);
+  /** Starts a statement that will wait in a new session, and returns the session's id. */
+  String block(String waiting) throws SQLException {
+    String id = hold();
     Connection connection = connections.get(connections.size() - 1);
     Threads.run(
         () -> {

@@ -17,7 +17,6 @@ import mcpdb.format.Results;
 import mcpdb.testing.Answer;
 import mcpdb.testing.Calls;
 import mcpdb.testing.FaultyProxy;
-import mcpdb.testing.Jar;
 import mcpdb.testing.McpClient;
 import mcpdb.testing.Needs;
 import mcpdb.testing.Request;
@@ -96,7 +95,7 @@ class PostgresDefaultsIT {
         assertThat(whole.ok()).contains("\n1000\n").doesNotContain("row security");
       }
     }
-    assertThat(Run.of(Jar.process(Map.of("DB_URL", reader), "doctor"), "").out())
+    assertThat(Run.jar(Map.of("DB_URL", reader), "doctor").out())
         .contains("row security filters these tables", ": orders\n");
   }
 
