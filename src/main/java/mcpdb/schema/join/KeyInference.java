@@ -43,10 +43,11 @@ final class KeyInference {
       }
       Reference from =
           new Reference(table, column, own.convention.read(column.name()), prefix, own);
+      if (from.subject().isEmpty() || from.isCount()) {
+        continue;
+      }
       boolean hinted = hints.mayApply(from);
-      if (from.subject().isEmpty()
-          || from.isCount()
-          || (!hinted && !own.mayExplain(column.name()))) {
+      if (!hinted && !own.mayExplain(column.name())) {
         continue;
       }
       List<Link> found =

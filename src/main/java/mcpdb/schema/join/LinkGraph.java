@@ -31,6 +31,7 @@ final class LinkGraph {
   private static final int MOST_SCHEMAS = 20;
 
   final Names names;
+  private final boolean mostlyDeclares;
   private final Map<TableName, Table> tables = new HashMap<>();
   private final Map<String, SchemaKeys> schemas = new LinkedHashMap<>();
   private final Map<Link.Id, Link> links = new LinkedHashMap<>();
@@ -58,6 +59,7 @@ final class LinkGraph {
                   new SchemaKeys(bySchema.getOrDefault(schema, List.of()), names, checkActive));
             });
     catalog.foreignKeys().forEach(this::declare);
+    mostlyDeclares = catalog.foreignKeys().size() * 2 > tables.size();
     TableNames resolver = new TableNames(catalog);
     uses.forEach(use -> use(use, resolver));
     KeyInference inference = new KeyInference(schemas, names, wanted);
@@ -209,5 +211,10 @@ final class LinkGraph {
   /** The links by which a table refers to others. */
   Stream<Link> keys(Table table) {
     return byChild.getOrDefault(table.name(), List.of()).stream();
+  }
+
+  /** Whether keys are usually declared here, so that one which is not is less likely to be one. */
+  boolean mostlyDeclares() {
+    return mostlyDeclares;
   }
 }

@@ -171,12 +171,16 @@ final class SchemaKeys {
                       !marker.isEmpty()
                           && !marker.equals("id")
                           && (names.of(key.name()).equals(List.of(marker))
-                              || (table.isUnique(List.of(key.name()))
-                                  && Names.last(names.of(key.name())).equals(marker)
+                              || (Names.last(names.of(key.name())).equals(marker)
+                                  && (table.isUnique(List.of(key.name()))
+                                      || Vocabulary.CODES.contains(marker))
                                   && isNamedAfter(table, key))))
               .findFirst()
               .map(key -> new Target(table, key, List.of(), 0));
-      marked.or(() -> primary(table)).ifPresent(target -> found.add(target.plus(match.doubt())));
+      marked
+          .filter(target -> primary(table).filter(own -> own.key().equals(target.key())).isEmpty())
+          .or(() -> primary(table))
+          .ifPresent(target -> found.add(target.plus(match.doubt())));
       // Where the primary key has another type, a unique code may be meant.
       Keys.single(table)
           .filter(key -> KeyType.of(key) != KeyType.INTEGER)

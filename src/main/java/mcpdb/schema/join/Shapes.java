@@ -59,8 +59,11 @@ final class Shapes {
     return creates
         ? (link.isNullable() ? 0.4 : 0.28)
         : Vocabulary.any(extra, Vocabulary.INCIDENTAL)
-            ? 0.92
+            ? 1.0
             : Vocabulary.any(extra, Vocabulary.OWNERS)
+                    || (extra.size() == subject.size()
+                        && child.size() > 1
+                        && child.containsAll(graph.core(link.parent())))
                 ? 0.05
                 : extra.size() == subject.size()
                     ? 0.15 + 0.05 * extra.size()
@@ -143,12 +146,12 @@ final class Shapes {
         graph
             .keys(link.parent())
             .anyMatch(other -> other.parent().name().equals(link.child().name()) && isPlain(other));
-    boolean leftUndeclared =
-        !link.isVouchedFor()
-            && graph.keys(link.child()).anyMatch(other -> other.origin() == Link.Origin.DECLARED);
+    boolean leftUndeclared = !link.isVouchedFor() && graph.mostlyDeclares();
     return (pointsBack ? 0.15 : 0)
-        + (leftUndeclared ? 0.15 : 0)
-        + (Keys.isIndexed(link.child(), link.column()) ? 0 : 0.12);
+        + (leftUndeclared ? 0.12 : 0)
+        + (Keys.isIndexed(link.child(), link.column())
+            ? 0
+            : link.child().indexes().size() > 1 ? 0.14 : 0.05);
   }
 
   /**
@@ -173,5 +176,21 @@ final class Shapes {
         && !link.isPolymorphic()
         && link.doubt() < 0.2
         && role(link) == 0;
+  }
+
+  /** A nullable key says little in a table that requires nothing. */
+  double optionality(Link link) {
+    List<String> key = Keys.primary(link.child(), graph.names);
+    return !link.isNullable()
+        ? 0
+        : link.child().columns().stream()
+                .anyMatch(
+                    column ->
+                        !column.nullable()
+                            && column.defaultValue().isEmpty()
+                            && !key.contains(column.name())
+                            && KeyType.of(column) != KeyType.NONE)
+            ? 0.2
+            : 0.1;
   }
 }

@@ -40,7 +40,7 @@ final class Vocabulary {
           "log history audit archive backup bak old tmp temp cache index idx stat statistic aggregated visit viewed track watch queue draft snapshot replica copy deleted");
 
   /** Ends the name of a column that says which table its neighbour refers to. */
-  static final Set<String> KINDS = stems("type kind model class table");
+  static final Set<String> KINDS = stems("type kind model module class table");
 
   /** Names a reference without saying to what. */
   static final Set<String> ANYTHING =

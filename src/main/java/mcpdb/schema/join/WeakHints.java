@@ -44,7 +44,7 @@ final class WeakHints {
         || isWanted(from.table())
         || from.isIndexed()
         || KeyType.of(from.column()).isUniversal()
-        || Vocabulary.isPerson(Words.stem(Names.last(from.subject())));
+        || Vocabulary.isPerson(role(from));
   }
 
   private SchemaKeys keysOf(Table table) {
@@ -54,11 +54,7 @@ final class WeakHints {
   /** {@code found} are the links that the column's name gave by itself. */
   List<Link> links(Reference from, List<Link> found) {
     List<String> subject = Names.stems(from.subject());
-    String role =
-        from.reading().head() == 0
-            ? subject.get(0)
-            : subject.get(
-                subject.size() - (subject.size() > 1 && Names.last(subject).equals("to") ? 2 : 1));
+    String role = role(from);
     boolean person =
         (Vocabulary.isPerson(role)
                 || (found.isEmpty()
@@ -203,7 +199,9 @@ final class WeakHints {
           ? 0.15
           : from.isMarked()
               ? 0.4
-              : Vocabulary.LABELS.containsAll(Names.stems(from.subject())) ? NONE : 0.5;
+              : Vocabulary.LABELS.containsAll(Names.stems(from.subject()))
+                  ? NONE
+                  : Names.last(from.subject()).equals("name") ? 0.8 : 0.5;
     }
     return alike
             && unexplained
@@ -299,5 +297,19 @@ final class WeakHints {
                     new SchemaKeys.Target(
                         parent, same, List.of(), Keys.isIndexed(parent, same.name()) ? 1.2 : 2.6),
                     Link.Origin.NAME));
+  }
+
+  /**
+   * The stem that says who or what is meant: the head of the name, as {@code assigned} is in {@code
+   * ticket_assigned_to}.
+   */
+  private static String role(Reference from) {
+    List<String> subject = Names.stems(from.subject());
+    return from.column().name().equalsIgnoreCase("uid")
+        ? "user"
+        : from.reading().head() == 0
+            ? subject.get(0)
+            : subject.get(
+                subject.size() - (subject.size() > 1 && Names.last(subject).equals("to") ? 2 : 1));
   }
 }

@@ -112,7 +112,7 @@ final class Weights {
         sample != null && sample.rows() > 0
             ? (link.isNullable() ? 0.04 : 0)
                 + 0.9 * Math.pow(1 - (double) sample.filled() / (double) sample.rows(), 2)
-            : link.isNullable() ? 0.16 : 0;
+            : shapes.optionality(link);
     double owning =
         link.actions().contains("delete cascade")
             ? -0.06
