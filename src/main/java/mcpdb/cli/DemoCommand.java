@@ -1,5 +1,7 @@
 package mcpdb.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +44,9 @@ final class DemoCommand {
           "# "
               + step.purpose()
               + "\n> "
-              + String.join(" ", step.call())
+              + step.call().stream()
+                  .map(word -> word.contains(" ") ? word.replaceFirst("=(.*)", "='$1'") : word)
+                  .collect(joining(" "))
               + "\n"
               + reply.text()
               + "\n");

@@ -127,7 +127,7 @@ final class DoctorCommand {
     }
     if (!personal.isEmpty()) {
       lines.add(
-          "By their names, these unmasked columns look personal or secret. To mask them too, set:");
+          "No rule covers these columns, whose names look personal or secret. To mask them, set:");
       lines.add("  " + MaskSuggestions.setting(settings, destination.profile(), personal));
     }
     return new Checkup(health, lines, shared);

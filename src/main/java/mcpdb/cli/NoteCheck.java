@@ -63,7 +63,7 @@ final class NoteCheck {
     lines.add(
         "notes: "
             + notes.all().size()
-            + " read; saved queries that plan: "
+            + " read; valid saved queries: "
             + check.planned
             + (check.unplanned == 0 ? "" : "; fenced blocks not tried: " + check.unplanned));
     Texts.some(List.copyOf(check.stale), MOST_LINES, rest -> "and " + rest + " more")

@@ -31,8 +31,23 @@ final class SetupCommand {
       PrintStream out) {
     Client client = client(words.isEmpty() ? "claude-desktop" : String.join("-", words));
     Settings settings = application.settings();
+    for (Profile profile : settings.profiles()) {
+      if (profile.target() == null) {
+        String problem = "the connection " + profile.name() + " did not load: " + profile.problem();
+        // The entry has to name a file that was only found, which then may do all that a named one
+        // may.
+        if (settings.envFileWasFound()
+            || settings.profiles().stream().allMatch(each -> each.target() == null)) {
+          throw ToolException.invalid(problem);
+        }
+        System.err.println("WARNING: " + application.redactor().redact(problem));
+      }
+    }
     if (settings.envFileWasFound()) {
-      warnOfFoundFile(settings);
+      System.err.println(
+          "The entry names "
+              + settings.envFile().orElseThrow()
+              + ", which lets that file run commands and use your password files. Keep it only if the file is your own.");
     }
     Launch launch = new Launch(settings.envFile(), settings.exportDir().isPresent());
     // Named, a file that was only found would be trusted before anyone has seen the entry.
@@ -62,20 +77,6 @@ final class SetupCommand {
     }
     UnreadRules.warning(settings).ifPresent(System.err::println);
     return 0;
-  }
-
-  /** The entry has to name the file, which then may do all that a named one may. */
-  private static void warnOfFoundFile(Settings settings) {
-    for (Profile profile : settings.profiles()) {
-      if (profile.target() == null) {
-        throw ToolException.invalid(
-            "the connection " + profile.name() + " did not load: " + profile.problem());
-      }
-    }
-    System.err.println(
-        "The entry names "
-            + settings.envFile().orElseThrow()
-            + ", which lets that file run commands and use your password files. Keep it only if the file is your own.");
   }
 
   private static Client client(String name) {

@@ -3,6 +3,7 @@ package mcpdb.config;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,6 +53,8 @@ public final class EnvFile {
       return parse(Files.readString(file), file);
     } catch (CharacterCodingException e) {
       throw ToolException.invalid(file + " is not UTF-8 text. Save it as UTF-8.");
+    } catch (NoSuchFileException e) {
+      throw ToolException.invalid("there is no settings file at " + file + ".");
     } catch (IOException e) {
       throw ToolException.invalid(file + " cannot be read (" + e.getClass().getSimpleName() + ").");
     }

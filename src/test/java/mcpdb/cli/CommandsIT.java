@@ -219,4 +219,21 @@ class CommandsIT {
       assertThat(temporary).isEmptyDirectory();
     }
   }
+
+  @Test
+  void setupPrintsNoEntryForASettingsFileThatIsMissing() {
+    Run run = Run.jar(Map.of(), "--env-file", "no-such.env", "setup", "cursor");
+    assertThat(run.status()).isNotZero();
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("there is no settings file at");
+  }
+
+  @Test
+  void aMisspeltSelectIsToldApartFromAWrite() {
+    assertThat(Run.jar(Map.of(), "call", "run_query", "query=selct 1").out())
+        .contains("Closest: SELECT");
+    assertThat(Run.jar(Map.of(), "call", "run_query", "query=drop table orders").out())
+        .startsWith("Refused")
+        .doesNotContain("Closest");
+  }
 }

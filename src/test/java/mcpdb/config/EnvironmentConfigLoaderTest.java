@@ -77,7 +77,8 @@ class EnvironmentConfigLoaderTest {
   @Test
   void aFileThatIsMissingOrNotUtf8IsNamed() throws IOException {
     assertThat(load(Map.of(), Optional.of(folder.resolve("gone"))).initial().problem())
-        .contains("gone cannot be read");
+        .contains("there is no settings file at")
+        .endsWith("gone.");
     Files.write(folder.resolve(".env"), ("DB_URL=" + URL).getBytes(UTF_16));
     assertThat(load(Map.of()).initial().problem()).contains("Save it as UTF-8");
   }
@@ -128,7 +129,8 @@ class EnvironmentConfigLoaderTest {
     assertThat(load(environment, Optional.of(other)).connectAllow())
         .containsExactly("db.example.com");
     Files.delete(file);
-    assertThat(load(environment).initial().problem()).contains("a.env cannot be read");
+    assertThat(load(environment).initial().problem())
+        .contains("there is no settings file at", "a.env");
   }
 
   @ParameterizedTest

@@ -171,7 +171,7 @@ How many there were at the last count.
             Map.of("DB_URL", url, "DB_NOTES", file("sound.md", NOTES).toString()),
             "doctor",
             "--strict");
-    assertThat(sound.out()).contains("notes: 4 read; saved queries that plan: 1");
+    assertThat(sound.out()).contains("notes: 4 read; valid saved queries: 1");
     assertThat(sound.status()).isZero();
     Run stale =
         Run.jar(
@@ -219,7 +219,7 @@ How many there were at the last count.
   @Test
   void theSamplesNotesAreTrueToIt() {
     assertThat(Run.jar(Map.of(), "doctor", "--strict").out())
-        .contains("notes: 3 read; saved queries that plan: 2")
+        .contains("notes: 3 read; valid saved queries: 2")
         .doesNotContain("WARNING");
   }
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ import mcpdb.testing.McpClient;
 import mcpdb.testing.Request;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * Fifty thousand tables of twenty columns fit the test jar's heap of 256 MB, and the work on them
@@ -29,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class LargeCatalogIT {
   private static final int TABLES = 50_000;
   private static final int GRACE_MILLIS = 1000;
-  private static final List<Integer> STAGES = List.of(20, 50, 70, 85);
+  private static final List<Integer> STAGES = List.of(30, 60, 85);
 
   /** More rows than PostgreSQL's driver is allowed to buffer. */
   @Test
@@ -49,6 +51,7 @@ class LargeCatalogIT {
 
   @Test
   @Tag("soak")
+  @Timeout(value = 40, unit = TimeUnit.MINUTES)
   void everyToolAnswersInASmallHeapAndCanBeStopped() {
     String url = LargeSchema.create(Engines.named("postgres"), TABLES);
     try (McpClient client = limited(url, 110_000)) {

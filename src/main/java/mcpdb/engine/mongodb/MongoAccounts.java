@@ -47,6 +47,8 @@ final class MongoAccounts {
   private static final Set<String> SUPERUSER_ROLES =
       Set.of("root", "atlasAdmin", "userAdminAnyDatabase", "userAdmin", "dbOwner", "__system");
 
+  static final String MONITOR = "mcp_monitor";
+
   private MongoAccounts() {}
 
   static Account read(Commands commands) {
@@ -88,21 +90,34 @@ final class MongoAccounts {
         .reading(credentialStores(commands, privileges));
   }
 
+  private static boolean meansAll(String database) {
+    return database.isEmpty() || database.equals("local");
+  }
+
   /** The role clusterMonitor would do for diagnose, but it reads the oplog. */
+  static String monitorRole(String database) {
+    return
+"""
+db.getSiblingDB("admin").createRole({role:"%2$s",roles:[],privileges:[
+  {resource:{cluster:true},actions:["inprog","serverStatus","getLog","getParameter","replSetGetStatus"]},
+  {resource:{db:%1$s,collection:""},actions:["indexStats"]},
+  {resource:{db:%1$s,collection:"system.profile"},actions:["find"]}]})"""
+        .formatted(Json.write(meansAll(database) ? "" : database), MONITOR);
+  }
+
   private static String statements(String database, String login) {
-    boolean all = database.isEmpty() || database.equals("local");
-    return """
-        db.getSiblingDB("admin").createRole({role:"mcp_monitor",roles:[],privileges:[
-          {resource:{cluster:true},actions:["inprog","serverStatus","getLog","getParameter","replSetGetStatus"]},
-          {resource:{db:%1$s,collection:""},actions:["indexStats"]},
-          {resource:{db:%1$s,collection:"system.profile"},actions:["find"]}]})
-        db.getSiblingDB(%4$s).createUser({user:"mcp_reader",pwd:passwordPrompt(),roles:[%2$s,%3$s]})
-        // Its URL ends in ?authSource=%5$s"""
+    return
+"""
+%s
+db.getSiblingDB(%s).createUser({user:"mcp_reader",pwd:passwordPrompt(),roles:[%s,%s]})
+// Its URL ends in ?authSource=%s"""
         .formatted(
-            Json.write(all ? "" : database),
-            all ? Shell.role("readAnyDatabase", Commands.ADMIN) : Shell.role("read", database),
-            Shell.role("mcp_monitor", Commands.ADMIN),
+            monitorRole(database),
             Json.write(login),
+            meansAll(database)
+                ? Shell.role("readAnyDatabase", Commands.ADMIN)
+                : Shell.role("read", database),
+            Shell.role(MONITOR, Commands.ADMIN),
             Texts.brief(login, 64));
   }
 

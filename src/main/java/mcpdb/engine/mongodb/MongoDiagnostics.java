@@ -44,8 +44,9 @@ record MongoDiagnostics(Login login, Views views, ConnectionTarget target) imple
     Function<ToolException, String> grant =
         failure ->
             failure instanceof MongoFailures.Denied
-                ? Shell.grant(target, "clusterMonitor", Commands.ADMIN)
-                    + "\n// That role also reads a replica set's oplog. The doctor command prints a narrower one."
+                ? MongoAccounts.monitorRole(target.database())
+                    + "\n"
+                    + Shell.grant(target, MongoAccounts.MONITOR, Commands.ADMIN)
                 : "";
     HealthChecks checks = new HealthChecks(lease, wanted, grant);
     Deferred<JsonNode> status =

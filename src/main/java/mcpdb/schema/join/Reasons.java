@@ -25,10 +25,10 @@ record Reasons(Weights weights) {
                     switch (use.kind()) {
                       case NOTE -> "the team's note " + use.source();
                       case VIEW ->
-                          "joined so by "
+                          "used by "
                               + (use.source().isEmpty() ? "a view" : "the view " + use.source());
                       case STATEMENT ->
-                          "joined so in "
+                          "used in "
                               + Texts.count(
                                   link.uses().stream().mapToLong(JoinUse::times).sum(),
                                   "recorded call");

@@ -39,8 +39,13 @@ final class WorkloadAdvice {
                         && !namesHidden(load, db))
             .limit(MOST_STATEMENTS)
             .toList();
-    if (loads.isEmpty() || !(db.driver() instanceof Explainer explainer)) {
+    if (!(db.driver() instanceof Explainer explainer) || !db.driver().diagnostics().hasIndexes()) {
       return List.of();
+    }
+    if (loads.isEmpty()) {
+      return List.of(
+          Finding.info(
+              "missing indexes were not sought, as no recorded statement is known (see topic slow_queries); explain_query advises on one"));
     }
     List<String> statements = loads.stream().map(StatementLoad::statement).toList();
     PlanTables tables = new PlanTables(db, String.join("\n", statements));

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import mcpdb.domain.error.ToolException;
+import mcpdb.domain.text.CloseNames;
 
 /** The one rule set that every dialect's statements must pass. */
 final class TokenRules {
@@ -90,7 +91,8 @@ final class TokenRules {
               + Stream.concat(syntax.firstWords.stream(), syntax.explainWords.stream().sorted())
                   .collect(joining(", "))
                   .toUpperCase(Locale.ROOT)
-              + ".";
+              + "."
+              + (CloseNames.closest(verb, List.of("select")).isEmpty() ? "" : " Closest: SELECT.");
     };
   }
 

@@ -333,7 +333,9 @@ class MongoIT extends EngineContract {
                   .error(ErrorKind.QUERY_FAILED))
           .contains("not authorized on config", "[Unauthorized 13]");
       assertThat(client.call("diagnose").ok())
-          .contains("grantRolesToUser(\"roamer\",[{\"role\":\"clusterMonitor\"");
+          .contains(
+              "createRole({role:\"mcp_monitor\"",
+              "grantRolesToUser(\"roamer\",[{\"role\":\"mcp_monitor\"");
     }
   }
 

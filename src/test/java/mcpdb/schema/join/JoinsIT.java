@@ -138,7 +138,7 @@ class JoinsIT {
                 "create view sales as select v.vbeln from vbak v left join kna on kna.knr = v.bstnk"))) {
       assertThat(find(client, "vbak", "kna"))
           .startsWith("FROM vbak v\nJOIN kna k ON v.bstnk = k.knr")
-          .contains("joined so by the view sales");
+          .contains("used by the view sales");
     }
   }
 
@@ -169,7 +169,7 @@ class JoinsIT {
     try (McpClient client = on(url)) {
       assertThat(find(client, "vbak", "kna"))
           .startsWith("FROM vbak v\nJOIN kna k ON v.bstnk = k.knr")
-          .contains("joined so in 3 recorded calls (30 of 30 sampled values found)");
+          .contains("used in 3 recorded calls (30 of 30 sampled values found)");
     }
   }
 
