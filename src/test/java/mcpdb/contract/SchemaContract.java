@@ -67,7 +67,7 @@ public interface SchemaContract extends Contract {
   }
 
   @Test
-  default void withoutItsForeignKeysTenOfChinooksElevenAreInferredAndNoneWrongly() {
+  default void withoutItsForeignKeysChinooksElevenAreInferredAndNoOthers() {
     String declared = chinook().replaceAll("(?s)INSERT INTO.*", "");
     String bare =
         declared
@@ -75,7 +75,7 @@ public interface SchemaContract extends Contract {
             .replaceAll(",\\s*FOREIGN KEY [^,;]*?ON UPDATE NO ACTION", "");
     Set<String> real = conditions(database().fresh(declared));
     assertThat(real).hasSize(11);
-    assertThat(conditions(database().fresh(bare))).hasSize(10).isSubsetOf(real);
+    assertThat(conditions(database().fresh(bare))).isEqualTo(real);
   }
 
   /** Every link as {@code table.column = table.column}. */
