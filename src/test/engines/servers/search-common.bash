@@ -30,9 +30,10 @@ start_search() { # distribution folder, program, JDK, extra setting
   local options="-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"
   cp -a "$1" node
   mkdir -p node/{plugins,logs} tmp
+  # A random node id, which replies show, could spell a marker that the mask tests look for.
   printf '%s\n' "discovery.type: single-node" "network.host: 127.0.0.1" "http.port: $port" \
     "transport.port: $((port + 1))" "cluster.routing.allocation.disk.threshold_enabled: false" \
-    "indexing_pressure.memory.limit: 50%" "${4:-}" >"node/config/$2.yml"
+    "indexing_pressure.memory.limit: 50%" "node.id.seed: 1" "${4:-}" >"node/config/$2.yml"
   own
   launch env -u JAVA_TOOL_OPTIONS {OPENSEARCH,ES}_JAVA_HOME="$3" {OPENSEARCH,ES}_JAVA_OPTS="$options" \
     {OPENSEARCH,ES}_TMPDIR="$dir/tmp" "node/bin/$2"
