@@ -1,5 +1,6 @@
 package mcpdb.connection;
 
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
 import mcpdb.domain.call.Limits;
 import mcpdb.domain.catalog.Catalog;
@@ -37,5 +38,11 @@ public record LeasedDriver(
             + ". Use "
             + engine.family().queryTools()
             + ", or pass another connection.");
+  }
+
+  /** The same read, to be made together with others. */
+  public Deferred<Catalog> deferCatalog(CatalogRequest request) {
+    return new Deferred<>(
+        lease, own -> new LeasedDriver(own, destination, engine, driver).catalog(request));
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import mcpdb.cli.SetupEntry;
 import mcpdb.domain.target.ConnectionTarget;
 import mcpdb.json.Json;
 import mcpdb.testing.Jar;
@@ -50,12 +50,7 @@ record Contestant(String name, Function<String, ProcessBuilder> command) {
                 .toString());
     Run setup = Run.of(builder, "");
     assertThat(setup.status()).as(setup.err()).isZero();
-    Object entry = Json.at(Json.parse(setup.out()), "mcpServers", "db");
-    List<String> command =
-        Stream.concat(
-                Stream.of(Json.at(entry, "command")), Json.list(Json.at(entry, "args")).stream())
-            .map(Json::text)
-            .toList();
+    List<String> command = SetupEntry.of(setup).command();
     return new Contestant("Ours", url -> Jar.with(Map.of("DB_URL", url), new ArrayList<>(command)));
   }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import mcpdb.cli.SetupEntry;
 import mcpdb.engine.postgres.PostgresDatabase;
 import mcpdb.json.Json;
 import mcpdb.testing.Jar;
@@ -128,8 +129,8 @@ class BundleIT {
             .filter(line -> line.startsWith("-"))
             .toList();
     assertThat(
-            Json.list(Json.at(Json.parse(setup.out()), "mcpServers", "db", "args")).stream()
-                .map(Json::text)
+            SetupEntry.of(setup).command().stream()
+                .skip(1)
                 .takeWhile(flag -> !flag.matches("-XX:SharedArchiveFile=.*|-jar")))
         .isNotEmpty()
         .containsExactlyElementsOf(flags);

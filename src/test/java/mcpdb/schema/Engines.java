@@ -1,8 +1,8 @@
 package mcpdb.schema;
 
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
+import mcpdb.config.TestEnvironment;
 import mcpdb.contract.SqlDatabase;
 import mcpdb.engine.clickhouse.ClickhouseDatabase;
 import mcpdb.engine.mysql.MysqlDatabase;
@@ -27,11 +27,8 @@ final class Engines {
 
   /** {@code more} holds the names and values of further settings in turn. */
   static McpClient on(String url, String... more) {
-    Map<String, String> settings = new HashMap<>(Map.of("DB_URL", url));
-    for (int i = 0; i < more.length; i += 2) {
-      settings.put(more[i], more[i + 1]);
-    }
-    return McpClient.start(McpClient.Mode.IN_PROCESS, settings);
+    return McpClient.start(
+        McpClient.Mode.IN_PROCESS, TestEnvironment.of(Map.of("DB_URL", url), more));
   }
 
   /** The URL for a new account that has these grants, each written up to its {@code TO}. */

@@ -34,9 +34,7 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
       String expression,
       SearchBody body,
       HarmlessNames<Scope> harmless) {
-    Resolver resolver =
-        new Resolver(
-            cluster, lease, IndexGraph.read(cluster, lease, lease.masks().hasRules()), harmless);
+    Resolver resolver = Resolver.of(cluster, lease, harmless);
     Scope scope = resolver.scope(expression);
     Map<String, Scope> others = new HashMap<>();
     new BodyCheck(
@@ -51,9 +49,7 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
   static Scope renew(
       Cluster cluster, Lease lease, String expression, HarmlessNames<Scope> harmless) {
     harmless.forget(expression);
-    return new Resolver(
-            cluster, lease, IndexGraph.read(cluster, lease, lease.masks().hasRules()), harmless)
-        .scope(expression);
+    return Resolver.of(cluster, lease, harmless).scope(expression);
   }
 
   /** Of names that can be sent as they are. */
@@ -72,6 +68,11 @@ record Scope(String target, Map<String, MaskedFields> masked, List<String> notes
    */
   private record Resolver(
       Cluster cluster, Lease lease, IndexGraph graph, HarmlessNames<Scope> harmless) {
+    static Resolver of(Cluster cluster, Lease lease, HarmlessNames<Scope> harmless) {
+      return new Resolver(
+          cluster, lease, IndexGraph.read(cluster, lease, lease.masks().hasRules()), harmless);
+    }
+
     Scope scope(String expression) {
       Optional<Scope> known = harmless.get(expression);
       if (known.isPresent() && !lease.masks().hasRules()) {

@@ -80,7 +80,7 @@ final class Comments {
                     .mapToObj(name::group)
                     .filter(Objects::nonNull)
                     .flatMap(text -> aliases.find(names.apart(names.of(text)), from).stream())
-                    .filter(match -> match.doubt() < 0.15)
+                    .filter(TableAliases.Match::isSure)
                     .forEach(
                         match ->
                             found.add(

@@ -31,6 +31,7 @@ public final class Joins {
   private final Map<Link.Id, List<Sample>> samples = new HashMap<>();
   private final Map<Link.Id, Link> asked = new LinkedHashMap<>();
   private final LinkGraph graph;
+  private final Shapes shapes;
   private Weights weights;
 
   /** A table that is {@code wanted} twice is joined to itself. */
@@ -40,7 +41,8 @@ public final class Joins {
     distinct = wanted.stream().filter(table -> seen.add(table.name())).toList();
     this.checkActive = checkActive;
     graph = new LinkGraph(catalog, distinct, uses, checkActive);
-    weights = new Weights(graph, distinct, samples);
+    shapes = new Shapes(graph);
+    weights = new Weights(graph, shapes, distinct, samples);
   }
 
   /** For one table, its neighbours. */
@@ -127,7 +129,7 @@ public final class Joins {
         samples.put(fresh.get(i).id(), read.get(i));
       }
     }
-    weights = new Weights(graph, distinct, samples);
+    weights = new Weights(graph, shapes, distinct, samples);
     return samples.size() > before;
   }
 

@@ -51,18 +51,17 @@ final class KeyInference {
         continue;
       }
       List<Link> found =
-          Stream.concat(
-                  Stream.of(own), schemas.values().stream().filter(other -> !other.equals(own)))
-              .filter(keys -> !from.isOwnKeyByName())
-              .filter(keys -> keys.mayExplain(column.name()) || (hinted && keys.equals(own)))
-              .map(keys -> closest(from, byName(from, keys)))
-              .filter(each -> !each.isEmpty())
-              .findFirst()
-              .orElse(List.of());
+          from.isOwnKeyByName()
+              ? List.of()
+              : Stream.concat(
+                      Stream.of(own), schemas.values().stream().filter(other -> !other.equals(own)))
+                  .filter(keys -> keys.mayExplain(column.name()) || (hinted && keys.equals(own)))
+                  .map(keys -> closest(from, byName(from, keys)))
+                  .filter(each -> !each.isEmpty())
+                  .findFirst()
+                  .orElse(List.of());
       links.addAll(found);
-      if (hinted
-          && (hints.isWanted(table)
-              || found.stream().allMatch(link -> link.doubt() > 0.25 || link.isSelfReference()))) {
+      if (hinted && (hints.isWanted(table) || WeakHints.leaveOpen(found))) {
         links.addAll(hints.links(from, found));
       }
     }

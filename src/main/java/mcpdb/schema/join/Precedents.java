@@ -34,7 +34,7 @@ final class Precedents {
       if (!reading.marker().isEmpty()
           && !Keys.isGenerated(column)
           && aliases.find(reading.subject(), detail).stream()
-              .noneMatch(match -> match.doubt() < 0.15)) {
+              .noneMatch(TableAliases.Match::isSure)) {
         heads.stream()
             .filter(head -> aliases.isAlike(reading.subject(), head))
             .findFirst()

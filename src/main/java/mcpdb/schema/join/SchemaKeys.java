@@ -319,7 +319,7 @@ final class SchemaKeys {
     return IntStream.range(1, subject.size())
         .boxed()
         .flatMap(end -> aliases.find(subject.subList(0, end), from).stream())
-        .filter(match -> match.doubt() < 0.15 && !match.table().name().equals(from.name()))
+        .filter(match -> match.isSure() && !match.table().name().equals(from.name()))
         .flatMap(
             match ->
                 match

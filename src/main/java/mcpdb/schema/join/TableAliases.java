@@ -28,7 +28,12 @@ final class TableAliases {
   private static final int LONGEST_TAG = 4;
 
   /** A table that a name may mean, and how far that is from certain. */
-  record Match(Table table, double doubt) {}
+  record Match(Table table, double doubt) {
+    /** Whether the name leaves out no more than a prefix or what goes without saying. */
+    boolean isSure() {
+      return doubt < 0.15;
+    }
+  }
 
   /**
    * Some of a table's words, in their order or, as {@code local_data} for {@code data_local},

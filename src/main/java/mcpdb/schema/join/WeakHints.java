@@ -68,10 +68,7 @@ final class WeakHints {
             .filter(own -> own.key().equals(from.column()) && own.scope().isEmpty())
             .isPresent();
     Optional<Column> kind =
-        from.isMarked()
-                && found.stream().allMatch(link -> link.doubt() > 0.25 || link.isSelfReference())
-            ? kindColumn(from)
-            : Optional.empty();
+        from.isMarked() && leaveOpen(found) ? kindColumn(from) : Optional.empty();
     List<Link> links = new ArrayList<>();
     for (Table parent :
         Stream.concat(
@@ -262,8 +259,7 @@ final class WeakHints {
                         || KeyType.of(target.key()) == KeyType.UUID)
                     && keysOf(parent).aliases.find(from.subject(), from.table()).stream()
                         .anyMatch(
-                            match ->
-                                match.doubt() < 0.15 && match.table().name().equals(parent.name())))
+                            match -> match.isSure() && match.table().name().equals(parent.name())))
         .map(target -> target.plus(0.3));
   }
 
@@ -311,5 +307,10 @@ final class WeakHints {
             ? subject.get(0)
             : subject.get(
                 subject.size() - (subject.size() > 1 && Names.last(subject).equals("to") ? 2 : 1));
+  }
+
+  /** Whether the links that a column's name gave name no other table with confidence. */
+  static boolean leaveOpen(List<Link> found) {
+    return found.stream().allMatch(link -> link.doubt() > 0.25 || link.isSelfReference());
   }
 }

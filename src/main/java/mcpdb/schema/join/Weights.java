@@ -37,9 +37,9 @@ final class Weights {
   private final IdentityHashMap<Link, Double> costs = new IdentityHashMap<>();
   private final IdentityHashMap<Link, Boolean> oneToOne = new IdentityHashMap<>();
 
-  Weights(LinkGraph graph, List<Table> wanted, Map<Link.Id, List<Sample>> samples) {
+  Weights(LinkGraph graph, Shapes shapes, List<Table> wanted, Map<Link.Id, List<Sample>> samples) {
     this.graph = graph;
-    this.shapes = new Shapes(graph);
+    this.shapes = shapes;
     this.kinds = new Kinds(graph);
     this.samples = samples;
     this.wanted = wanted.stream().map(Table::name).collect(toSet());

@@ -11,7 +11,6 @@ import mcpdb.domain.catalog.CatalogRequest;
 import mcpdb.domain.catalog.CatalogRequest.Part;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.Table;
-import mcpdb.domain.mask.MaskedCatalog;
 import mcpdb.domain.text.Texts;
 import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.SqlDriver;
@@ -50,15 +49,7 @@ public final class FindJoinsTool extends DatabaseScopedTool {
             ? new LookupPipeline()
             : new FromClause(db.driver()::quote, need(db, SqlDriver.class).joinEvidence()::literal);
     Deferred<Catalog> read =
-        new Deferred<>(
-            db.lease(),
-            lease ->
-                MaskedCatalog.of(
-                    db.driver()
-                        .catalog(
-                            lease,
-                            CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS)),
-                    lease.masks()));
+        db.deferCatalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
     Deferred<List<JoinUse>> uses =
         new Deferred<>(
             db.lease(),

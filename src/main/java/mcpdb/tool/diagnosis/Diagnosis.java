@@ -57,13 +57,8 @@ final class Diagnosis {
               return window.map(start -> start.until(now, own)).orElse(now);
             });
     catalog =
-        new Deferred<>(
-            lease,
-            own ->
-                new LeasedDriver(own, db.destination(), db.engine(), db.driver())
-                    .catalog(
-                        CatalogRequest.all(
-                            CatalogRequest.Part.INDEXES, CatalogRequest.Part.FOREIGN_KEYS)));
+        db.deferCatalog(
+            CatalogRequest.all(CatalogRequest.Part.INDEXES, CatalogRequest.Part.FOREIGN_KEYS));
     db.driver()
         .readAll(
             lease,

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
+import mcpdb.domain.text.BoundValues;
 
 /** Makes up values for placeholders, for an engine that plans only with values. */
 record StandIns(String sql, List<Token> tokens, Collection<Table> tables) {
@@ -67,7 +68,7 @@ record StandIns(String sql, List<Token> tokens, Collection<Table> tables) {
     Optional<String> label =
         Column.labelsIn(column.type()).stream().filter(text -> !text.contains("\\")).findFirst();
     if (label.isPresent()) {
-      return "'" + label.get().replace("'", "''") + "'";
+      return BoundValues.literal(label.get());
     }
     if (type.contains("date") || type.contains("timestamp")) {
       return "'2000-01-01'";

@@ -314,10 +314,18 @@ class JoinsTest {
     assertThat(find("likes", "posts")).startsWith("-- A guess").contains("ON l.target_id = p.id\n");
   }
 
-  private void index(String table, String column, Index.Kind kind) {
+  private void index(String table, Index.Kind kind, String... columns) {
     secondKeys.put(
         table,
-        new Index("second", List.of(new Index.Key(column, false)), kind, "", "", "", false, true));
+        new Index(
+            "second",
+            Stream.of(columns).map(column -> new Index.Key(column, false)).toList(),
+            kind,
+            "",
+            "",
+            "",
+            false,
+            true));
   }
 
   @ParameterizedTest
@@ -359,7 +367,7 @@ class JoinsTest {
 
   @Test
   void aSecondKeyIsJoinedToItsNamesakeAndNotToThePrimaryKey() {
-    index("pump", "pump_asset_id", Index.Kind.UNIQUE);
+    index("pump", Index.Kind.UNIQUE, "pump_asset_id");
     table("pump", "pump_id", "pump_asset_id");
     table("reading", "reading_id", "pump_asset_id");
     assertThat(find("reading", "pump"))
@@ -379,7 +387,7 @@ class JoinsTest {
 
   @Test
   void aRareSharedTextIsAGuess() {
-    index("scan", "checksum", Index.Kind.PLAIN);
+    index("scan", Index.Kind.PLAIN, "checksum");
     table("upload", "id", "checksum:text");
     table("scan", "id", "checksum:text");
     assertThat(find("upload", "scan"))
@@ -414,17 +422,7 @@ class JoinsTest {
 
   @Test
   void aCodeThatIsUniqueWithinATenantIsJoinedWithTheTenant() {
-    secondKeys.put(
-        "ledgers",
-        new Index(
-            "second",
-            List.of(new Index.Key("tenant_id", false), new Index.Key("code", false)),
-            Index.Kind.UNIQUE,
-            "",
-            "",
-            "",
-            false,
-            true));
+    index("ledgers", Index.Kind.UNIQUE, "tenant_id", "code");
     table("ledgers", "id", "tenant_id", "code:text");
     table("postings", "id", "tenant_id", "ledger_code:text");
     assertThat(find("postings", "ledgers"))
@@ -466,7 +464,7 @@ class JoinsTest {
 
   @Test
   void aLatinPluralIsFoundAndACountIsNoKey() {
-    index("strata", "cores_count", Index.Kind.PLAIN);
+    index("strata", Index.Kind.PLAIN, "cores_count");
     table("strata", "id", "cores_count");
     table("cores", "id", "stratum_id");
     assertThat(find("cores", "strata"))
