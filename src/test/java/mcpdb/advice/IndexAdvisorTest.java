@@ -20,7 +20,7 @@ class IndexAdvisorTest {
   private static final List<ForeignKey> TO_CUSTOMERS =
       List.of(
           new ForeignKey(
-              "fk", ORDERS, List.of("customer_id"), TableName.of("customers"), List.of("id"), ""));
+              ORDERS, List.of("customer_id"), TableName.of("customers"), List.of("id"), ""));
 
   private static List<String> advice(List<ForeignKey> keys, List<IndexUse> uses, Index... indexes) {
     Catalog catalog = new Catalog("", List.of(table("orders", 100_000, indexes)), keys, List.of());

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import mcpdb.domain.call.Threads;
 import mcpdb.domain.target.Endpoint;
@@ -18,6 +19,11 @@ import mcpdb.driver.ConnectionLimit;
 
 /** A loopback proxy that can delay, stall, swallow or reset what passes through it. */
 public final class FaultyProxy implements AutoCloseable {
+  /** Is told before each piece of one connection is passed on, and may hold it back. */
+  public interface Tap {
+    void passing(boolean fromServer);
+  }
+
   private final ServerSocket listener;
   private final Endpoint server;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
@@ -32,6 +38,7 @@ public final class FaultyProxy implements AutoCloseable {
   private volatile boolean swallowing;
   private volatile long resetAfterBytes = Long.MAX_VALUE;
   private volatile long delayNanos;
+  private volatile Supplier<Tap> taps = () -> fromServer -> {};
 
   public FaultyProxy(Endpoint server) throws IOException {
     this.server = server;
@@ -97,6 +104,11 @@ public final class FaultyProxy implements AutoCloseable {
     delayNanos = each.toNanos();
   }
 
+  /** Gives each new connection a tap. */
+  public void tap(Supplier<Tap> each) {
+    taps = each;
+  }
+
   public void mend() {
     stalled = false;
     swallowing = false;
@@ -124,15 +136,16 @@ public final class FaultyProxy implements AutoCloseable {
         // In TCP's handshake the client may speak after two crossings, and the server after three.
         DelayLine up = new DelayLine(opened + 2 * delayNanos, () -> delayNanos);
         DelayLine down = new DelayLine(opened + 3 * delayNanos, () -> delayNanos);
-        Threads.run(() -> pump(client, upstream, up, false));
-        Threads.run(() -> pump(upstream, client, down, true));
+        Tap tap = taps.get();
+        Threads.run(() -> pump(client, upstream, up, tap, false));
+        Threads.run(() -> pump(upstream, client, down, tap, true));
       }
     } catch (IOException e) {
       // The proxy was closed.
     }
   }
 
-  private void pump(Socket from, Socket to, DelayLine line, boolean fromServer) {
+  private void pump(Socket from, Socket to, DelayLine line, Tap tap, boolean fromServer) {
     byte[] buffer = new byte[1 << 16];
     long passed = 0;
     try {
@@ -141,6 +154,7 @@ public final class FaultyProxy implements AutoCloseable {
           count >= 0;
           count = from.getInputStream().read(buffer)) {
         Threads.await(60_000, () -> !(fromServer && stalled) || from.isClosed());
+        tap.passing(fromServer);
 
         long room = fromServer ? resetAfterBytes - passed : Long.MAX_VALUE;
         if (swallowing || lost.contains(from)) {

@@ -8,9 +8,4 @@ import java.util.List;
  * @param actions such as {@code on delete cascade}; empty for the default
  */
 public record ForeignKey(
-    String name,
-    TableName from,
-    List<String> columns,
-    TableName to,
-    List<String> toColumns,
-    String actions) {}
+    TableName from, List<String> columns, TableName to, List<String> toColumns, String actions) {}

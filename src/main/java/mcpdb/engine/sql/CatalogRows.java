@@ -248,7 +248,6 @@ final class CatalogRows {
         .map(
             row ->
                 new ForeignKey(
-                    row.text("name"),
                     shortened(table),
                     parts.stream().map(part -> part.text("column_name")).toList(),
                     shortened(new TableName(row.text("to_schema"), row.text("to_table"))),
