@@ -5,9 +5,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.NewIndex.Lookup;
@@ -37,9 +40,34 @@ final class Coverage {
     return (!bare.isEmpty()
             && wanted.collation().label().isEmpty()
             && wanted.table().isUnique(bare))
-        || wanted.table().indexes().stream()
-            .anyMatch(
-                index -> index.valid() && index.predicate().isEmpty() && serves(index, wanted));
+        || usable(wanted).anyMatch(index -> serves(index, wanted));
+  }
+
+  /**
+   * Whether an index also has the first {@code sorted} keys after the equalities, each in the
+   * wanted direction or each in the opposite one.
+   */
+  static boolean coversOrder(NewIndex wanted, int sorted) {
+    return sorted < 2
+        ? covers(wanted)
+        : usable(wanted).anyMatch(index -> serves(index, wanted) && sorts(index, wanted, sorted));
+  }
+
+  private static boolean sorts(Index index, NewIndex wanted, int sorted) {
+    int first = wanted.equalities();
+    IntPredicate reversed =
+        at -> index.keys().get(at).descending() != wanted.keys().get(at).descending();
+    return index.keys().size() >= first + sorted
+        && IntStream.range(first, first + sorted)
+            .allMatch(
+                at ->
+                    matches(index, index.keys().get(at), wanted.keys().get(at))
+                        && reversed.test(at) == reversed.test(first));
+  }
+
+  private static Stream<Index> usable(NewIndex wanted) {
+    return wanted.table().indexes().stream()
+        .filter(index -> index.valid() && index.predicate().isEmpty());
   }
 
   /**

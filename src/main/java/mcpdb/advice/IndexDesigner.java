@@ -71,6 +71,12 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
     return use.order().limited() && !order().isEmpty() ? Optional.of(inOrder()) : Optional.empty();
   }
 
+  /** How many of the index's keys after its equalities are those of the order. */
+  int sortedKeys(NewIndex index) {
+    return (int)
+        index.keys().stream().skip(index.equalities()).takeWhile(order()::contains).count();
+  }
+
   NewIndex forJoin(List<String> columns) {
     return index(
         columns.stream().map(column -> NewIndex.Key.of(column).under(collation())).toList(),

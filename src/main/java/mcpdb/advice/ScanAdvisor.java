@@ -181,12 +181,15 @@ final class ScanAdvisor {
                     Kind.LIKELY,
                     Evidence.filtering(use, index, design),
                     kept < 0 ? design.proviso(index) : "",
-                    index))
+                    index,
+                    sortedKeys(use, index)))
         .ifPresent(found::add);
     if (filtering.isEmpty() && sortsForFirstRows(use)) {
       design
           .forFirstRows()
-          .flatMap(index -> suggest(Kind.LIKELY, Evidence.firstRows(use), "", index))
+          .flatMap(
+              index ->
+                  suggest(Kind.LIKELY, Evidence.firstRows(use), "", index, sortedKeys(use, index)))
           .ifPresent(found::add);
     }
     if (found.isEmpty() && use.scanned()) {
@@ -282,7 +285,21 @@ final class ScanAdvisor {
   }
 
   private Optional<Suggestion> suggest(Kind kind, String evidence, String proviso, NewIndex index) {
-    return Coverage.covers(index) || planner.create(index).isEmpty()
+    return suggest(kind, evidence, proviso, index, 0);
+  }
+
+  /**
+   * Where the plan is seen to sort, an index that gives only the start of the order is not enough.
+   */
+  private int sortedKeys(TableUse use, NewIndex index) {
+    return use.order().limited() && plan.has(Trait.SORT)
+        ? new IndexDesigner(use, planner).sortedKeys(index)
+        : 0;
+  }
+
+  private Optional<Suggestion> suggest(
+      Kind kind, String evidence, String proviso, NewIndex index, int sorted) {
+    return Coverage.coversOrder(index, sorted) || planner.create(index).isEmpty()
         ? Optional.empty()
         : Optional.of(new Suggestion(kind, evidence, proviso, "", Optional.of(index)));
   }

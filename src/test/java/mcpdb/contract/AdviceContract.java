@@ -76,6 +76,31 @@ public interface AdviceContract extends Contract {
   }
 
   @Test
+  default void anIndexThatGivesOnlyPartOfTheOrderIsNotTakenForEnough() {
+    Needs.version(database().url(), "MySQL 8.0", "descending indexes");
+
+    String url = shop();
+    database()
+        .execute(
+            url,
+            "update sale set store = id % 2",
+            "create index by_store on sale (store, total)",
+            refreshStatistics("sale"));
+    try (McpClient client = McpClient.on(url)) {
+      assertThat(explain(client, "select * from sale order by store desc, total desc limit 5"))
+          .doesNotContain("CREATE INDEX");
+      assertThat(follow(client, url, "select * from sale order by store, total desc limit 5"))
+          .singleElement()
+          .asString()
+          .endsWith("(store, total DESC);");
+      assertThat(follow(client, url, "select * from sale order by store, made limit 5"))
+          .singleElement()
+          .asString()
+          .endsWith("(store, made);");
+    }
+  }
+
+  @Test
   default void eachUseOfATableGetsItsOwnAdviceAndNoSelectiveScanPassesAsFine() {
     Needs.version(database().url(), "MySQL 8.0", "WITH");
 
