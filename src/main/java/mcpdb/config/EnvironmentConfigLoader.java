@@ -86,7 +86,9 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
             named
                 ? variables.over(written, Optional.empty())
                 : FoundFile.merge(file.get(), written, variables, unused);
+        reportOverridden(file.get(), new Variables(written), variables, unused);
       }
+      Misspellings.report(variables, unused);
       return settings(variables, file, unused);
     } catch (ToolException e) {
       List<Profile> broken = blocked(variables, e.getMessage());
@@ -104,6 +106,22 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
           file.isPresent() && !named,
           unused);
     }
+  }
+
+  private static void reportOverridden(
+      Path file, Variables written, Variables merged, Map<String, String> unused) {
+    written.names().stream()
+        .filter(
+            name ->
+                name.startsWith("DB_")
+                    && written.has(name)
+                    && merged.has(name)
+                    && !merged.raw(name).equals(written.raw(name)))
+        .forEach(
+            name ->
+                unused.putIfAbsent(
+                    name,
+                    name + " in " + file + " is not used, because the environment sets it too."));
   }
 
   /** A bundle's host may leave its placeholder where an optional field was not filled in. */

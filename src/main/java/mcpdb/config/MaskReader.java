@@ -35,7 +35,8 @@ public final class MaskReader {
 
   /** Whether the variable is meant to hold rules, though it be misspelt. */
   public static boolean holdsRules(String name) {
-    return SETTING.matcher(name).matches();
+    return SETTING.matcher(name).matches()
+        || Misspellings.meant(name).filter(SETTING.asMatchPredicate()).isPresent();
   }
 
   /** The name of {@code setting} for this profile alone. */

@@ -80,6 +80,9 @@ class MaskSettingsTest {
         "DB_MASK: a.b",
         "db_mask=a.b",
         "DB_MASKS=a.b",
+        "DB_MSK=a.b",
+        "DB_MAKS_DEFAULT=a.b",
+        "DB_HDIE=a",
         "DB_HIDDEN=a"
       })
   void aFileThatWouldLoseARuleStopsEveryProfile(String text) throws IOException {
