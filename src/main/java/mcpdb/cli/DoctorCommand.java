@@ -99,6 +99,10 @@ final class DoctorCommand {
     List<String> personal = List.of();
     try {
       matches = check.match(own);
+      if (check.catalog().tables().isEmpty()) {
+        lines.add(
+            "It shows no table. If it should, check the database's name and the account's rights.");
+      }
       personal = MaskSuggestions.rules(check.catalog(), application.drivers().masks(destination));
     } catch (ToolException e) {
       String reason = application.redactor().redact(e.reply());

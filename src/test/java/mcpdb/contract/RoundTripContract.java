@@ -68,6 +68,8 @@ public interface RoundTripContract extends Contract {
           McpClient client =
               McpClient.start(McpClient.Mode.IN_PROCESS, Map.of("DB_URL", wire.url()))) {
         client.call("list_databases").ok();
+        // An engine that sends these side by side logs in on its other connections too.
+        client.query("select 1; select 2; select 3").ok();
         calls()
             .forEach(
                 call -> {

@@ -103,17 +103,21 @@ public final class Deferred<T> implements Supplier<T> {
   }
 
   /**
-   * Makes the reads side by side. A server that has no connection to spare costs only time: the
-   * reads that found none are made again when they are wanted. Throws if the server answered none.
+   * Makes the reads side by side, the first under {@code lease} itself. A server that has no
+   * connection to spare costs only time: the reads that found none are made again when they are
+   * wanted. Throws if the server answered none.
    */
   public static void makeAll(Lease lease, Collection<? extends Deferred<?>> reads) {
     Queue<Deferred<?>> queue = new ConcurrentLinkedQueue<>(reads);
     queue.removeIf(each -> !each.isPending());
+    Queue<Deferred<?>> first = new ArrayDeque<>(Stream.ofNullable(queue.poll()).toList());
     List<CompletableFuture<Boolean>> lanes =
-        IntStream.range(1, Math.min(LANES, queue.size()))
+        IntStream.range(0, Math.min(LANES - 1, queue.size()))
             .mapToObj(unused -> lane(lease, queue))
             .toList();
-    drain(queue, lease);
+    if (drain(first, lease)) {
+      drain(queue, lease);
+    }
     lanes.forEach(CompletableFuture::join);
     lease.call().checkActive();
     if (reads.stream()

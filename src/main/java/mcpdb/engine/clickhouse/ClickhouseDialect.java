@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import mcpdb.domain.catalog.Column;
+import mcpdb.driver.JoinEvidence;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
@@ -49,6 +50,17 @@ record ClickhouseDialect(SqlSyntax syntax, Definitions definitions) implements S
   @Override
   public Optional<UnaryOperator<String>> packsAsText() {
     return Optional.of(value -> "ifNull(toString(" + value + "), '')");
+  }
+
+  @Override
+  public boolean sendsSingly() {
+    return true;
+  }
+
+  /** An equality is joined by a hash table, while {@code has} would compare every pair of rows. */
+  @Override
+  public Optional<JoinEvidence.ArraySyntax> arrays() {
+    return Optional.of(new JoinEvidence.ArraySyntax("arrayJoin(%s) = %s", "arrayJoin(%s)"));
   }
 
   @Override

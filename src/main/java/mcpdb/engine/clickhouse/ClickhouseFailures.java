@@ -22,6 +22,7 @@ final class ClickhouseFailures {
   private static final int UNKNOWN_DATABASE = 81;
   private static final int TIMEOUT = 159;
   private static final int LOCK_TIMEOUT = 473;
+  private static final int TOO_MANY_QUERIES = 202;
   private static final Set<Integer> LOGIN = Set.of(192, 193, 194, 195, 516);
   private static final Set<Integer> NATIVE_PORTS = Set.of(9000, 9440);
   private static final String BROKEN = "08006";
@@ -110,6 +111,10 @@ final class ClickhouseFailures {
               ErrorKind.TIMED_OUT,
               message(failure)
                   + "\nThat limit is the account's own. Narrow the read, or find the cause with explain_query.");
+    }
+    if (code == TOO_MANY_QUERIES) {
+      // As with a lack of connections, reads that went side by side are then made in turn.
+      return Connecting.cannotConnect(message(failure));
     }
     if (code == LOCK_TIMEOUT) {
       return lease.lockTimedOut();

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.plan.NewIndex;
 import mcpdb.domain.plan.Plan;
 import mcpdb.domain.plan.PlanNode;
@@ -23,28 +25,23 @@ record ClickhousePlanner(SqlReader reader) implements SqlPlanner {
   public Plan explain(Lease lease, Subject subject, boolean analyze) {
     SqlStatement statement = subject.statement();
     QueryShape shape = subject.shape();
+    Deferred<List<Row>> named =
+        new Deferred<>(
+            lease,
+            own ->
+                sortingKeys(own, shape.tables().values().stream().map(TableName::name).toList()));
     // Only the actions tell a read's filter, and a join's kind and condition.
-    JsonNode top =
-        ClickhousePlans.top(
-            reader
-                .guarded(
-                    lease,
-                    statement,
-                    "EXPLAIN json = 1, indexes = 1, actions = 1 " + statement.text())
-                .stream()
-                .map(Row::first)
-                .collect(joining("\n")));
-    List<String> tables = ClickhousePlans.tablesIn(top).distinct().toList();
+    String explain = "EXPLAIN json = 1, indexes = 1, actions = 1 " + statement.text();
+    Deferred<List<Row>> plan =
+        new Deferred<>(lease, own -> reader.guarded(own, statement, explain));
+    Deferred.makeAll(lease, List.of(plan, named));
+    JsonNode top = ClickhousePlans.top(plan.get().stream().map(Row::first).collect(joining("\n")));
+    List<String> read = ClickhousePlans.tablesIn(top).distinct().toList();
+    // Only the plan names the tables behind a view.
     List<Row> keys =
-        tables.isEmpty()
-            ? List.of()
-            : reader.rows(
-                lease,
-                reader
-                    .resources(lease)
-                    .get("sorting_keys")
-                    .replace("{tables}", String.join(",", Collections.nCopies(tables.size(), "?"))),
-                tables.toArray(String[]::new));
+        named.get().stream().map(row -> row.text("full_name")).toList().containsAll(read)
+            ? named.get()
+            : sortingKeys(lease, read);
     PlanNode root = new ClickhousePlans(keys).node(top, false);
     if (analyze) {
       long start = System.nanoTime();
@@ -55,6 +52,19 @@ record ClickhousePlanner(SqlReader reader) implements SqlPlanner {
               .build(List.of(root));
     }
     return new Plan(List.of(root), shape, List.of());
+  }
+
+  /** Each name is a table's own, or {@code database.name}. */
+  private List<Row> sortingKeys(Lease lease, List<String> tables) {
+    return tables.isEmpty()
+        ? List.of()
+        : reader.rows(
+            lease,
+            reader
+                .resources(lease)
+                .get("sorting_keys")
+                .replace("{tables}", String.join(",", Collections.nCopies(tables.size(), "?"))),
+            tables.toArray(String[]::new));
   }
 
   /**

@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
+import mcpdb.driver.JoinEvidence;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
@@ -102,5 +103,10 @@ final class PostgresDialect implements SqlDialect {
   @Override
   public boolean sharesTrips() {
     return true;
+  }
+
+  @Override
+  public Optional<JoinEvidence.ArraySyntax> arrays() {
+    return Optional.of(new JoinEvidence.ArraySyntax("%2$s = ANY (%1$s)", "unnest(%s)"));
   }
 }

@@ -20,6 +20,10 @@ public record Batch(
     return new Batch(List.of(), reads, Reach.NOTHING, false, List.of());
   }
 
+  Batch only(Read read) {
+    return new Batch(preamble, List.of(read), reach, rowByRow, cleanUp);
+  }
+
   /** Whether it holds nothing that a user wrote. */
   public boolean isOwn() {
     return count(Read.Purpose.CATALOG) == reads.size();

@@ -31,6 +31,11 @@ public record JoinUses(SqlReader reader) implements JoinEvidence {
   }
 
   @Override
+  public Optional<ArraySyntax> arrays() {
+    return reader.dialect().arrays();
+  }
+
+  @Override
   public String literal(String text) {
     return reader.dialect().syntax().hasBackslashEscapes()
         ? BoundValues.backslashLiteral(text)

@@ -5,6 +5,7 @@ import java.util.function.UnaryOperator;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.driver.DatabaseDriver;
+import mcpdb.driver.JoinEvidence;
 import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
@@ -39,6 +40,19 @@ public interface SqlDialect {
    */
   default boolean sharesTrips() {
     return false;
+  }
+
+  /**
+   * Whether each statement is a request of its own, which shares neither a trip nor a snapshot with
+   * others. They then lose nothing by going side by side.
+   */
+  default boolean sendsSingly() {
+    return false;
+  }
+
+  /** How a join goes through an array, on an engine that has the type. */
+  default Optional<JoinEvidence.ArraySyntax> arrays() {
+    return Optional.empty();
   }
 
   /** The text to send for a user's statement of which {@code rows} rows are wanted. */

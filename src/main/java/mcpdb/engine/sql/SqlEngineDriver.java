@@ -185,22 +185,39 @@ public final class SqlEngineDriver implements SqlDriver {
   @Override
   public Account account(Lease lease) {
     List<String> cautions = new ArrayList<>(reader.cautions(lease));
-    Observed<Row> filtered =
+    cautions.addAll(
+        warnOf(
+            lease,
+            "filtered_tables",
+            "row security",
+            "row security filters these tables for this account, so their rows may be missing (to read others, add a profile for an account that sees them)"));
+    cautions.addAll(
+        warnOf(
+            lease,
+            "unreadable_tables",
+            "the right to read tables",
+            "this account may not read these tables"));
+    return insights.accounts().account(lease).with(cautions);
+  }
+
+  /** The lines on the tables that a resource lists, if the engine has that resource. */
+  private List<String> warnOf(Lease lease, String resource, String subject, String warning) {
+    Observed<Row> tables =
         reader
             .resources(lease)
-            .find("filtered_tables")
-            .map(
-                sql ->
-                    Observed.attempt(
-                        "row security", "", () -> Observed.of(reader.rows(lease, sql))))
+            .find(resource)
+            .map(sql -> Observed.attempt(subject, "", () -> Observed.of(reader.rows(lease, sql))))
             .orElse(Observed.of(List.of()));
-    filtered.findings().forEach(finding -> cautions.add("not checked: " + finding.text()));
-    if (!filtered.items().isEmpty()) {
-      cautions.add(
-          "WARNING: row security filters these tables for this account, so their rows may be missing (to read others, add a profile for an account that sees them): "
-              + Texts.some(filtered.items().stream().map(Row::first).toList(), 50));
+    List<String> lines = new ArrayList<>();
+    tables.findings().forEach(finding -> lines.add("not checked: " + finding.text()));
+    if (!tables.items().isEmpty()) {
+      lines.add(
+          "WARNING: "
+              + warning
+              + ": "
+              + Texts.some(tables.items().stream().map(Row::first).toList(), 50));
     }
-    return insights.accounts().account(lease).with(cautions);
+    return lines;
   }
 
   @Override
@@ -217,6 +234,9 @@ public final class SqlEngineDriver implements SqlDriver {
         reader,
         lease,
         CatalogRequest.named(List.of(TableName.of(absent)), CatalogRequest.EVERYTHING));
+    if (dialect.sendsSingly()) {
+      Deferred.inEveryLane(lease, this::version);
+    }
   }
 
   @Override

@@ -66,12 +66,13 @@ final class SqlPlanning implements Planner {
       throw ToolException.invalid(
           "analyze runs the statement, which needs a value for each placeholder. Write them in, or leave analyze out.");
     }
-    // The advice will need the tables, which can come with the definitions.
+    // The advice will need the tables, which can come with the definitions. They are read under the
+    // call's own lease, and so stand first.
     reader.share(
         lease,
         List.of(
-            new Deferred<>(lease, own -> reader.reach(own, checked.statement())),
-            new Deferred<>(lease, own -> tables.find(checked.draft().shape().tables().values()))));
+            new Deferred<>(lease, own -> tables.find(checked.draft().shape().tables().values())),
+            new Deferred<>(lease, own -> reader.reach(own, checked.statement()))));
     return SqlEngineDriver.withOwnLimit(
         lease,
         checked.statement(),

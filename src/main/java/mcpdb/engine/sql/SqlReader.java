@@ -173,15 +173,20 @@ public final class SqlReader implements AutoCloseable {
         Stream.concat(statements.get(0).preamble().statements().stream(), gate.stream()).toList();
     boolean scrubs =
         statements.stream().anyMatch(statement -> masker.mayShowPasswords(statement, reach));
+    Batch batch =
+        new Batch(
+            preamble,
+            scrubs ? reads.stream().map(read -> read.withCells(Passwords::mask)).toList() : reads,
+            reach,
+            false,
+            cleanUp);
     try {
-      run(
-          lease,
-          new Batch(
-              preamble,
-              scrubs ? reads.stream().map(read -> read.withCells(Passwords::mask)).toList() : reads,
-              reach,
-              false,
-              cleanUp));
+      // The results of an export go into one file, in turn.
+      if (dialect.sendsSingly() && reads.size() > 1 && lease.purpose() != Lease.Purpose.EXPORT) {
+        runSideBySide(lease, batch);
+      } else {
+        run(lease, batch);
+      }
     } catch (ToolException e) {
       analysis.doubt(mentions(statements));
       throw e instanceof UnknownNameException unknown ? unknown.asTypo() : e;
@@ -222,14 +227,17 @@ public final class SqlReader implements AutoCloseable {
   }
 
   /**
-   * Makes the reads in shared round trips, where the engine has those. Otherwise it leaves them to
-   * be made. They may send only statements of our own.
+   * Makes the reads in shared round trips or side by side, where the engine allows either.
+   * Otherwise it leaves them to be made. They may send only statements of our own.
    */
   public void share(Lease lease, Collection<? extends Deferred<?>> reads) {
     if (reads.size() < 2) {
       return;
     }
     requireServer(lease);
+    if (dialect.sendsSingly()) {
+      Deferred.makeAll(lease, reads);
+    }
     if (!dialect.sharesTrips()) {
       return;
     }
@@ -262,6 +270,26 @@ public final class SqlReader implements AutoCloseable {
     } else {
       trips.read(reads);
     }
+  }
+
+  private void runSideBySide(Lease lease, Batch batch) {
+    List<Deferred<Read>> each =
+        batch.reads().stream()
+            .map(
+                read ->
+                    new Deferred<>(
+                        lease,
+                        own -> {
+                          try {
+                            run(own, batch.only(read));
+                            return read;
+                          } catch (ToolException e) {
+                            throw e.withHint(place(read, batch));
+                          }
+                        }))
+            .toList();
+    Deferred.makeAll(lease, each);
+    each.forEach(Deferred::get);
   }
 
   private void run(Lease lease, Batch batch) {

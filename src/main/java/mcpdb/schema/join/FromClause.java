@@ -9,15 +9,27 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 
-/** Joins as {@code FROM … JOIN … ON …}. */
-public record FromClause(UnaryOperator<String> quote, UnaryOperator<String> literal)
+/**
+ * Joins as {@code FROM … JOIN … ON …}.
+ *
+ * @param arrayHolds formats the condition that an array holds a value; empty on an engine without
+ *     arrays
+ */
+public record FromClause(
+    UnaryOperator<String> quote, UnaryOperator<String> literal, Optional<String> arrayHolds)
     implements JoinSyntax {
+  @Override
+  public boolean canWrite(Link link) {
+    return !link.isArray() || arrayHolds.isPresent();
+  }
+
   @Override
   public List<String> clause(Table first, List<Step> steps) {
     Set<String> taken = new HashSet<>();
@@ -48,7 +60,11 @@ public record FromClause(UnaryOperator<String> quote, UnaryOperator<String> lite
         IntStream.range(0, link.columns().size())
             .mapToObj(
                 i ->
-                    child + "." + quote.apply(link.columns().get(i)) + " = " + key(link, i, parent))
+                    (link.isArray() && i == link.columns().size() - 1
+                            ? arrayHolds.orElseThrow()
+                            : "%s = %s")
+                        .formatted(
+                            child + "." + quote.apply(link.columns().get(i)), key(link, i, parent)))
             .collect(joining(" AND "));
     String kinds = step.kinds().stream().map(literal).collect(joining(", "));
     return kinds.isEmpty()

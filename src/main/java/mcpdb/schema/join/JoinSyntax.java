@@ -17,6 +17,10 @@ public interface JoinSyntax {
     }
   }
 
+  default boolean canWrite(Link link) {
+    return true;
+  }
+
   /** Lines that run as they stand. */
   List<String> clause(Table first, List<Step> steps);
 

@@ -27,6 +27,7 @@ public final class Joins {
   private static final int ROUNDS = 3;
   private final List<Table> wanted;
   private final List<Table> distinct;
+  private final JoinSyntax syntax;
   private final Runnable checkActive;
   private final Map<Link.Id, List<Sample>> samples = new HashMap<>();
   private final Map<Link.Id, Link> asked = new LinkedHashMap<>();
@@ -35,20 +36,26 @@ public final class Joins {
   private Weights weights;
 
   /** A table that is {@code wanted} twice is joined to itself. */
-  public Joins(Catalog catalog, List<Table> wanted, List<JoinUse> uses, Runnable checkActive) {
+  public Joins(
+      Catalog catalog,
+      List<Table> wanted,
+      List<JoinUse> uses,
+      JoinSyntax syntax,
+      Runnable checkActive) {
+    this.syntax = syntax;
     this.wanted = wanted;
     Set<TableName> seen = new HashSet<>();
     distinct = wanted.stream().filter(table -> seen.add(table.name())).toList();
     this.checkActive = checkActive;
-    graph = new LinkGraph(catalog, distinct, uses, checkActive);
+    graph = new LinkGraph(catalog, distinct, uses, syntax, checkActive);
     shapes = new Shapes(graph);
     weights = new Weights(graph, shapes, distinct, samples);
   }
 
   /** For one table, its neighbours. */
-  public JoinReply find(Sample.Reader reader, JoinSyntax syntax) {
+  public JoinReply find(Sample.Reader reader) {
     if (wanted.size() == 1) {
-      return neighbours(reader, syntax);
+      return neighbours(reader);
     }
     List<JoinSearch.Rated> trees = search();
     for (int round = 0; round < ROUNDS && sample(open(trees, round), reader); round++) {
@@ -150,7 +157,7 @@ public final class Joins {
         .toList();
   }
 
-  private JoinReply neighbours(Sample.Reader reader, JoinSyntax syntax) {
+  private JoinReply neighbours(Sample.Reader reader) {
     Table table = wanted.get(0);
     sample(ranked(graph.links(table).stream().filter(link -> !link.isVouchedFor())), reader);
     return new JoinReply(weights, syntax, ruledOut())

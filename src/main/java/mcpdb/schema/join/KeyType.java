@@ -21,7 +21,7 @@ enum KeyType {
   NONE(".");
   private static final Pattern NO_KEY =
       Pattern.compile(
-          "^tinyint\\(1\\)|(decimal|numeric) ?\\(\\d+, ?[1-9]|^(enum|set)\\b|\\[]$|^(medium|long)(text|blob)|^(array<)?object\\b");
+          "^tinyint\\(1\\)|(decimal|numeric) ?\\(\\d+, ?[1-9]|^(enum|set)\\b|range$|^(medium|long)(text|blob)|(map|tuple|nested|function|array\\(array)\\(|^(array<)?object\\b");
   private static final Pattern OR_NULL = Pattern.compile("^null\\||\\|.*");
   private static final Pattern SMALL = Pattern.compile("(?i)tinyint|uint8");
   private static final int MOST_REMEMBERED = 2000;
@@ -41,11 +41,20 @@ enum KeyType {
     return KNOWN.computeIfAbsent(column.type(), KeyType::named);
   }
 
+  /** Whether the column is a SQL array, which has the kind of its elements. */
+  static boolean isArray(Column column) {
+    return column.type().endsWith("[]") || column.type().startsWith("Array(");
+  }
+
   /** Of a sampled field's types, the commonest counts. */
   private static KeyType named(String text) {
     String type =
         OR_NULL
-            .matcher(text.toLowerCase(Locale.ROOT).replace("array<", "").replace(">", ""))
+            .matcher(
+                text.toLowerCase(Locale.ROOT)
+                    .replace("array<", "")
+                    .replace(">", "")
+                    .replace("[]", ""))
             .replaceAll("");
     return NO_KEY.matcher(type).find()
         ? NONE

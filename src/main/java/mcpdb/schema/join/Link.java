@@ -121,6 +121,15 @@ public record Link(
         .isPresent();
   }
 
+  /** Whether each row lists its parents in a SQL array. */
+  public boolean isArray() {
+    return child.column(column()).filter(KeyType::isArray).isPresent() && !leadsToArray();
+  }
+
+  boolean leadsToArray() {
+    return parent.column(parentColumn()).filter(KeyType::isArray).isPresent();
+  }
+
   /** Whether the column is known to hold whole numbers. */
   public boolean isNumeric() {
     return child.column(column()).filter(own -> KeyType.of(own) == KeyType.INTEGER).isPresent();
@@ -144,7 +153,7 @@ public record Link(
   }
 
   boolean isOneToOne() {
-    return child.isUnique(columns);
+    return child.isUnique(columns) && !isArray();
   }
 
   @Override

@@ -40,7 +40,12 @@ final class LinkGraph {
   private final Map<TableName, Set<String>> known = new HashMap<>();
   private final Map<TableName, Integer> referrers = new HashMap<>();
 
-  LinkGraph(Catalog catalog, List<Table> wanted, List<JoinUse> uses, Runnable checkActive) {
+  LinkGraph(
+      Catalog catalog,
+      List<Table> wanted,
+      List<JoinUse> uses,
+      JoinSyntax syntax,
+      Runnable checkActive) {
     names = new Names(catalog.tables());
     catalog.tables().forEach(table -> tables.put(table.name(), table));
     Map<String, List<Table>> bySchema =
@@ -73,7 +78,10 @@ final class LinkGraph {
             .forEach(link -> links.merge(link.id(), link, LinkGraph::confirmed));
       }
     }
-    links.values().forEach(this::index);
+    links.values().stream()
+        .filter(link -> link.isVouchedFor() || !link.leadsToArray())
+        .filter(syntax::canWrite)
+        .forEach(this::index);
   }
 
   private static Link confirmed(Link used, Link named) {
@@ -126,7 +134,10 @@ final class LinkGraph {
     }
     boolean reversed =
         links.containsKey(back.id())
-            || (!links.containsKey(forth.id()) && keyness(back) > keyness(forth));
+            || back.isArray()
+            || (!forth.isArray()
+                && !links.containsKey(forth.id())
+                && keyness(back) > keyness(forth));
     Link link = reversed ? back : forth;
     // Two columns that are no keys most often just share a parent.
     if (keyness(link) > 0 || use.kind() == JoinUse.Kind.NOTE || links.containsKey(link.id())) {

@@ -31,7 +31,7 @@ record Reference(
     String last = Names.last(reading.subject());
     // A plural is a count, and "sort_order" is a position.
     boolean other =
-        (last.matches(".*[^su]s") && !column.type().contains("array"))
+        (last.matches(".*[^su]s") && !column.type().contains("array") && !KeyType.isArray(column))
             || (last.equals("order") && reading.subject().size() > 1);
     return (keys.convention.namesBarely() ? 0.12 : 0.3)
         + (isIndexed() ? 0 : 0.3)

@@ -27,18 +27,7 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
             .map(link -> link.parent().name() + "." + link.parentColumn()));
     String optional =
         steps.stream()
-            .filter(
-                step ->
-                    step.toParent()
-                        && step.link().isNullable()
-                        && weights
-                            .sample(step.link())
-                            .filter(
-                                sample ->
-                                    sample.isWholeTable()
-                                        && sample.rows() > 0
-                                        && sample.filled() == sample.rows())
-                            .isEmpty())
+            .filter(step -> step.toParent() && mayLackValue(step.link()))
             .map(step -> step.added().name().toString())
             .distinct()
             .collect(joining(", "));
@@ -63,6 +52,20 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
       lines.add("Only the first " + Sample.ROWS + " rows of a table were sampled.");
     }
     return lines;
+  }
+
+  /** The sample of an array has only its elements, and so shows no empty one. */
+  private boolean mayLackValue(Link link) {
+    return link.isArray()
+        || (link.isNullable()
+            && weights
+                .sample(link)
+                .filter(
+                    sample ->
+                        sample.isWholeTable()
+                            && sample.rows() > 0
+                            && sample.filled() == sample.rows())
+                .isEmpty());
   }
 
   private static void add(List<String> lines, String lead, Stream<String> parts) {
@@ -93,8 +96,9 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
     return (orphans + zeros)
         + " of "
         + (sample.filled() + zeros)
-        + " sampled rows of "
-        + link.child().name()
+        + (link.isArray()
+            ? " sampled elements of " + link
+            : " sampled rows of " + link.child().name())
         + (zeros == 0 ? "" : orphans == 0 ? " hold 0, and so probably" : " hold 0 or")
         + " refer to no row of "
         + link.parent().name()
@@ -107,6 +111,7 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
     return step.toParent()
         ? weights.repeats(link)
             || (!link.parent().indexes().isEmpty() && !isToAKey(link))
+            || link.isArray()
             || !LookupPipeline.arraysAround(link).isEmpty()
         : !link.isOneToOne();
   }

@@ -147,7 +147,9 @@ final class Shapes {
             .keys(link.parent())
             .anyMatch(other -> other.parent().name().equals(link.child().name()) && isPlain(other));
     boolean leftUndeclared = !link.isVouchedFor() && graph.mostlyDeclares();
+    // Beside a bridge, an array is mostly a copy of it.
     return (pointsBack ? 0.15 : 0)
+        + (link.isArray() ? 0.45 : 0)
         + (leftUndeclared ? 0.12 : 0)
         + (Keys.isIndexed(link.child(), link.column())
             ? 0
@@ -174,6 +176,7 @@ final class Shapes {
   boolean isPlain(Link link) {
     return !link.isSelfReference()
         && !link.isPolymorphic()
+        && !link.isArray()
         && link.doubt() < 0.2
         && role(link) == 0;
   }

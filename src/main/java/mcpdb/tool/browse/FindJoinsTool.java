@@ -16,7 +16,6 @@ import mcpdb.driver.DocumentDriver;
 import mcpdb.driver.SqlDriver;
 import mcpdb.notes.NoteIndex;
 import mcpdb.notes.Notes;
-import mcpdb.schema.join.FromClause;
 import mcpdb.schema.join.JoinReply;
 import mcpdb.schema.join.JoinSyntax;
 import mcpdb.schema.join.Joins;
@@ -47,7 +46,7 @@ public final class FindJoinsTool extends DatabaseScopedTool {
     JoinSyntax syntax =
         db.driver() instanceof DocumentDriver
             ? new LookupPipeline()
-            : new FromClause(db.driver()::quote, need(db, SqlDriver.class).joinEvidence()::literal);
+            : JoinSamples.fromClause(need(db, SqlDriver.class));
     Deferred<Catalog> read =
         db.deferCatalog(CatalogRequest.all(Part.COLUMNS, Part.INDEXES, Part.FOREIGN_KEYS));
     Deferred<List<JoinUse>> uses =
@@ -66,7 +65,7 @@ public final class FindJoinsTool extends DatabaseScopedTool {
                 : new NoteIndex(written, catalog, db.lease().masks()).joins());
     known.addAll(uses.get());
     JoinReply reply =
-        new Joins(catalog, tables, known, db.lease()::checkActive).find(JoinSamples.of(db), syntax);
+        new Joins(catalog, tables, known, syntax, db.lease()::checkActive).find(JoinSamples.of(db));
     return report(
         reply.lines(),
         Texts.count(reply.joins(), "join"),

@@ -47,6 +47,12 @@ abstract class JoinSamples implements Sample.Reader {
         : new Documents(db, (DocumentDriver) db.driver());
   }
 
+  static FromClause fromClause(SqlDriver driver) {
+    JoinEvidence evidence = driver.joinEvidence();
+    return new FromClause(
+        driver::quote, evidence::literal, evidence.arrays().map(JoinEvidence.ArraySyntax::holds));
+  }
+
   /**
    * In one round trip. Each row holds a link's place, then a type value or null, and then the
    * figures of a {@link Sample}.
@@ -135,21 +141,24 @@ abstract class JoinSamples implements Sample.Reader {
       return rows.rows;
     }
 
+    private String value(Link link) {
+      String column = driver.quote(link.column());
+      if (link.isArray()) {
+        return driver.joinEvidence().arrays().orElseThrow().elements().formatted(column);
+      }
+      // Applications without declared keys often write 0 for "none".
+      return link.isNumeric() ? "NULLIF(" + column + ", 0)" : column;
+    }
+
     private String select(Lease lease, int place, Link link) {
       int last = link.columns().size() - 1;
-      FromClause clause = new FromClause(driver::quote, driver.joinEvidence()::literal);
+      FromClause clause = fromClause(driver);
       BiFunction<IntFunction<String>, String, String> each =
           (part, between) ->
               IntStream.rangeClosed(0, last).mapToObj(part).collect(joining(between));
-      // Applications without declared keys often write 0 for "none".
       String values =
           each.apply(
-              i ->
-                  (i == last && link.isNumeric()
-                          ? "NULLIF(" + driver.quote(link.column()) + ", 0)"
-                          : driver.quote(link.columns().get(i)))
-                      + " AS v"
-                      + i,
+              i -> (i == last ? value(link) : driver.quote(link.columns().get(i))) + " AS v" + i,
               ", ");
       String first =
           "("

@@ -98,7 +98,9 @@ public final class JoinConditions {
       Operand left = at(i - 1).is(".") || at(i - 1).isAny(ARITHMETIC) ? null : operand(i);
       Operand right =
           left != null && at(left.next()).is("=")
-              ? operand(Token.pastParentheses(tokens, left.next() + 1))
+              ? operand(
+                  Token.pastParentheses(
+                      tokens, left.next() + (at(left.next() + 1).is("any") ? 2 : 1)))
               : null;
       if (left != null && right != null && !at(right.next()).isAny(ARITHMETIC)) {
         pair(left.alias(), left.column(), right.alias(), right.column());

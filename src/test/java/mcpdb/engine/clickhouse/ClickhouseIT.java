@@ -528,8 +528,8 @@ class ClickhouseIT extends EngineContract
   }
 
   /**
-   * HTTP takes one statement at a time, and reads that go side by side are each counted, as is the
-   * login of their second connection.
+   * HTTP takes one statement at a time, and reads that go side by side are each counted here.
+   * {@link ClickhouseRoundTripsIT} shows which do.
    */
   @Override
   public Map<String, Integer> moreRoundTrips() {
@@ -543,11 +543,9 @@ class ClickhouseIT extends EngineContract
         "its correction",
         2,
         "explain_query",
-        3,
-        "diagnose",
         4,
         "find_joins",
-        6,
+        5,
         "three statements",
         4);
   }

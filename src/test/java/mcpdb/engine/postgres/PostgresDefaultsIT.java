@@ -47,6 +47,25 @@ class PostgresDefaultsIT {
   }
 
   @Test
+  void doctorNamesTheTablesThatTheAccountMayNotRead() {
+    Needs.version(postgres.url(), "PostgreSQL 14", "pg_read_all_data");
+
+    String url = postgres.fresh("create table granted (id int)");
+    String reader = reader(url);
+    assertThat(Run.jar(Map.of("DB_URL", reader), "doctor").out())
+        .doesNotContain("may not read", "shows no table");
+    postgres.execute(
+        url,
+        "create table later (id int)",
+        "revoke pg_read_all_data from " + Urls.target(reader).user(),
+        "grant select on granted to public");
+    assertThat(Run.jar(Map.of("DB_URL", reader), "doctor").out())
+        .contains("this account may not read these tables: later\n");
+    assertThat(Run.jar(Map.of("DB_URL", postgres.fresh()), "doctor").out())
+        .contains("It shows no table.");
+  }
+
+  @Test
   void rowSecurityIsNamedByEveryToolThatItAffectsAndOnlyThere() {
     Needs.version(postgres.url(), "PostgreSQL 15", "security_invoker");
 

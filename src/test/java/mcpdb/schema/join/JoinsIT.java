@@ -16,6 +16,7 @@ import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the rows, views and recorded statements of a real database say about its joins. */
@@ -202,6 +203,75 @@ class JoinsIT {
       String reply = find(client, "hit", "site");
       assertThat(reply).contains("h.site_id = s.id", "20 of 20 sampled values found");
       assertThat(count(client, reply)).isEqualTo("20");
+    }
+  }
+
+  static Stream<Arguments> withArrays() {
+    return Stream.of(
+        Arguments.argumentSet(
+            "postgres", PostgresDatabase.INSTANCE, "int[]", "array[n, n + 1]", ""),
+        Arguments.argumentSet(
+            "clickhouse",
+            ClickhouseDatabase.INSTANCE,
+            "Array(Int32)",
+            "[n, n + 1]",
+            " engine MergeTree order by id"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("withArrays")
+  void anArrayOfKeysIsJoinedInBothDirections(
+      SqlDatabase database, String type, String pair, String engine) {
+    try (McpClient client =
+        on(
+            database.fresh(
+                "create table site (id int)" + engine,
+                "create table tag (id int, site_id int)" + engine,
+                "create table post (id int, site_id int, tag_ids " + type + ")" + engine,
+                fill(database, "site", "n", 1),
+                fill(database, "tag", "n, 1", 10),
+                fill(database, "post", "n, 1, " + pair, 10)))) {
+      String reply = find(client, "post", "tag");
+      assertThat(reply)
+          .startsWith("FROM post")
+          .contains(
+              "10 of 11 sampled values found",
+              "many tag per post",
+              "1 of 20 sampled elements of post.tag_ids");
+      assertThat(count(client, reply)).isEqualTo("19");
+      assertThat(count(client, find(client, "tag", "post"))).isEqualTo("19");
+    }
+  }
+
+  @Test
+  void aViewShowsAnArrayThatNoNameRevealsAndABridgeBeatsItsCopyInAnArray() {
+    try (McpClient client =
+        on(
+            PostgresDatabase.INSTANCE.fresh(
+                "create table tag (id int primary key)",
+                "create table post (id int primary key, tag_ids int[])",
+                "create table post_tag (post_id int, tag_id int, primary key (post_id, tag_id))",
+                "create table page (id int primary key, marks int[])",
+                "create view marked as select p.id from page p join tag t on t.id = any (p.marks)"))) {
+      assertThat(find(client, "post", "tag")).contains("\nJOIN post_tag", "tag_ids");
+      assertThat(find(client, "page", "tag"))
+          .startsWith("FROM page p\nJOIN tag t ON t.id = ANY (p.marks)")
+          .contains("used by the view marked");
+    }
+  }
+
+  @Test
+  void aTypeThatOnlyLooksLikeAnArrayIsNotJoined() {
+    try (McpClient client =
+        on(
+            SqliteDatabase.INSTANCE.fresh(
+                "create table tag (id int primary key)",
+                "create table post (id int primary key, tag_ids integer[])"))) {
+      assertThat(
+              client
+                  .call("find_joins", "tables", List.of("post", "tag"))
+                  .error(ErrorKind.NOT_FOUND))
+          .contains("post.tag_ids");
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,10 +96,9 @@ class JoinsTest {
                 catalog,
                 Arrays.stream(names).map(name -> known.matching(name).get(0)).toList(),
                 uses,
+                new FromClause(name -> name, text -> "'" + text + "'", Optional.empty()),
                 checkActive)
-            .find(
-                links -> Collections.nCopies(links.size(), List.of()),
-                new FromClause(name -> name, text -> "'" + text + "'"))
+            .find(links -> Collections.nCopies(links.size(), List.of()))
             .lines());
   }
 
