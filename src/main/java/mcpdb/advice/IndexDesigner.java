@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
@@ -63,12 +64,30 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
             || (!order.isEmpty()
                 && (order.get(0).column().equals(ranges.get(0).column())
                     || (use.order().limited() && !equalities.isEmpty())));
-    return Optional.of(ordered ? inOrder() : index(equalities, ranges.subList(0, 1)));
+    return Optional.of(ordered ? inOrder(equalities) : index(equalities, ranges.subList(0, 1)));
   }
 
-  /** An index that gives the first rows in order, without a sort. */
+  /**
+   * An index that gives the first rows in order, without a sort. A key with several values would
+   * break that order.
+   */
   Optional<NewIndex> forFirstRows() {
-    return use.order().limited() && !order().isEmpty() ? Optional.of(inOrder()) : Optional.empty();
+    return use.order().limited() && !order().isEmpty()
+        ? Optional.of(
+            inOrder(
+                equalities().stream().filter(key -> !hasFilter(key, Condition::isList)).toList()))
+        : Optional.empty();
+  }
+
+  /**
+   * Whether the planner scans in spite of an index for a list of values, which must then keep many
+   * rows.
+   */
+  boolean hasWideList() {
+    return use.scanned()
+        && ranges().isEmpty()
+        && equalities().stream().anyMatch(key -> hasFilter(key, Condition::isList))
+        && Coverage.covers(index(equalities(), List.of()));
   }
 
   /** How many of the index's keys after its equalities are those of the order. */
@@ -187,19 +206,23 @@ record IndexDesigner(TableUse use, IndexPlanner planner) {
   }
 
   /** A test for null goes after the order, since PostgreSQL sorts what follows such a key. */
-  private NewIndex inOrder() {
-    List<NewIndex.Key> values = equalities().stream().filter(key -> !isNullTest(key)).toList();
+  private NewIndex inOrder(List<NewIndex.Key> equalities) {
+    List<NewIndex.Key> values = equalities.stream().filter(key -> !isNullTest(key)).toList();
     return values.isEmpty() || order().isEmpty() || !use.order().limited()
-        ? index(equalities(), order())
+        ? index(equalities, order())
         : index(
             values,
-            Stream.concat(order().stream(), equalities().stream().filter(this::isNullTest))
-                .toList());
+            Stream.concat(order().stream(), equalities.stream().filter(this::isNullTest)).toList());
   }
 
   private boolean isNullTest(NewIndex.Key key) {
+    return hasFilter(key, Condition::isNullTest);
+  }
+
+  private boolean hasFilter(NewIndex.Key key, Predicate<Condition> kind) {
     return use.filters().stream()
-        .anyMatch(filter -> filter.column().equals(key.column()) && filter.isNullTest());
+        .filter(kind)
+        .anyMatch(filter -> filter.column().equals(key.column()));
   }
 
   /** An index for the nearest rows, if the sort is by a distance. */

@@ -62,6 +62,9 @@ final class ScanAdvisor {
         }
       }
     }
+    uses.stream()
+        .flatMap(use -> PartialSort.of(use).stream())
+        .forEach(sort -> sort.suggestion(planner, leastRows).ifPresent(found::add));
     if (uses.stream().anyMatch(this::readsMuch)) {
       uses.stream()
           .filter(use -> use.rows() >= BUSY_ROWS)
@@ -173,7 +176,12 @@ final class ScanAdvisor {
     boolean selective = kept <= SELECTIVE * read || use.table().estimatedRows() < 0;
     List<Suggestion> found = new ArrayList<>();
     Optional<NewIndex> filtering =
-        design.forFilters().filter(index -> selective && (kept >= 0 || mayBeSelective(index, use)));
+        design
+            .forFilters()
+            .filter(
+                index ->
+                    selective
+                        && (kept >= 0 || (mayBeSelective(index, use) && !design.hasWideList())));
     filtering
         .flatMap(
             index ->

@@ -70,7 +70,7 @@ record Waste(Plan plan, List<TableUse> uses) {
   Optional<String> doubt() {
     double returned = plan.roots().stream().mapToDouble(Waste::output).max().orElse(-1);
     return Stream.concat(
-            uses.stream().filter(this::mayDiscardMost).map(Evidence::reading),
+            uses.stream().flatMap(use -> doubt(use).stream()),
             plan.steps()
                 .filter(
                     step ->
@@ -87,6 +87,28 @@ record Waste(Plan plan, List<TableUse> uses) {
                             + rows(returned)))
         .findFirst()
         .map(what -> "whether the " + what + " is needed was not judged");
+  }
+
+  private Optional<String> doubt(TableUse use) {
+    if (mayDiscardMost(use)) {
+      return Optional.of(Evidence.reading(use));
+    }
+    boolean sorts =
+        use.rows() >= ScanAdvisor.LARGE_ROWS
+            && PartialSort.of(use).filter(sort -> sort.rows() < 0).isPresent();
+    // The step's detail names the columns by which the blocks were chosen.
+    boolean discards =
+        use.steps().stream()
+            .filter(step -> step.has(Trait.MANY_BLOCKS))
+            .anyMatch(
+                step ->
+                    use.order().limited()
+                        || use.filters().stream()
+                            .anyMatch(filter -> !TableUse.mentions(step, filter)));
+    return sorts || discards
+        ? Optional.of(
+            (sorts ? "sort of rows of " : "read of so many granules of ") + use.table().name())
+        : Optional.empty();
   }
 
   private boolean mayDiscardMost(TableUse use) {

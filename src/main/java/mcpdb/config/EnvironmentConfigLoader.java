@@ -110,6 +110,13 @@ public record EnvironmentConfigLoader(ConnectionUrlParser parser, ConnectionTarg
 
   private static void reportOverridden(
       Path file, Variables written, Variables merged, Map<String, String> unused) {
+    if (written.has(OtherVariables.DATABASE_URL)
+        && !ProfileReader.namesConnection(written)
+        && ProfileReader.namesConnection(merged)) {
+      unused.put(
+          OtherVariables.DATABASE_URL,
+          "DATABASE_URL in " + file + " is not used, because the environment names a connection.");
+    }
     written.names().stream()
         .filter(
             name ->

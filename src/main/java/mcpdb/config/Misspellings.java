@@ -44,6 +44,10 @@ final class Misspellings {
   }
 
   private static boolean isSlip(String typed, String setting) {
+    if (setting.equals(typed + "_MS")
+        || (setting.equals("DB_PASSWORD") && typed.matches("DB_(PASS(WD)?|PWD)"))) {
+      return true;
+    }
     return Math.abs(typed.length() - setting.length()) <= 1
         && (typed.length() != setting.length()
             || setting.length() >= LONG_NAME

@@ -2,6 +2,7 @@ package mcpdb.config;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ final class OtherVariables {
   /** Names that plainly mean a connection, and that are not read. */
   private static final Pattern LOOK_ALIKE =
       Pattern.compile(
-          "(?i)(DB|DATABASE|POSTGRES(QL)?|PG|MYSQL|MARIADB|MSSQL|SQLITE|CLICKHOUSE|MONGO(DB)?|MDB_MCP|REDIS|ES|ELASTICSEARCH|OPENSEARCH)[_.-]?(UR[LI]|DSN|CONNECTION_?STRING)|DSN|(POSTGRES|MSSQL|CLICKHOUSE|REDIS)_HOST");
+          "(?i)(DB|DATABASE|POSTGRES(QL)?|PG|MYSQL|MARIADB|MSSQL|SQLITE|CLICKHOUSE|MONGO(DB)?|MDB_MCP|REDIS|ES|ELASTICSEARCH|OPENSEARCH)[_.-]?(UR[LI]|DSN|CONNECTION_?STRING)|DSN|DB_(CONNECTION|DATABASE|NAME)|(POSTGRES|MSSQL|CLICKHOUSE|REDIS)_HOST");
 
   private final Variables variables;
 
@@ -88,8 +89,13 @@ final class OtherVariables {
   Optional<String> lookAlike() {
     return variables.names().stream()
         .filter(variables::has)
-        .filter(LOOK_ALIKE.asMatchPredicate())
-        .findFirst();
+        .filter(
+            name ->
+                LOOK_ALIKE.matcher(name).matches()
+                    || Misspellings.meant(name)
+                        .filter(right -> right.matches("DB_URL(_.*)?|DB_PROFILES"))
+                        .isPresent())
+        .min(Comparator.naturalOrder());
   }
 
   private String encoded(String name) {

@@ -4,18 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.ArraySyntax;
 import mcpdb.domain.catalog.JoinUse;
 
 /** What a SQL engine adds to its catalog for finding joins. */
 public interface JoinEvidence {
-  /**
-   * Formats for SQL.
-   *
-   * @param holds the condition that an array, the first argument, holds a value, the second
-   * @param elements what to select to get a row for each element
-   */
-  record ArraySyntax(String holds, String elements) {}
-
   /** Empty on an engine without arrays. */
   Optional<ArraySyntax> arrays();
 

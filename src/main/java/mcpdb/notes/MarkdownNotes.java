@@ -38,7 +38,13 @@ final class MarkdownNotes {
 
   private static final String NAME = "(?:\"[^\"]++\"|\\[[^]]++]|[\\p{L}\\p{N}_$-]++)";
   private static final String COLUMN = "(" + NAME + "(?:\\." + NAME + ")+)";
-  private static final Pattern EQUALITY = Pattern.compile(COLUMN + "\\s*==?\\s*" + COLUMN);
+  private static final Pattern EQUALITY =
+      Pattern.compile(
+          "(?:arrayJoin\\()?"
+              + COLUMN
+              + "\\)?\\s*==?\\s*(?:(?i:any)\\s*\\(\\s*)?"
+              + COLUMN
+              + "\\)?");
   private static final Pattern JOIN =
       Pattern.compile(
           "(?i)^[\\s>*+-]*+(?:\\d+[.)]\\s++)?\\**join\\b[*:\\s]*+("

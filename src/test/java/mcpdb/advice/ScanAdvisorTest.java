@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Index;
 import mcpdb.domain.catalog.Table;
@@ -233,5 +234,25 @@ class ScanAdvisorTest {
                 table("orders", 100_000, index("key", Index.Kind.PRIMARY, "", true, "id")),
                 scan("a", 100_000).build(List.of())))
         .isEmpty();
+  }
+
+  @Test
+  void aSortThatAnIndexStartsGetsAnotherOnlyIfManyRowsAreEqualSoFar() {
+    Table indexed = table("orders", 100_000, Shop.index("by_total", "total"));
+    DoubleFunction<List<String>> reading =
+        rows ->
+            advice(
+                "select * from orders order by total desc, id limit 5",
+                indexed,
+                PlanNode.of("Sort")
+                    .trait(Trait.PARTIAL_SORT, true)
+                    .build(
+                        List.of(
+                            PlanNode.of("Index Scan")
+                                .reads("orders", "by_total")
+                                .actual(rows, 1, 1)
+                                .build(List.of()))));
+    assertThat(reading.apply(25_000)).endsWith("CREATE INDEX ON orders (total DESC, id);");
+    assertThat(reading.apply(6)).isEmpty();
   }
 }

@@ -33,7 +33,9 @@ class UnusedSettingsTest {
     "DB_MAX_ROW, DB_MAX_ROWS",
     "DB_EXPORTDIR, DB_EXPORT_DIR",
     "DB_LOG_FIEL, DB_LOG_FILE",
-    "DB_NOTE, DB_NOTES"
+    "DB_NOTE, DB_NOTES",
+    "DB_PASS, DB_PASSWORD",
+    "DB_QUERY_TIMEOUT, DB_QUERY_TIMEOUT_MS"
   })
   void aMisspeltSettingIsNamedByTheErrorThatAdvisesTheRightOne(String typed, String right) {
     assertThat(with(typed).explain("Set " + right + "."))
@@ -78,5 +80,26 @@ class UnusedSettingsTest {
                 .values())
         .containsExactly(
             "DB_PASSWORD in " + file + " is not used, because the environment sets it too.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DB_ULR", "DB_URLL_PROD", "DB_CONNECTION", "DB_NAME"})
+  void whatIsMeantToNameAConnectionKeepsTheSampleAway(String name) {
+    assertThat(
+            Loaded.in(folder, Map.of(name, URL, "REDIS_HOST", "cache"), Optional.empty())
+                .initial()
+                .problem())
+        .contains(name + " is set, but");
+    assertThat(Loaded.in(folder, Map.of(name, URL), Optional.empty()).initial().problem())
+        .contains("Set DB_URL");
+  }
+
+  @Test
+  void aUrlOfTheFileThatGivesWayToTheEnvironmentsIsNamed() throws IOException {
+    Optional<Path> file =
+        Optional.of(Files.writeString(folder.resolve("own.env"), "DATABASE_URL=" + URL));
+    assertThat(Loaded.in(folder, Map.of("MYSQL_HOST", "db.test"), file).unused())
+        .containsOnlyKeys("DATABASE_URL");
+    assertThat(Loaded.in(folder, Map.of(), file).unused()).isEmpty();
   }
 }

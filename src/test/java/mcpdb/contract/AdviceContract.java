@@ -97,6 +97,11 @@ public interface AdviceContract extends Contract {
           .singleElement()
           .asString()
           .endsWith("(store, made);");
+      assertThat(
+              explain(
+                  client,
+                  "select * from sale where store in (0, 1) order by buyer_ref desc limit 5"))
+          .doesNotContain("(store, buyer_ref)");
     }
   }
 

@@ -36,6 +36,8 @@ public record PlanNode(
     /** Reads its relation for each row of a join, or builds a passing index to avoid that. */
     REPEATED,
     SORT,
+    /** Sorts only among the rows that an index gives as equal in the order's first keys. */
+    PARTIAL_SORT,
     /** A sort or hash that went to disk. */
     SPILL,
     /** A join with no condition. */
@@ -44,6 +46,8 @@ public record PlanNode(
     LIMIT,
     /** Has a filter, yet the table's sorting key ruled out nothing. */
     MISSES_SORTING_KEY,
+    /** Reads many blocks of rows, and does not tell how many rows its filter keeps. */
+    MANY_BLOCKS,
     /** The planner found that no row can match, and planned nothing more. */
     NO_ROWS
   }

@@ -94,6 +94,11 @@ public record QueryShape(
       return text.endsWith(" IS NULL");
     }
 
+    /** Whether it is SQL's test against several values. */
+    public boolean isList() {
+      return text.matches("(?is).* IN \\(.*,.*|.*= ANY\\b.*");
+    }
+
     public boolean isBetween() {
       return text.contains(" BETWEEN ");
     }

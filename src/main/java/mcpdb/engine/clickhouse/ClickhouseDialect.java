@@ -3,8 +3,8 @@ package mcpdb.engine.clickhouse;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import mcpdb.domain.catalog.ArraySyntax;
 import mcpdb.domain.catalog.Column;
-import mcpdb.driver.JoinEvidence;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
@@ -59,8 +59,12 @@ record ClickhouseDialect(SqlSyntax syntax, Definitions definitions) implements S
 
   /** An equality is joined by a hash table, while {@code has} would compare every pair of rows. */
   @Override
-  public Optional<JoinEvidence.ArraySyntax> arrays() {
-    return Optional.of(new JoinEvidence.ArraySyntax("arrayJoin(%s) = %s", "arrayJoin(%s)"));
+  public Optional<ArraySyntax> arrays() {
+    return Optional.of(
+        new ArraySyntax(
+            "arrayJoin(%s) = %s",
+            "arrayJoin(%s)",
+            "arrayJoin gives a row per element, also per repeated one unless you add arrayDistinct, and none for an empty array. To keep those rows, or to select the element or its Nested siblings, use LEFT ARRAY JOIN instead, and then LEFT JOIN."));
   }
 
   @Override

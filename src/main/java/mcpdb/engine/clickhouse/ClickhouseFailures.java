@@ -110,7 +110,7 @@ final class ClickhouseFailures {
           : new ToolException(
               ErrorKind.TIMED_OUT,
               message(failure)
-                  + "\nThat limit is the account's own. Narrow the read, or find the cause with explain_query.");
+                  + "\nThat limit is the statement's or the account's own. Narrow the read, or find the cause with explain_query.");
     }
     if (code == TOO_MANY_QUERIES) {
       // As with a lack of connections, reads that went side by side are then made in turn.

@@ -75,14 +75,14 @@ final class ClickhousePlans {
   }
 
   /**
-   * Whether the step applies a condition of the query's own, and not only one that a join hands
-   * down.
+   * Whether the step applies a condition of the query's own, and not only one that a join or a
+   * limited sort hands down.
    */
   private static boolean filters(JsonNode step) {
     String condition =
         step.path("Filter Column").asText()
             + step.at("/Prewhere info/Prewhere filter/Prewhere filter column").asText();
-    return !condition.replaceAll("__applyFilter\\([^()]*\\)|and\\(|[, )]", "").isEmpty();
+    return !condition.replaceAll("__(apply|topK)Filter\\([^()]*\\)|and\\(|[, )]", "").isEmpty();
   }
 
   private static PlanNode read(JsonNode step, Source table, boolean filtered) {
@@ -102,6 +102,7 @@ final class ClickhousePlans {
     return PlanNode.of(step.path("Node Type").asText())
         .reads(table.name(), narrowing)
         .detail(kept + " of " + Texts.count(all, "granule"), table.sortingKey())
+        .trait(Trait.MANY_BLOCKS, kept >= MANY_GRANULES)
         .trait(
             Trait.MISSES_SORTING_KEY,
             filtered && !searched && all >= MANY_GRANULES && kept >= NARROWED * all)

@@ -6,7 +6,7 @@ import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -44,6 +44,7 @@ final class ClickhouseSession implements SqlSession {
   private volatile Client client;
   private volatile String queryId = "";
   private volatile boolean ended;
+  private volatile boolean heardCancel;
   private @Nullable Read current;
 
   /** Asks for the account's settings, which also proves the login and the database. */
@@ -98,6 +99,9 @@ final class ClickhouseSession implements SqlSession {
         send(read, preamble, lease);
       }
     } catch (UncheckedSqlException e) {
+      if (lease.isStopped() && !ClickhouseFailures.isBroken(e.failure())) {
+        heardCancel = true;
+      }
       lease.checkActive();
       if (ClickhouseFailures.isBroken(e.failure()) || ClickhouseFailures.isOwnLogin(e.failure())) {
         throw new IOException(e);
@@ -143,7 +147,8 @@ final class ClickhouseSession implements SqlSession {
       if (rows != null && !rows.finish() && !ended) {
         replaceClient();
         long killed = System.nanoTime();
-        lease.trace(kill(queryId), killed);
+        kill(queryId);
+        lease.trace(killing(queryId), killed);
       }
     }
   }
@@ -174,23 +179,33 @@ final class ClickhouseSession implements SqlSession {
     client = clients.build();
   }
 
-  /** Returns the statement that it sent. */
-  private String kill(String id) {
-    String sql = "KILL QUERY WHERE query_id = '" + id + "' ASYNC";
+  private static String killing(String id) {
+    return "KILL QUERY WHERE query_id = '" + id + "' ASYNC";
+  }
+
+  /** Returns whether the server was running it. */
+  private boolean kill(String id) {
     QuerySettings request = request(context);
     request.setNetworkTimeout(KILL_WAIT.toMillis(), ChronoUnit.MILLIS);
-    try (InputStream answer = open(sql, request)) {
-      answer.transferTo(OutputStream.nullOutputStream());
+    try (InputStream answer = open(killing(id), request)) {
+      return new String(answer.readAllBytes(), StandardCharsets.UTF_8).contains(id);
     } catch (IOException | RuntimeException e) {
       // The closed socket or the time limit ends the query instead.
+      return false;
     }
-    return sql;
+  }
+
+  @Override
+  public boolean confirmsCancel() {
+    return heardCancel;
   }
 
   @Override
   public void cancel() {
     try {
-      pool.useToCancel(other -> other.kill(queryId));
+      if (pool.useToCancel(other -> other.kill(queryId))) {
+        heardCancel = true;
+      }
     } finally {
       // The account may be unable to kill, or a load balancer may have chosen another server.
       close();

@@ -4,9 +4,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mcpdb.domain.catalog.ArraySyntax;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
-import mcpdb.driver.JoinEvidence;
 import mcpdb.engine.sql.Definitions;
 import mcpdb.engine.sql.SqlDialect;
 import mcpdb.engine.sql.SqlResources;
@@ -106,7 +106,11 @@ final class PostgresDialect implements SqlDialect {
   }
 
   @Override
-  public Optional<JoinEvidence.ArraySyntax> arrays() {
-    return Optional.of(new JoinEvidence.ArraySyntax("%2$s = ANY (%1$s)", "unnest(%s)"));
+  public Optional<ArraySyntax> arrays() {
+    return Optional.of(
+        new ArraySyntax(
+            "%2$s = ANY (%1$s)",
+            "unnest(%s)",
+            "ANY matches a repeated element once, and drops a row without a match. For a row per element, also of unmatched ones, LEFT JOIN unnest(the array) AS e ON true, and then LEFT JOIN on e."));
   }
 }

@@ -54,6 +54,7 @@ final class PostgresPlans {
                 type.equals("Seq Scan")
                     || (type.startsWith("Index") && step.has("Filter") && !step.has("Index Cond")))
             .trait(Trait.SORT, type.equals("Sort"))
+            .trait(Trait.PARTIAL_SORT, type.equals("Incremental Sort"))
             .trait(
                 Trait.LIMIT,
                 type.matches("Limit|Merge Join")

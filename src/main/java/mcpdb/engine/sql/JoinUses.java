@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import mcpdb.domain.call.Deferred;
 import mcpdb.domain.call.Lease;
+import mcpdb.domain.catalog.ArraySyntax;
 import mcpdb.domain.catalog.JoinUse;
 import mcpdb.domain.catalog.TableName;
 import mcpdb.domain.error.ToolException;

@@ -2,10 +2,10 @@ package mcpdb.engine.sql;
 
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import mcpdb.domain.catalog.ArraySyntax;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
 import mcpdb.driver.DatabaseDriver;
-import mcpdb.driver.JoinEvidence;
 import mcpdb.validation.mask.Protections;
 import mcpdb.validation.sql.SqlStatement;
 import mcpdb.validation.sql.SqlSyntax;
@@ -51,7 +51,7 @@ public interface SqlDialect {
   }
 
   /** How a join goes through an array, on an engine that has the type. */
-  default Optional<JoinEvidence.ArraySyntax> arrays() {
+  default Optional<ArraySyntax> arrays() {
     return Optional.empty();
   }
 

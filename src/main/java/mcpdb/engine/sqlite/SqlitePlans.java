@@ -38,7 +38,9 @@ final class SqlitePlans {
   private static PlanNode.Builder node(String text, boolean inLoop) {
     Matcher access = ACCESS.matcher(text);
     if (!access.matches() || text.equals("SCAN CONSTANT ROW")) {
-      return PlanNode.of(text).trait(Trait.SORT, text.contains("ORDER BY"));
+      return PlanNode.of(text)
+          .trait(Trait.SORT, text.contains("FOR ORDER BY"))
+          .trait(Trait.PARTIAL_SORT, text.contains("OF ORDER BY"));
     }
     boolean scan = access.group(1).equals("SCAN") && !text.contains(" VIRTUAL ");
     return PlanNode.of(access.group(1))

@@ -13,21 +13,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import mcpdb.domain.catalog.ArraySyntax;
 import mcpdb.domain.catalog.Table;
 import mcpdb.domain.catalog.TableName;
 
 /**
  * Joins as {@code FROM … JOIN … ON …}.
  *
- * @param arrayHolds formats the condition that an array holds a value; empty on an engine without
- *     arrays
+ * @param arrays empty on an engine without arrays
  */
 public record FromClause(
-    UnaryOperator<String> quote, UnaryOperator<String> literal, Optional<String> arrayHolds)
+    UnaryOperator<String> quote, UnaryOperator<String> literal, Optional<ArraySyntax> arrays)
     implements JoinSyntax {
   @Override
   public boolean canWrite(Link link) {
-    return !link.isArray() || arrayHolds.isPresent();
+    return !link.isArray() || arrays.isPresent();
+  }
+
+  @Override
+  public String arrayCaution() {
+    return arrays.orElseThrow().caution();
   }
 
   @Override
@@ -61,7 +66,7 @@ public record FromClause(
             .mapToObj(
                 i ->
                     (link.isArray() && i == link.columns().size() - 1
-                            ? arrayHolds.orElseThrow()
+                            ? arrays.orElseThrow().holds()
                             : "%s = %s")
                         .formatted(
                             child + "." + quote.apply(link.columns().get(i)), key(link, i, parent)))

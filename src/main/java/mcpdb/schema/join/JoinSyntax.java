@@ -21,6 +21,11 @@ public interface JoinSyntax {
     return true;
   }
 
+  /** What to know of a join through a SQL array. */
+  default String arrayCaution() {
+    return "";
+  }
+
   /** Lines that run as they stand. */
   List<String> clause(Table first, List<Step> steps);
 

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mcpdb.domain.catalog.Column;
 import mcpdb.domain.catalog.Table;
@@ -19,6 +20,10 @@ final class KeyInference {
 
   /** A column keeps the readings of its name that are this close to the best. */
   private static final double RIVAL = 0.12;
+
+  /** An array's elements are named in the singular. */
+  private static final Pattern PLURAL_CODE =
+      Pattern.compile("(?i)(" + String.join("|", Vocabulary.CODES) + "|uuid|guid)s$");
 
   private final Names names;
   private final Map<String, SchemaKeys> schemas;
@@ -41,13 +46,16 @@ final class KeyInference {
           || KeyType.of(column) == KeyType.NONE) {
         continue;
       }
-      Reference from =
-          new Reference(table, column, own.convention.read(column.name()), prefix, own);
+      String name =
+          KeyType.isArray(column)
+              ? PLURAL_CODE.matcher(column.name()).replaceFirst("$1")
+              : column.name();
+      Reference from = new Reference(table, column, own.convention.read(name), prefix, own);
       if (from.subject().isEmpty() || from.isCount()) {
         continue;
       }
       boolean hinted = hints.mayApply(from);
-      if (!hinted && !own.mayExplain(column.name())) {
+      if (!hinted && !own.mayExplain(name)) {
         continue;
       }
       List<Link> found =
@@ -55,7 +63,7 @@ final class KeyInference {
               ? List.of()
               : Stream.concat(
                       Stream.of(own), schemas.values().stream().filter(other -> !other.equals(own)))
-                  .filter(keys -> keys.mayExplain(column.name()) || (hinted && keys.equals(own)))
+                  .filter(keys -> keys.mayExplain(name) || (hinted && keys.equals(own)))
                   .map(keys -> closest(from, byName(from, keys)))
                   .filter(each -> !each.isEmpty())
                   .findFirst()

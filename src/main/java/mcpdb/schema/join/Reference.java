@@ -36,6 +36,7 @@ record Reference(
     return (keys.convention.namesBarely() ? 0.12 : 0.3)
         + (isIndexed() ? 0 : 0.3)
         + (KeyType.of(column) == KeyType.TEXT ? 0.1 : 0)
+        + (KeyType.isArray(column) && KeyType.of(column) == KeyType.INTEGER ? 0.25 : 0)
         + (other ? 2 : 0);
   }
 

@@ -36,7 +36,7 @@ final class Rivals {
               .map(
                   link ->
                       link
-                          + " = "
+                          + (link.isArray() ? " as an array of " : " = ")
                           + link.parent().name()
                           + "."
                           + String.join("+", link.parentColumns())

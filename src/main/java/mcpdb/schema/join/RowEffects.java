@@ -46,6 +46,9 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
                     ? link + " holds no value"
                     : ""));
     add(lines, "Rows are lost: ", seen(this::loss));
+    if (steps.stream().anyMatch(step -> step.link().isArray())) {
+      lines.add(syntax.arrayCaution());
+    }
     if (seen((link, sample) -> sample.isWholeTable() ? "" : link.toString())
         .findAny()
         .isPresent()) {
@@ -54,10 +57,9 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
     return lines;
   }
 
-  /** The sample of an array has only its elements, and so shows no empty one. */
   private boolean mayLackValue(Link link) {
-    return link.isArray()
-        || (link.isNullable()
+    return !link.isArray()
+        && (link.isNullable()
             && weights
                 .sample(link)
                 .filter(
@@ -83,11 +85,14 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
         .filter(text -> !text.isEmpty());
   }
 
-  /** A sample counts 0 as no value, so in a column without nulls the rest are zeros. */
+  /**
+   * A sample counts 0 as no value unless the parent has it, so in a column without nulls the rest
+   * are zeros.
+   */
   private String loss(Link link, Sample sample) {
     long orphans = sample.wasCompared() ? sample.filled() - sample.matchedRows() : 0;
     long zeros =
-        link.isNullable() || link.isEnforced() || sample.filled() == 0
+        link.isNullable() || link.isEnforced() || link.isArray() || sample.filled() == 0
             ? 0
             : sample.rows() - sample.filled();
     if (weights.isGuess(link) || orphans + zeros == 0) {
@@ -99,11 +104,12 @@ record RowEffects(Weights weights, JoinSyntax syntax, List<JoinSyntax.Step> step
         + (link.isArray()
             ? " sampled elements of " + link
             : " sampled rows of " + link.child().name())
-        + (zeros == 0 ? "" : orphans == 0 ? " hold 0, and so probably" : " hold 0 or")
+        + (zeros == 0 ? "" : orphans == 0 ? " hold 0, and so" : " hold 0 or")
         + " refer to no row of "
         + link.parent().name()
-        + ". To keep them, "
-        + syntax.keepUnmatched(link.parent().name().toString());
+        + (link.isArray()
+            ? ""
+            : ". To keep them, " + syntax.keepUnmatched(link.parent().name().toString()));
   }
 
   private boolean multiplies(JoinSyntax.Step step) {

@@ -234,6 +234,7 @@ final class Weights {
                         sample ->
                             sample.wasCompared()
                                 && sample.matchedShare() > 0.9
+                                && !(link.isArray() && link.hasNumericKey())
                                 && (link.origin() == Link.Origin.TYPE || sample.values() >= 20))
                     .isEmpty());
   }

@@ -49,8 +49,7 @@ abstract class JoinSamples implements Sample.Reader {
 
   static FromClause fromClause(SqlDriver driver) {
     JoinEvidence evidence = driver.joinEvidence();
-    return new FromClause(
-        driver::quote, evidence::literal, evidence.arrays().map(JoinEvidence.ArraySyntax::holds));
+    return new FromClause(driver::quote, evidence::literal, evidence.arrays());
   }
 
   /**
@@ -147,7 +146,17 @@ abstract class JoinSamples implements Sample.Reader {
         return driver.joinEvidence().arrays().orElseThrow().elements().formatted(column);
       }
       // Applications without declared keys often write 0 for "none".
-      return link.isNumeric() ? "NULLIF(" + column + ", 0)" : column;
+      return link.isNumeric() && compares(link)
+          ? "CASE WHEN "
+              + column
+              + " = 0 AND (SELECT count(*) FROM "
+              + link.parent().name().render(driver::quote)
+              + " z WHERE z."
+              + driver.quote(link.parentColumn())
+              + " = 0) = 0 THEN NULL ELSE "
+              + column
+              + " END"
+          : column;
     }
 
     private String select(Lease lease, int place, Link link) {

@@ -129,6 +129,33 @@ class ClickhouseIT extends EngineContract
   }
 
   @Test
+  void aSlowReadIsNotTakenForALostLink() {
+    try (McpClient client =
+        McpClient.start(
+            McpClient.Mode.IN_PROCESS,
+            Map.of("DB_URL", database().url(), "DB_QUERY_TIMEOUT_MS", "1500"))) {
+      assertThat(
+              client
+                  .query("select sum(cityHash64(a.label, b.label)) from big a, big b")
+                  .error(ErrorKind.TIMED_OUT))
+          .doesNotContain("lost");
+    }
+  }
+
+  @Test
+  void aWideReadThatNoFilterIsToBlameForIsLeftOpen() {
+    for (String rest :
+        List.of(
+            "order by label desc limit 5",
+            "where id < 400000 and label = 'x'",
+            "where id > 5 and label = 'x'")) {
+      assertThat(client().call("explain_query", "query", "select * from big " + rest).ok())
+          .contains("not fully judged")
+          .doesNotContain("WARNING");
+    }
+  }
+
+  @Test
   void harmlessSettingsTakeEffect() {
     String join = "select u.v from people p left join t u on u.id = p.id + 5";
     assertThat(client().query(join).cell()).isEqualTo("0");
@@ -307,7 +334,7 @@ class ClickhouseIT extends EngineContract
     for (String sql :
         List.of(
             "select * from big where id = 5",
-            "select * from big where id > 5 and label = 'x'",
+            "select * from big where id > 5",
             "select label from big group by label having count() > 1",
             "select * from big b join t on t.id = b.id",
             "select * from people where name = 'Ada'")) {

@@ -58,9 +58,12 @@ class PostgresDefaultsIT {
         url,
         "create table later (id int)",
         "revoke pg_read_all_data from " + Urls.target(reader).user(),
-        "grant select on granted to public");
+        "create schema app",
+        "create table app.inv (id int)",
+        "grant select on granted, app.inv to public");
     assertThat(Run.jar(Map.of("DB_URL", reader), "doctor").out())
-        .contains("this account may not read these tables: later\n");
+        .contains(
+            "this account may not read these tables: app.inv (no USAGE on its schema), later\n");
     assertThat(Run.jar(Map.of("DB_URL", postgres.fresh()), "doctor").out())
         .contains("It shows no table.");
   }

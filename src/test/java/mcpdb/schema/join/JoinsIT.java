@@ -2,6 +2,9 @@ package mcpdb.schema.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -15,6 +18,7 @@ import mcpdb.engine.sqlite.SqliteDatabase;
 import mcpdb.testing.McpClient;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -237,7 +241,9 @@ class JoinsIT {
           .contains(
               "10 of 11 sampled values found",
               "many tag per post",
-              "1 of 20 sampled elements of post.tag_ids");
+              "1 of 20 sampled elements of post.tag_ids",
+              "repeated")
+          .doesNotContain("LEFT JOIN tag");
       assertThat(count(client, reply)).isEqualTo("19");
       assertThat(count(client, find(client, "tag", "post"))).isEqualTo("19");
     }
@@ -257,6 +263,65 @@ class JoinsIT {
       assertThat(find(client, "page", "tag"))
           .startsWith("FROM page p\nJOIN tag t ON t.id = ANY (p.marks)")
           .contains("used by the view marked");
+    }
+  }
+
+  @Test
+  void anArrayOfNumbersWithoutAMarkerIsAGuessAndOneOfCodesIsAKey() {
+    try (McpClient client =
+        on(
+            PostgresDatabase.INSTANCE.fresh(
+                "create table scores (id int primary key)",
+                "create table countries (code text primary key)",
+                "create table games (id int primary key, scores int[], country_codes text[])",
+                "create table rounds (id int primary key, game_id int not null, replayed_game_ids int[])",
+                "insert into scores select generate_series(1, 99)",
+                "insert into games (id, scores) select n, array[n] from generate_series(1, 50) n"))) {
+      assertThat(find(client, "games", "scores")).startsWith("-- A guess");
+      assertThat(find(client, "games", "countries")).contains("ON c.code = ANY (g.country_codes)");
+      assertThat(find(client, "rounds", "games"))
+          .contains("r.game_id = g.id", "rounds.replayed_game_ids as an array of games.id");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
+  void aZeroIsALostRowOnlyIfTheParentLacksIt(SqlDatabase database) {
+    String url =
+        database.fresh(
+            "create table customer (id int primary key)",
+            "create table charge (id int primary key, customer_id int not null)",
+            fill(database, "customer", "n", 9),
+            fill(database, "charge", "n, n - 1", 10));
+    try (McpClient client = on(url)) {
+      assertThat(find(client, "charge", "customer"))
+          .contains("1 of 10 sampled rows of charge hold 0");
+      database.execute(url, "insert into customer values (0)");
+      assertThat(find(client, "charge", "customer"))
+          .contains("10 of 10 sampled values found")
+          .doesNotContain("lost");
+    }
+  }
+
+  @Test
+  void aNoteMayNameAnArrayAsTheReplyDoes(@TempDir Path folder) throws IOException {
+    String url =
+        PostgresDatabase.INSTANCE.fresh(
+            "create table product (id int primary key)",
+            "create table kit (id int primary key, parts int[])");
+    Path notes = folder.resolve("kit.md");
+    for (String join :
+        List.of(
+            "kit.parts = product.id",
+            "product.id = ANY (kit.parts)",
+            "arrayJoin(kit.parts) = product.id")) {
+      Files.writeString(notes, "join " + join);
+      try (McpClient client =
+          McpClient.start(
+              McpClient.Mode.IN_PROCESS, Map.of("DB_URL", url, "DB_NOTES", notes.toString()))) {
+        assertThat(find(client, "kit", "product"))
+            .contains("p.id = ANY (k.parts)", "the team's note");
+      }
     }
   }
 
