@@ -17,7 +17,8 @@ import mcpdb.domain.text.UserPaths;
 record Launch(Optional<Path> envFile, boolean exports) {
   /** The flags that give up speed in long runs, for a quicker and smaller conversation. */
   private static final Pattern FOR_SHORT_CALLS =
-      Pattern.compile("-XX:(TieredStopAtLevel|CompileThresholdScaling|NewRatio)=.*");
+      Pattern.compile(
+          "-XX:(TieredStopAtLevel|CompileThresholdScaling|CICompilerCount|NewRatio)=.*");
 
   /**
    * An export repays the optimising compiler. Less inlining and unrolling keep its memory small.

@@ -183,7 +183,8 @@ class CommandsIT {
     settings.put("DB_EXPORT_DIR", temporary.toString());
     assertThat(Run.jar(settings, "setup").out())
         .contains("-XX:MaxInlineLevel")
-        .doesNotContain("TieredStopAtLevel", "CompileThresholdScaling", "NewRatio");
+        .doesNotContain(
+            "TieredStopAtLevel", "CompileThresholdScaling", "CICompilerCount", "NewRatio");
   }
 
   @Test
