@@ -10,10 +10,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A throwaway server on loopback, run by {@code src/test/engines/engine}. */
 public final class LocalServer implements AutoCloseable {
   private static final int MISSING_PROGRAM = 3;
+  private static final int PORT_PAIRS = 1350;
+
+  /** Ports are given in turn, because one that was given may not have been bound yet. */
+  private static final AtomicInteger PORTS_GIVEN =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(PORT_PAIRS));
 
   private final String name;
   private final int port;
@@ -55,7 +61,7 @@ public final class LocalServer implements AutoCloseable {
    */
   public static int freePort() {
     while (true) {
-      int port = ThreadLocalRandom.current().nextInt(20_000, 22_700);
+      int port = 20_000 + 2 * (PORTS_GIVEN.getAndIncrement() % PORT_PAIRS);
       if (isFree(port) && isFree(port + 1) && isFree(port + 10_000)) {
         return port;
       }
