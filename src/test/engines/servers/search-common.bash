@@ -27,13 +27,15 @@ LAUNCHER
   chmod +x "$to/bin/elasticsearch"
 }
 start_search() { # distribution folder, program, JDK, extra setting
-  local options="-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"
+  local options="-Xms640m -Xmx640m -XX:TieredStopAtLevel=1"
   cp -a "$1" node
   mkdir -p node/{plugins,logs} tmp
   # A random node id, which replies show, could spell a marker that the mask tests look for.
+  # The breaker on real memory counts garbage too, and so refuses requests after a large test.
   printf '%s\n' "discovery.type: single-node" "network.host: 127.0.0.1" "http.port: $port" \
     "transport.port: $((port + 1))" "cluster.routing.allocation.disk.threshold_enabled: false" \
-    "indexing_pressure.memory.limit: 50%" "node.id.seed: 1" "${4:-}" >"node/config/$2.yml"
+    "indexing_pressure.memory.limit: 50%" "node.id.seed: 1" \
+    "indices.breaker.total.use_real_memory: false" "${4:-}" >"node/config/$2.yml"
   own
   launch env -u JAVA_TOOL_OPTIONS {OPENSEARCH,ES}_JAVA_HOME="$3" {OPENSEARCH,ES}_JAVA_OPTS="$options" \
     {OPENSEARCH,ES}_TMPDIR="$dir/tmp" "node/bin/$2"

@@ -156,7 +156,9 @@ public final class FaultyProxy implements AutoCloseable {
         Threads.await(60_000, () -> !(fromServer && stalled) || from.isClosed());
         tap.passing(fromServer);
 
-        long room = fromServer ? resetAfterBytes - passed : Long.MAX_VALUE;
+        // It is read once, since a test may set it as soon as these bytes have arrived.
+        long limit = resetAfterBytes;
+        long room = fromServer ? limit - passed : Long.MAX_VALUE;
         if (swallowing || lost.contains(from)) {
           swallowed.addAndGet(count);
         } else {
@@ -172,7 +174,7 @@ public final class FaultyProxy implements AutoCloseable {
         if (count >= room) {
           break;
         }
-        passed += resetAfterBytes == Long.MAX_VALUE ? 0 : count;
+        passed += limit == Long.MAX_VALUE ? 0 : count;
       }
     } catch (IOException e) {
       // One side has gone, and the other follows.
